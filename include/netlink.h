@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A netlink socket. Functions return 0 or a negative errno. */
+#ifndef NETLINK_H
+#define NETLINK_H
+
+#include <libmnl/libmnl.h>
+
+#include "util.h"
+
+/* The kernel sizes a dump's replies by the reader's buffer, up to this. */
+#define NETLINK_READ_SIZE 32768
+
+struct netlink {
+	struct mnl_socket *socket;
+	uint32_t sequence;
+	char reason[256]; /* the kernel's words on the last request, if it had any */
+	_Alignas(struct nlmsghdr) char buffer[NETLINK_READ_SIZE];
+};
+
+/* @message stays valid until the socket is read again. */
+typedef int netlink_handler(const struct nlmsghdr *message, void *context);
+
+int netlink_open(struct netlink *netlink, int protocol);
+void netlink_close(struct netlink *netlink);
+int netlink_fd(const struct netlink *netlink);
+
+/*
+ * Sends @request and passes each reply to @handler, if there is one. A request
+ * that is neither a dump nor acknowledged gets exactly one reply.
+ */
+int netlink_talk(struct netlink *netlink, struct nlmsghdr *request, netlink_handler *handler,
+		 void *context);
+
+/* Joins a multicast group. The socket no longer blocks, and is then for events only. */
+int netlink_subscribe(struct netlink *netlink, unsigned int group);
+
+/* Handles one datagram. -EAGAIN: none is waiting. -ENOBUFS: some were dropped. */
+int netlink_receive(struct netlink *netlink, netlink_handler *handler, void *context);
+
+/* How many datagrams have not fitted the socket's queue so far. */
+unsigned int netlink_drops(const struct netlink *netlink);
+
+#endif

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "field.h"
+#include "print.h"
+
+bool field_value(const struct field *field, const struct row *row, struct value *value)
+{
+	const struct nlattr *attr = attrs_get(row->attrs, field->attr);
+
+	*value = (struct value){ .field = field, .row = row, .attr = attr };
+	if (attr && attr_kind(row->attrs->schema, field->attr) == ATTR_STRING)
+		value->string = attr_data(attr);
+	else if (attr)
+		value->number = attr_uint(attr);
+	return field->get ? field->get(value) : attr != NULL;
+}
+
+static bool is_shown(const struct field *field)
+{
+	switch (field->shown) {
+	case SHOWN_ALWAYS:
+		return true;
+	case SHOWN_WITH_D:
+		return print_style.detail >= 1;
+	case SHOWN_WITH_DD:
+		return print_style.detail >= 2;
+	case SHOWN_IN_JSON_OR_WITH_D:
+		return print_style.json || print_style.detail >= 1;
+	default:
+		return false;
+	}
+}
+
+void fields_print(const struct field *fields, const struct row *row)
+{
+	for (const struct field *field = fields; field->name; field++) {
+		struct value value;
+
+		if (!is_shown(field) || !field_value(field, row, &value))
+			continue;
+		if (field->type->labels_itself) {
+			field->type->print(&value);
+			continue;
+		}
+		if (field->before)
+			print_key_as(field->name, field->before);
+		else
+			print_key(field->name);
+		field->type->print(&value);
+		print_text(field->after ?: " ");
+	}
+}

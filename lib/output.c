@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "output.h"
+
+struct output output;
+static int first_error;
+
+void out_init(void)
+{
+	int fd;
+
+	/* Opened read-only, so that writing to a closed stream still fails. */
+	do
+		fd = open("/dev/null", O_RDONLY);
+	while (fd >= 0 && fd <= STDERR_FILENO);
+	if (fd >= 0)
+		close(fd);
+
+	/* A file size limit is a failed write like any other. */
+	signal(SIGXFSZ, SIG_IGN);
+}
+
+int out_flush(void)
+{
+	struct pollfd writable = { .fd = STDOUT_FILENO, .events = POLLOUT };
+	size_t done = 0;
+
+	while (done < output.used && !first_error) {
+		ssize_t written = write(STDOUT_FILENO, output.data + done, output.used - done);
+
+		if (written >= 0)
+			done += written;
+		else if (errno == EAGAIN)
+			poll(&writable, 1, -1);
+		else if (errno != EINTR)
+			first_error = errno;
+	}
+	output.used = 0;
+	return first_error;
+}
+
+int out_error(void)
+{
+	return first_error;
+}
+
+void out_bytes(const char *bytes, size_t length)
+{
+	while (length--)
+		out_char(*bytes++);
+}
+
+void out_string(const char *string)
+{
+	while (*string)
+		out_char(*string++);
+}
+
+static inline void out_digits(uint64_t number, unsigned int base)
+{
+	char digits[20];
+	size_t first = sizeof(digits);
+
+	do
+		digits[--first] = "0123456789abcdef"[number % base];
+	while (number /= base);
+	out_bytes(digits + first, sizeof(digits) - first);
+}
+
+void out_decimal(uint64_t number)
+{
+	out_digits(number, 10);
+}
+
+void out_hex(uint64_t number)
+{
+	out_digits(number, 16);
+}
+
+void out_format(const char *format, ...)
+{
+	va_list values;
+	char *text;
+	int length;
+
+	va_start(values, format);
+	length = vasprintf(&text, format, values);
+	va_end(values);
+	if (length < 0) {
+		first_error = first_error ?: ENOMEM;
+		return;
+	}
+	out_bytes(text, length);
+	free(text);
+}
