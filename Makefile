@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0-only
+
+VERSION := 0.1.0
+
+# These goals install what they need before they configure, or need nothing.
+UNCONFIGURED := check demo lint bench clean distclean
+ifneq ($(filter-out $(UNCONFIGURED),$(or $(MAKECMDGOALS),all)),)
+include config.mk
+endif
+
+BINDIR ?= $(PREFIX)/bin
+MANDIR ?= $(PREFIX)/share/man
+
+# Another BUILD and PROGRAM give a second build beside the first, as the tests' sanitized one.
+BUILD := build/release
+PROGRAM := rdma/rdma
+
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wundef
+ALL_CPPFLAGS = -D_GNU_SOURCE -Iinclude -Irdma -I$(BUILD) $(LIBRARY_CFLAGS) $(CPPFLAGS)
+ALL_CFLAGS = -std=gnu11 $(WARNINGS) $(CFLAGS) $(EXTRA_CFLAGS)
+ALL_BPF_CFLAGS = -std=gnu11 -O2 -g -Wall -Wextra -Irdma $(BPF_CFLAGS) $(EXTRA_BPF_CFLAGS)
+
+BPF := rdma/snoop/bpf
+SOURCES := $(sort $(wildcard lib/*.c rdma/*.c rdma/*/*.c))
+SOURCES_y := $(addprefix $(BPF)/,source.c hooks.c libbpf.c embed.S)
+SOURCES_n := $(BPF)/absent.c
+OBJECTS := $(patsubst %,$(BUILD)/%.o,$(basename $(SOURCES) $(SOURCES_$(HAVE_BPF))))
+BPF_OBJECT := $(BUILD)/$(BPF)/capture.bpf.o
+
+# make V=1 shows the commands.
+say = $(if $(V),,@printf '  %-5s %s\n' $1 $@;) mkdir -p $(@D);
+
+all: $(PROGRAM)
+
+config.mk:
+	./configure
+
+# Rewritten only when it would differ, so that other flags rebuild everything and the same do not.
+$(BUILD)/config.h: FORCE
+	@mkdir -p $(@D)
+	@printf '%s\n' '#define VERSION "$(VERSION)"' '#define FEATURES "$(FEATURES)"' \
+		"// $$(echo '$(subst ',,$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS))' | cksum)" >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(PROGRAM): $(OBJECTS)
+	$(call say,LINK) $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS) $(LDLIBS)
+
+$(BUILD)/%.o: %.c $(BUILD)/config.h
+	$(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BPF_OBJECT): $(BPF)/capture.bpf.c $(BUILD)/config.h
+	$(call say,BPF) $(CLANG) $(ALL_BPF_CFLAGS) -fdebug-prefix-map='$(CURDIR)'=. -MMD -MP -c -o $@ $<
+
+$(BUILD)/$(BPF)/embed.o: $(BPF)/embed.S $(BPF_OBJECT)
+	$(call say,AS) $(CC) $(CFLAGS) -DBPF_OBJECT='"$(BPF_OBJECT)"' -c -o $@ $<
+
+install: $(PROGRAM)
+	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(MANDIR)/man8'
+	install -m 755 $(PROGRAM) '$(DESTDIR)$(BINDIR)/rdma'
+	install -m 644 man/*.8 '$(DESTDIR)$(MANDIR)/man8'
+
+uninstall:
+	rm -f '$(DESTDIR)$(BINDIR)/rdma' $(patsubst man/%,'$(DESTDIR)$(MANDIR)/man8/%',$(wildcard man/*.8))
+
+clean:
+	rm -rf build rdma/rdma
+
+distclean: clean
+	rm -f config.mk
+
+-include testsuite/rules.mk
+-include $(OBJECTS:.o=.d) $(BPF_OBJECT:.o=.d)
+
+.PHONY: all install uninstall clean distclean FORCE
+.DELETE_ON_ERROR:

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * rdma dev set. The kernel applies one setting per request and drops the rest,
+ * so each gets its own, and a failure takes back those before it.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "diag.h"
+#include "objects.h"
+#include "scope.h"
+
+#define NETNS_DIRECTORY "/var/run/netns"
+
+enum setting {
+	NAME,
+	NETNS,
+	MODERATION,
+};
+
+/* What to change: NULL and -1 leave things alone. */
+struct settings {
+	const char *name;
+	int netns_fd;
+	int moderation;
+};
+
+static int open_netns(const char *word)
+{
+	bool is_number = *word && !word[strspn(word, "0123456789")];
+	char path[PATH_MAX];
+	int fd;
+
+	snprintf(path, sizeof(path), "%s%s", strchr(word, '/') ? "" : NETNS_DIRECTORY "/", word);
+	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (fd < 0 && is_number) {
+		snprintf(path, sizeof(path), "/proc/%s/ns/net", word);
+		fd = open(path, O_RDONLY | O_CLOEXEC);
+	}
+	if (fd < 0)
+		return fail("Cannot open network namespace \"%s\": %s. Give a name from "
+			    "'ip netns', a pid or a path.",
+			    word, strerror(errno));
+	return fd;
+}
+
+static int parse_value(struct args *args, enum setting setting, struct settings *settings)
+{
+	const char *word;
+
+	switch (setting) {
+	case NAME:
+		settings->name = args_name(args, "the device's new name", DEVICE_NAME_SIZE);
+		return settings->name ? 0 : -1;
+	case NETNS:
+		word = args_value(args, "a network namespace");
+		settings->netns_fd = word ? open_netns(word) : -1;
+		return settings->netns_fd < 0 ? -1 : 0;
+	default:
+		/* Unlike other switches this one can be abbreviated, and "o" is on. */
+		if (args_accept(args, "on"))
+			settings->moderation = true;
+		else if (args_accept(args, "off"))
+			settings->moderation = false;
+		else
+			settings->moderation = args_on_off(args, "adaptive-moderation");
+		return settings->moderation < 0 ? -1 : 0;
+	}
+}
+
+static int parse_settings(struct args *args, struct settings *settings)
+{
+	static const char *const keywords[] = {
+		[NAME] = "name",
+		[NETNS] = "netns",
+		[MODERATION] = "adaptive-moderation",
+	};
+	unsigned int given = 0;
+
+	do {
+		int setting = args_choose_once(args, keywords, &given);
+
+		if (setting < 0 || parse_value(args, setting, settings))
+			return -1;
+	} while (args->count);
+	return 0;
+}
+
+static int send_moderation(const struct target *target, bool on)
+{
+	struct nlmsghdr *request = target_request(target, RDMA_NLDEV_CMD_SET);
+
+	mnl_attr_put_u8(request, ATTR(DEV_DIM), on);
+	return nldev_set(request);
+}
+
+static int send_name(const struct target *target, const char *name)
+{
+	struct nlmsghdr *request = target_request(target, RDMA_NLDEV_CMD_SET);
+
+	mnl_attr_put_strz(request, ATTR(DEV_NAME), name);
+	return nldev_set(request);
+}
+
+static int send_move(const struct target *target, int netns_fd, const char *name)
+{
+	struct nlmsghdr *request = target_request(target, RDMA_NLDEV_CMD_SET);
+
+	mnl_attr_put_u32(request, RDMA_NLDEV_NET_NS_FD, netns_fd);
+	if (name)
+		mnl_attr_put_strz(request, ATTR(DEV_NAME), name);
+	return nldev_set(request);
+}
+
+/*
+ * Before Linux 7.3 a request with a name and a namespace only renames. Asking
+ * for the present name in a namespace that cannot exist changes nothing on
+ * either kind of kernel, and only the newer one objects.
+ */
+static bool kernel_renames_while_moving(const struct target *target)
+{
+	return send_move(target, -1, target->device->name) == -EBADF;
+}
+
+static int rename_device(const struct target *target, const char *name)
+{
+	static const struct name cures[] = { { EEXIST, "Another device has that name." }, { 0 } };
+	int err = send_name(target, name);
+
+	return err ? target_fail(target, err, cures, "rename") : 0;
+}
+
+static int move_device(const struct target *target, int netns_fd, const char *name)
+{
+	static const struct name cures[] = {
+		{ EOPNOTSUPP, "Moving takes 'system set netns exclusive' and a driver that can "
+			      "disassociate its users." },
+		{ 0 },
+	};
+	int err = send_move(target, netns_fd, name);
+
+	return err ? target_fail(target, err, cures, "move") : 0;
+}
+
+static int rename_and_move(const struct target *target, const struct settings *settings)
+{
+	const char *name = settings->name;
+
+	if (settings->netns_fd < 0)
+		return name ? rename_device(target, name) : 0;
+	if (!name || kernel_renames_while_moving(target))
+		return move_device(target, settings->netns_fd, name);
+
+	if (rename_device(target, name))
+		return -1;
+	if (!move_device(target, settings->netns_fd, NULL))
+		return 0;
+	rename_device(target, target->device->name);
+	return -1;
+}
+
+static int set_moderation(const struct target *target, bool on)
+{
+	int err = send_moderation(target, on);
+
+	return err ? target_fail(target, err, NULL, "set adaptive moderation on") : 0;
+}
+
+/* The move comes last, because the device is out of reach after it. */
+static int apply(const struct target *target)
+{
+	const struct settings *settings = target->context;
+	struct attrs before;
+
+	if (settings->moderation >= 0 && set_moderation(target, settings->moderation))
+		return -1;
+	if (!rename_and_move(target, settings))
+		return 0;
+
+	nldev_parse(&before, target->device->message);
+	if (settings->moderation >= 0)
+		set_moderation(target, attrs_uint(&before, ATTR(DEV_DIM)));
+	return -1;
+}
+
+int dev_set(struct args *args)
+{
+	struct settings settings = { .netns_fd = -1, .moderation = -1 };
+	struct scope scope;
+	int result = -1;
+
+	if (!scope_parse_device(&scope, args) && !parse_settings(args, &settings))
+		result = scope_each_device(&scope, apply, &settings);
+	if (settings.netns_fd >= 0)
+		close(settings.netns_fd);
+	return result;
+}

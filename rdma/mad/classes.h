@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The names of management classes, and of their methods, attributes and statuses. */
+#ifndef MAD_CLASSES_H
+#define MAD_CLASSES_H
+
+#include "names.h"
+
+/* It stands for every class number that equals @value in the bits of @mask. */
+struct mad_class {
+	const char *name;
+	uint8_t value;
+	uint8_t mask;
+	const struct name *attrs;
+};
+
+/* The last row has no name. */
+extern const struct mad_class mad_classes[];
+
+/* The attributes that mean the same in every class. */
+extern const struct name mad_common_attrs[];
+
+/* These return NULL for what has no name. */
+const char *mad_class_name(uint8_t class);
+const char *mad_method_name(uint8_t class, uint8_t method);
+const char *mad_attr_name(uint8_t class, uint16_t attr);
+
+#define MAD_STATUS_TEXT_SIZE 160
+
+/* Names every part of @status that is set; "" for success. */
+void mad_status_text(uint8_t class, uint16_t status, char text[MAD_STATUS_TEXT_SIZE]);
+
+#endif

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * One sighting of a management datagram, the same from every source. The eBPF
+ * programs include this too, hence the kernel's types.
+ */
+#ifndef MAD_RECORD_H
+#define MAD_RECORD_H
+
+#include <linux/types.h>
+
+#define MAD_SIZE 256
+#define MAD_MAX_SIZE 2048 /* Omni-Path's */
+
+enum mad_direction {
+	MAD_TX,
+	MAD_RX,
+};
+
+enum mad_event {
+	MAD_EVENT_MAD,
+	MAD_EVENT_TIMEOUT,
+	MAD_EVENT_SEND_ERROR,
+};
+
+struct mad_address {
+	__u8 gid[16];
+	__u32 lid;
+	__u8 has_gid;
+	__u8 has_lid;
+};
+
+struct mad_origin {
+	__u32 device_index;
+	__u32 port;
+	__u8 qp; /* 0 or 1 */
+	__u8 direction;
+	__u8 event;
+};
+
+struct mad_record {
+	__u64 time_ns;
+	struct mad_origin origin;
+	/* Of a send error: a work completion's status, or a negative errno. */
+	__s32 error;
+	__u32 remote_qpn;
+	__u32 length;
+	struct mad_address source;
+	struct mad_address destination;
+	char device_name[64];
+	__u8 data[];
+};
+
+#endif

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
+#include <string.h>
+
+#include "batch.h"
+#include "comm.h"
+#include "config.h"
+#include "diag.h"
+#include "objects.h"
+#include "options.h"
+#include "output.h"
+
+static int help(struct args *args __maybe_unused)
+{
+	return print_usage(
+		"Usage: @ [ OPTIONS ] OBJECT { COMMAND | help }\n"
+		"       @ [ -f[orce] ] -b[atch] FILE\n"
+		"where  OBJECT := { dev | link | resource | monitor | system | statistic | snoop | help }\n"
+		"       OPTIONS := { -V[ersion] | -d[etails] | -j[son] | -p[retty] | -r[aw] | -o[neline] }\n"
+		"Give -d twice for what only the driver knows.\n");
+}
+
+/* The third word is where scripts look for iproute2's version. */
+static int version(void)
+{
+	return print_usage("@ utility, iproute2-7.2.0 compatible, version " VERSION ", " FEATURES
+			   "\n");
+}
+
+static int run_command(struct args *args)
+{
+	static const struct command objects[] = {
+		{ "help", help },
+		{ "dev", dev_command },
+		{ "link", link_command },
+		{ "resource", resource_command },
+		{ "system", system_command },
+		{ "statistic", statistic_command },
+		{ "monitor", monitor_command },
+		{ "snoop", snoop_command },
+	};
+	int result = args_dispatch(args, "object", objects, help);
+
+	comm_forget();
+	return result;
+}
+
+int main(int argc, char **argv)
+{
+	struct options options;
+	int result;
+
+	out_init();
+	if (options_parse(&options, argc, argv))
+		return EXIT_FAILURE;
+
+	if (options.version)
+		result = version();
+	else if (options.help)
+		result = help(&options.args);
+	else if (options.batch_file)
+		result = batch_run(options.batch_file, options.force, run_command);
+	else
+		result = run_command(&options.args);
+
+	if (out_flush())
+		result = fail("Cannot write to standard output: %s.", strerror(out_error()));
+	return result ? EXIT_FAILURE : EXIT_SUCCESS;
+}

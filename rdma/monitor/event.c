@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+
+#include "monitor/event.h"
+#include "print.h"
+
+static const struct name event_types[] = {
+	{ RDMA_REGISTER_EVENT, "[REGISTER]" },
+	{ RDMA_UNREGISTER_EVENT, "[UNREGISTER]" },
+	{ RDMA_NETDEV_ATTACH_EVENT, "[NETDEV_ATTACH]" },
+	{ RDMA_NETDEV_DETACH_EVENT, "[NETDEV_DETACH]" },
+	{ RDMA_RENAME_EVENT, "[RENAME]" },
+	{ RDMA_NETDEV_RENAME_EVENT, "[NETDEV_RENAME]" },
+	{ 0 },
+};
+
+struct event event_from_attrs(unsigned int type, const struct attrs *attrs)
+{
+	struct event event = {
+		.type = type,
+		.has_device = attrs_get(attrs, ATTR(DEV_INDEX)),
+		.device_index = attrs_uint(attrs, ATTR(DEV_INDEX)),
+		.port = attrs_uint(attrs, ATTR(PORT_INDEX)),
+		.netdev_index = attrs_uint(attrs, ATTR(NDEV_INDEX)),
+	};
+
+	snprintf(event.device_name, sizeof(event.device_name), "%s",
+		 attrs_string(attrs, ATTR(DEV_NAME)) ?: "");
+	snprintf(event.netdev_name, sizeof(event.netdev_name), "%s",
+		 attrs_string(attrs, ATTR(NDEV_NAME)) ?: "");
+	return event;
+}
+
+static void print_number(const char *key, const char *label, bool present, uint32_t number)
+{
+	if (present) {
+		print_key_as(key, label);
+		print_uint(number);
+	}
+}
+
+static void print_name(const char *key, const char *label, const char *name)
+{
+	if (*name) {
+		print_key_as(key, label);
+		print_string(name);
+	}
+}
+
+void event_print(const struct event *event)
+{
+	char unknown[sizeof("[UNKNOWN 0xffffffff]")];
+
+	snprintf(unknown, sizeof(unknown), "[UNKNOWN 0x%02x]", event->type);
+	print_row_begin();
+	print_name("event_type", "", name_of(event_types, event->type) ?: unknown);
+	print_text("\t");
+	print_number("rdma_index", "dev ", event->has_device, event->device_index);
+	print_name("rdma_dev", " ", event->device_name);
+	print_number("port", " port ", event->port, event->port);
+	print_number("netdev_idx", " netdev ", event->netdev_index, event->netdev_index);
+	print_name("netdev_name", " ", event->netdev_name);
+	print_row_end();
+}

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <stdlib.h>
+
+#include "diag.h"
+#include "nldev/device.h"
+
+static int add_device(const struct nlmsghdr *message, void *context)
+{
+	struct nlmsghdr *copy = resize_array(NULL, message->nlmsg_len, 1);
+	struct devices *devices = context;
+	struct attrs attrs;
+
+	memcpy(copy, message, message->nlmsg_len);
+	if (nldev_parse(&attrs, copy) || !attrs_get(&attrs, ATTR(DEV_INDEX)) ||
+	    !attrs_get(&attrs, ATTR(DEV_NAME))) {
+		free(copy);
+		return -EBADMSG;
+	}
+
+	devices->device = resize_array(devices->device, devices->count + 1, sizeof(struct device));
+	devices->device[devices->count++] = (struct device){
+		.index = attrs_uint(&attrs, ATTR(DEV_INDEX)),
+		.port_count = attrs_uint(&attrs, ATTR(PORT_INDEX)),
+		.name = attrs_string(&attrs, ATTR(DEV_NAME)),
+		.protocol = attrs_string(&attrs, ATTR(DEV_PROTOCOL)) ?: "",
+		.message = copy,
+	};
+	return 0;
+}
+
+int devices_load(struct devices *devices)
+{
+	int err;
+
+	*devices = (struct devices){ 0 };
+	if (nldev_connect())
+		return -1;
+	err = nldev_dump(nldev_request(RDMA_NLDEV_CMD_GET), add_device, devices);
+	if (!err)
+		return 0;
+	devices_free(devices);
+	return nldev_fail(err, NULL, "list the devices");
+}
+
+void devices_free(struct devices *devices)
+{
+	while (devices->count)
+		free(devices->device[--devices->count].message);
+	free(devices->device);
+	devices->device = NULL;
+}
+
+const struct device *devices_find(const struct devices *devices, const char *name)
+{
+	const struct device *device;
+
+	for_each_device(device, devices)
+		if (!strcmp(device->name, name))
+			return device;
+	return NULL;
+}
+
+struct nlmsghdr *device_request(const struct device *device, uint32_t port, unsigned int command)
+{
+	struct nlmsghdr *request = nldev_request(command);
+
+	mnl_attr_put_u32(request, ATTR(DEV_INDEX), device->index);
+	if (port)
+		mnl_attr_put_u32(request, ATTR(PORT_INDEX), port);
+	return request;
+}
+
+bool device_is_gone(const struct device *device)
+{
+	struct attrs reply;
+
+	return nldev_get(device_request(device, 0, RDMA_NLDEV_CMD_GET), &reply) == -EINVAL;
+}

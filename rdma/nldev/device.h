@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The kernel's list of devices. Every command reads it afresh, so a batch sees renames. */
+#ifndef NLDEV_DEVICE_H
+#define NLDEV_DEVICE_H
+
+#include "nldev/request.h"
+
+#define DEVICE_NAME_SIZE 64
+
+struct device {
+	uint32_t index;
+	uint32_t port_count;
+	const char *name;
+	const char *protocol; /* "" if the kernel does not say */
+	struct nlmsghdr *message;
+};
+
+struct devices {
+	struct device *device;
+	size_t count;
+};
+
+#define for_each_device(each, devices) \
+	for (size_t i_ = 0; i_ < (devices)->count && ((each) = &(devices)->device[i_]); i_++)
+
+/* Connects if need be. On failure there is nothing to free. */
+int devices_load(struct devices *devices);
+void devices_free(struct devices *devices);
+const struct device *devices_find(const struct devices *devices, const char *name);
+
+/* Starts a request about a device and, unless @port is 0, one of its ports. */
+struct nlmsghdr *device_request(const struct device *device, uint32_t port, unsigned int command);
+
+/* A request that names a removed device fails with a mere EINVAL; this tells the two apart. */
+bool device_is_gone(const struct device *device);
+
+#endif

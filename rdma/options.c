@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "diag.h"
+#include "options.h"
+#include "print.h"
+
+#define FLAG_LETTERS "Vhdropjf"
+#define NOT_AN_OPTION 1
+
+static const struct option long_options[] = {
+	{ "version", no_argument, NULL, 'V' },	   { "help", no_argument, NULL, 'h' },
+	{ "details", no_argument, NULL, 'd' },	   { "raw", no_argument, NULL, 'r' },
+	{ "oneline", no_argument, NULL, 'o' },	   { "pretty", no_argument, NULL, 'p' },
+	{ "json", no_argument, NULL, 'j' },	   { "force", no_argument, NULL, 'f' },
+	{ "batch", required_argument, NULL, 'b' }, { 0 },
+};
+
+static bool is_bundle(const char *letters)
+{
+	letters += strspn(letters, FLAG_LETTERS);
+	return !*letters || *letters == 'b';
+}
+
+/*
+ * Turns -json or -js into -j, in place. What reads as a bundle stays one
+ * (-for is -f -o -r), unless it is a whole name, as -batch is.
+ */
+static void shorten_single_dash_name(char *word)
+{
+	const char *name = word + 1;
+
+	if (word[0] != '-' || !word[1])
+		return;
+	for (const struct option *option = long_options; option->name; option++) {
+		if (!strcmp(name, option->name) ||
+		    (abbreviates(name, option->name) && !is_bundle(name))) {
+			word[1] = (char)option->val;
+			word[2] = '\0';
+			return;
+		}
+	}
+}
+
+static int read_layout(void)
+{
+	const char *layout = getenv("RDMA_LAYOUT");
+
+	if (!layout || !*layout)
+		return 0;
+	if (strcmp(layout, "6.1") != 0)
+		return fail("Unknown RDMA_LAYOUT '%s'. Set it to 6.1, or unset it.", layout);
+	print_style.flat = true;
+	return 0;
+}
+
+int options_parse(struct options *options, int argc, char **argv)
+{
+	struct args *args = &options->args;
+
+	*options = (struct options){ .args.words = argv + 1 };
+	while (optind < argc) {
+		const char *word = argv[optind];
+		int letter;
+
+		shorten_single_dash_name(argv[optind]);
+		/* The leading '-' keeps the words in order, so that argv[optind] is the next. */
+		letter = getopt_long(argc, argv, "-:" FLAG_LETTERS "b:", long_options, NULL);
+		if (letter < 0)
+			break;
+
+		switch (letter) {
+		case NOT_AN_OPTION:
+			args->words[args->count++] = optarg;
+			break;
+		case 'V':
+			options->version = true;
+			return 0;
+		case 'h':
+			options->help = true;
+			return 0;
+		case 'd':
+			print_style.detail++;
+			break;
+		case 'r':
+			print_style.raw = true;
+			break;
+		case 'o':
+			print_style.oneline = true;
+			break;
+		case 'p':
+			print_style.pretty = true;
+			break;
+		case 'j':
+			print_style.json = true;
+			break;
+		case 'f':
+			options->force = true;
+			break;
+		case 'b':
+			options->batch_file = optarg;
+			break;
+		case ':':
+			return fail("-b option requires an argument: a file of commands, or - for "
+				    "standard input.");
+		default:
+			return fail(
+				"Unknown option '%s'. Valid here: -Version, -help, -details, -raw, "
+				"-oneline, -pretty, -json, -force, -batch FILE.",
+				word);
+		}
+	}
+	while (optind < argc)
+		args->words[args->count++] = argv[optind++];
+	return read_layout();
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef OPTIONS_H
+#define OPTIONS_H
+
+#include "args.h"
+
+struct options {
+	struct args args; /* the words that are not options */
+	const char *batch_file;
+	bool force;
+	bool help;
+	bool version;
+};
+
+/* Also sets print_style, from the options and the environment. Reorders @argv. */
+int options_parse(struct options *options, int argc, char **argv);
+
+#endif

@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <stdio.h>
+
+#include "diag.h"
+#include "head.h"
+#include "nldev/entries.h"
+#include "output.h"
+#include "print.h"
+#include "resource/listing.h"
+
+#define NEEDS_DUMP 1
+
+struct listing {
+	const struct kind *kind;
+	struct scope scope;
+	struct filters filters;
+	bool raw;
+};
+
+static const struct field raw_fields[] = {
+	{ "data", ATTR(RES_RAW), &field_bytes, .after = "" },
+	{ 0 },
+};
+
+/* A raw entry holds nothing but its bytes, so it has no port and no filter can test it. */
+static int print_object(const struct target *target, struct attrs *attrs)
+{
+	const struct listing *listing = target->context;
+	const struct kind *kind = listing->kind;
+	const struct nlattr *inner = attrs_get(attrs, kind->inner_nest);
+	const struct row row = { attrs, &listing->filters, target->device };
+
+	if (inner && attrs_merge_nest(attrs, inner))
+		return -EBADMSG;
+	if (!listing->raw && !filters_match(&listing->filters, &row))
+		return 0;
+
+	print_row_begin();
+	if (kind->per_port)
+		print_link_head(target->device, attrs_uint(attrs, ATTR(PORT_INDEX)));
+	else
+		print_dev_head(target->device);
+	fields_print(listing->raw ? raw_fields : kind->fields, &row);
+	if (kind->soft_row_end && !print_style.flat)
+		print_row_end_soft();
+	else
+		print_row_end();
+	return 0;
+}
+
+static struct nlmsghdr *start_request(const struct target *target, uint32_t port)
+{
+	const struct listing *listing = target->context;
+	const struct kind *kind = listing->kind;
+	struct nlmsghdr *request = device_request(target->device, port,
+						  listing->raw ? kind->raw_command : kind->command);
+
+	if (kind->statistic)
+		mnl_attr_put_u32(request, ATTR(STAT_RES), kind->statistic);
+	else if (print_style.detail >= 2)
+		mnl_attr_put_u8(request, ATTR(DRIVER_DETAILS), 1);
+	return request;
+}
+
+static bool wants_one_id(const struct listing *listing, uint32_t *id)
+{
+	const struct filter *filter = filters_find(&listing->filters, listing->kind->id);
+
+	if (!listing->kind->id || !filter || filter->numbers.count != 1)
+		return false;
+	*id = filter->numbers.ranges[0].first;
+	return *id == filter->numbers.ranges[0].last;
+}
+
+static int fetch_from_port(const struct target *target, uint32_t port, uint32_t id)
+{
+	const struct listing *listing = target->context;
+	struct nlmsghdr *request = start_request(target, port);
+	struct attrs reply;
+
+	mnl_attr_put_u32(request, listing->kind->id, id);
+	return nldev_get(request, &reply) ?: print_object(target, &reply);
+}
+
+/* Returns 0, a negative errno or NEEDS_DUMP. */
+static int fetch_by_id(const struct target *target, uint32_t id)
+{
+	const struct listing *listing = target->context;
+	const struct kind *kind = listing->kind;
+	int err = kind->per_port ? -EAGAIN : fetch_from_port(target, 0, id);
+
+	/* The kernel wants a port, and answers EAGAIN if the object has another, or none. */
+	for (uint32_t port = 1; err == -EAGAIN && port <= target->device->port_count; port++)
+		if (scope_has_port(target->scope, port))
+			err = fetch_from_port(target, port, id);
+
+	if (err == -ENOENT || (err == -EAGAIN && (listing->raw || target->scope->port)))
+		return 0;
+	return err && !listing->raw ? NEEDS_DUMP : err;
+}
+
+static int print_entries(const struct target *target, const struct entries *entries, uint32_t port)
+{
+	const struct listing *listing = target->context;
+	int first_err = 0;
+
+	attr_for_each(entry, entries->run, entries->length) {
+		struct attrs attrs;
+		int err;
+
+		if (listing->kind->per_port && entry_port(entry) != port)
+			continue;
+		err = attrs_parse_nest(&attrs, &nldev_schema, entry) ?:
+								       print_object(target, &attrs);
+		first_err = first_err ?: err;
+	}
+	return first_err;
+}
+
+/* Objects without a port come first, then each port's, in the kernel's order. */
+static int dump(const struct target *target)
+{
+	const struct listing *listing = target->context;
+	bool by_port = listing->kind->per_port && !listing->raw;
+	uint32_t last_port = by_port ? target->device->port_count : 0;
+	struct entries entries;
+	int first_err;
+
+	first_err = entries_dump(&entries, start_request(target, target->scope->port),
+				 listing->kind->table);
+	for (uint64_t port = 0; port <= last_port; port++) {
+		if (!by_port || scope_has_port(target->scope, port)) {
+			int err = print_entries(target, &entries, port);
+
+			first_err = first_err ?: err;
+		}
+	}
+	entries_free(&entries);
+	return first_err;
+}
+
+static int explain(const struct target *target, int err)
+{
+	const struct listing *listing = target->context;
+	const struct kind *kind = listing->kind;
+	const struct name cures[] = {
+		{ EINVAL,
+		  listing->raw ? "The driver has no raw dump; leave out -r." : kind->if_unknown },
+		{ 0 },
+	};
+	char action[64];
+
+	snprintf(action, sizeof(action), "list the %s of", kind->plural);
+	if (!target_fail(target, err, cures, action))
+		return 0;
+	/* The next device would only fail in the same words. */
+	return err == -EPERM || (err == -EINVAL && !listing->raw && kind->if_unknown) ?
+		       VISIT_GIVE_UP :
+		       -1;
+}
+
+static int list_device(const struct target *target)
+{
+	const struct listing *listing = target->context;
+	int err = NEEDS_DUMP;
+	uint32_t id;
+
+	if (wants_one_id(listing, &id) && (id >= listing->kind->first_unique_id || listing->raw))
+		err = fetch_by_id(target, id);
+	if (err == NEEDS_DUMP)
+		err = dump(target);
+	return err ? explain(target, err) : 0;
+}
+
+static int parse_scope(struct listing *listing, struct args *args)
+{
+	struct scope scope;
+
+	if (listing->kind->per_port ? scope_parse_link(&scope, args, LINK_ANY) :
+				      scope_parse_device(&scope, args))
+		return -1;
+	if (!listing->scope.word)
+		listing->scope = scope;
+	return 0;
+}
+
+static int parse_filter(struct listing *listing, struct args *args, bool takes_scope)
+{
+	const struct field *fields[FILTER_MAX_KEYS];
+	size_t field_count = filter_keys(listing->kind->fields, fields);
+	const char *keys[2 + FILTER_MAX_KEYS];
+	const char *value;
+	int scope_keys = 0, key;
+
+	/* iproute2 takes `cm_id dev DEV` for a link too, so `dev` precedes `dev-type`. */
+	if (takes_scope && listing->kind->per_port)
+		keys[scope_keys++] = "link";
+	if (takes_scope)
+		keys[scope_keys++] = "dev";
+	for (size_t i = 0; i < field_count; i++)
+		keys[scope_keys + i] = fields[i]->name;
+
+	key = args_choose_row(args, "filter", ABBREVIATED, keys, scope_keys + field_count,
+			      sizeof(keys[0]));
+	if (key < 0)
+		return -1;
+	if (key < scope_keys)
+		return parse_scope(listing, args);
+
+	value = args_next(args);
+	if (!value)
+		return fail("The command is incomplete: give a value for %s.", keys[key]);
+	return filters_add(&listing->filters, fields[key - scope_keys], value);
+}
+
+int listing_show_in(const struct kind *kind, const struct scope *scope, struct args *args)
+{
+	struct listing listing = { .kind = kind, .raw = print_style.raw && kind->raw_command };
+	int result = 0;
+
+	if (scope)
+		listing.scope = *scope;
+	while (args->count && !result)
+		result = parse_filter(&listing, args, !scope);
+	if (!result)
+		result = scope_each_device(&listing.scope, list_device, &listing);
+	filters_free(&listing.filters);
+	return result;
+}
+
+int listing_show(const struct kind *kind, struct args *args)
+{
+	return listing_show_in(kind, NULL, args);
+}
+
+void listing_print_filters(const char *name, const struct kind *kind)
+{
+	const struct field *fields[FILTER_MAX_KEYS];
+	size_t count = filter_keys(kind->fields, fields);
+
+	out_format("       %-11s %s", name, kind->per_port ? "link" : "dev");
+	for (size_t i = 0; i < count; i++)
+		out_format(" %s", fields[i]->name);
+	out_char('\n');
+}

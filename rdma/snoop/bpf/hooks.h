@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Attaching the programs. A descriptor holds each hook, so none can outlive the process. */
+#ifndef SNOOP_BPF_HOOKS_H
+#define SNOOP_BPF_HOOKS_H
+
+struct bpf_object;
+
+/* Call hooks_detach() even if this fails. */
+int hooks_attach(struct bpf_object *object);
+
+/* Probes the modules that have been loaded, or loaded anew, since the last time. */
+void hooks_follow_modules(void);
+
+void hooks_detach(void);
+
+#endif

@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The members of the kernel's structures that the programs read. Their offsets
+ * come from the running kernel's BTF, so only names and kinds matter here.
+ */
+#ifndef SNOOP_BPF_KERNEL_H
+#define SNOOP_BPF_KERNEL_H
+
+#include <linux/types.h>
+
+#define RDMA_CORE_CAP_OPA_MAD 0x00000020
+#define RDMA_CORE_CAP_PROT_IB 0x00100000
+#define OPA_MGMT_BASE_VERSION 0x80
+#define IB_AH_GRH 1
+#define IB_WC_GRH 1
+#define IB_WC_WITH_NETWORK_HDR_TYPE (1 << 6)
+#define RDMA_NETWORK_IPV4 2
+
+enum ib_qp_type {
+	IB_QPT_SMI = 0
+};
+enum ib_wc_status {
+	IB_WC_SUCCESS = 0,
+	IB_WC_RESP_TIMEOUT_ERR = 20
+};
+enum rdma_ah_attr_type {
+	RDMA_AH_ATTR_TYPE_IB = 1,
+	RDMA_AH_ATTR_TYPE_OPA = 3
+};
+
+#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
+
+union ib_gid {
+	__u8 raw[16];
+};
+
+struct ib_gid_attr {
+	union ib_gid gid;
+};
+
+struct ib_port_immutable {
+	__u32 core_cap_flags;
+};
+
+struct ib_port_data {
+	struct ib_port_immutable immutable;
+};
+
+struct ib_device {
+	char name[64];
+	__u32 index;
+	struct ib_port_data *port_data;
+};
+
+struct ib_qp {
+	enum ib_qp_type qp_type;
+};
+
+struct ib_ah {
+	const struct ib_gid_attr *sgid_attr;
+};
+
+struct ib_global_route {
+	union ib_gid dgid;
+};
+
+struct ib_ah_attr {
+	__u16 dlid;
+};
+
+struct opa_ah_attr {
+	__u32 dlid;
+};
+
+struct rdma_ah_attr {
+	struct ib_global_route grh;
+	__u8 ah_flags;
+	enum rdma_ah_attr_type type;
+	struct ib_ah_attr ib;
+	struct opa_ah_attr opa;
+};
+
+struct ib_wc {
+	enum ib_wc_status status;
+	__u32 byte_len;
+	__u32 src_qp;
+	__u32 slid;
+	int wc_flags;
+	__u8 network_hdr_type;
+};
+
+struct ib_sge {
+	__u32 length;
+};
+
+struct ib_ud_wr {
+	__u32 remote_qpn;
+};
+
+struct ib_mad_agent {
+	struct ib_device *device;
+	struct ib_qp *qp;
+	__u8 port_num;
+};
+
+struct ib_mad_send_buf {
+	void *mad;
+	struct ib_mad_agent *mad_agent;
+	struct ib_ah *ah;
+	int hdr_len;
+	int seg_count;
+};
+
+struct ib_mad_send_wc {
+	struct ib_mad_send_buf *send_buf;
+	enum ib_wc_status status;
+};
+
+struct ib_rmpp_segment {
+	__u8 data[0];
+};
+
+struct ib_mad_send_wr_private {
+	struct ib_mad_send_buf send_buf;
+	struct ib_ud_wr send_wr;
+	struct ib_sge sg_list[2];
+	struct ib_rmpp_segment *cur_seg;
+};
+
+struct ib_mad_port_private {
+	struct ib_device *device;
+	int port_num;
+};
+
+struct ib_mad_qp_info {
+	struct ib_mad_port_private *port_priv;
+	struct ib_qp *qp;
+};
+
+#pragma clang attribute pop
+
+#endif

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the eBPF programs and their loader agree on. */
+#ifndef SNOOP_BPF_SHARED_H
+#define SNOOP_BPF_SHARED_H
+
+#include "mad/filter.h"
+
+/* About 35,000 MADs. */
+#define CAPTURE_RING_SIZE (16 << 20)
+
+struct capture_control {
+	__u64 dropped;
+	struct mad_filter filter;
+};
+
+#endif

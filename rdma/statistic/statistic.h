@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The commands of rdma statistic. Each reads the words that follow its keywords. */
+#ifndef STATISTIC_H
+#define STATISTIC_H
+
+#include "resource/listing.h"
+
+extern const struct kind mr_counter_kind, qp_counter_kind;
+
+int counters_show_ports(const struct scope *scope);
+
+/* For a port whose counters could not be read: a port that has none fails only if named. */
+int counters_fail(const struct target *target, int err, const char *action);
+
+int optional_show(const struct scope *scope, bool supported);
+int optional_set(const struct scope *scope, struct args *args);
+int optional_unset(const struct scope *scope, struct args *args);
+
+int qp_mode_show(const struct scope *scope);
+
+/* iproute2's "auto ..." and our "mode ...". */
+int qp_mode_set_auto(const struct scope *scope, struct args *args);
+int qp_mode_set(const struct scope *scope, struct args *args);
+
+int qp_bind(const struct scope *scope, struct args *args);
+int qp_unbind(const struct scope *scope, struct args *args);
+
+#endif
