@@ -28,7 +28,8 @@ OBJECTS := $(patsubst %,$(BUILD)/%.o,$(basename $(SOURCES) $(SOURCES_$(HAVE_BPF)
 BPF_OBJECT := $(BUILD)/$(BPF)/capture.bpf.o
 
 # make V=1 shows the commands.
-say = $(if $(V),,@printf '  %-5s %s\n' $1 $@;) mkdir -p $(@D);
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+say = $(if $(V),,@$(if $(SILENT),,printf '  %-5s %s\n' $1 $@;)) mkdir -p $(@D);
 
 all: $(PROGRAM)
 

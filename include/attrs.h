@@ -68,8 +68,8 @@ static inline const struct nlattr *attr_after(const void *run, size_t length,
 		       (const char *)attr - (const char *)run + NLA_ALIGN(attr->nla_len));
 }
 
-#define attr_for_each(attr, run, length)                                  \
-	for (const struct nlattr *attr = attr_at(run, length, 0); (attr); \
+#define attr_for_each(attr, run, length)                                    \
+	for (const struct nlattr *(attr) = attr_at(run, length, 0); (attr); \
 	     (attr) = attr_after(run, length, attr))
 
 #define attr_for_each_nested(attr, nest) attr_for_each(attr, attr_data(nest), attr_length(nest))

@@ -8,8 +8,8 @@
 #include "attrs.h"
 #include "netlink.h"
 
-#define for_each_message(message, buffer, left)                                              \
-	for (const struct nlmsghdr *message = (void *)(buffer); mnl_nlmsg_ok(message, left); \
+#define for_each_message(message, buffer, left)                                                \
+	for (const struct nlmsghdr *(message) = (void *)(buffer); mnl_nlmsg_ok(message, left); \
 	     (message) = mnl_nlmsg_next(message, &(left)))
 
 int netlink_open(struct netlink *netlink, int protocol)

@@ -6,6 +6,7 @@
 #include "comm.h"
 #include "config.h"
 #include "diag.h"
+#include "nldev/device.h"
 #include "objects.h"
 #include "options.h"
 #include "output.h"
@@ -42,6 +43,7 @@ static int run_command(struct args *args)
 	int result = args_dispatch(args, "object", objects, help);
 
 	comm_forget();
+	devices_forget();
 	return result;
 }
 

@@ -111,23 +111,16 @@ static int walk(const struct scope *scope, const struct devices *devices, bool b
 	return result;
 }
 
-int scope_walk_ports(const struct scope *scope, const struct devices *devices, visitor *visit,
-		     void *context)
-{
-	return walk(scope, devices, true, visit, context);
-}
-
 static int list(const struct scope *scope, bool by_port, visitor *visit, void *context)
 {
-	struct devices devices;
+	const struct devices *devices = devices_get();
 	int result;
 
-	if (devices_load(&devices))
+	if (!devices)
 		return -1;
 	print_list_begin();
-	result = walk(scope, &devices, by_port, visit, context);
+	result = walk(scope, devices, by_port, visit, context);
 	print_list_end();
-	devices_free(&devices);
 	return result;
 }
 

@@ -42,10 +42,6 @@ typedef int visitor(const struct target *target);
 int scope_each_device(const struct scope *scope, visitor *visit, void *context);
 int scope_each_port(const struct scope *scope, visitor *visit, void *context);
 
-/* For a command that needs @devices between visits. Prints no array. */
-int scope_walk_ports(const struct scope *scope, const struct devices *devices, visitor *visit,
-		     void *context);
-
 bool scope_has_port(const struct scope *scope, uint32_t port);
 
 struct nlmsghdr *target_request(const struct target *target, unsigned int command);

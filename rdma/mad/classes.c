@@ -150,6 +150,9 @@ static void append(char *text, const char *part)
 {
 	size_t length = strlen(text);
 
+	/* That is libibumad's word for a code that it does not know. */
+	if (!strcmp(part, "Success"))
+		part = "Reserved code";
 	snprintf(text + length, MAD_STATUS_TEXT_SIZE - length, "%s%s", length ? ", " : "", part);
 }
 

@@ -77,14 +77,15 @@ static void load_device(struct state *state, const struct device *device)
 int state_load(struct state *state)
 {
 	const struct device *device;
-	struct devices devices;
+	const struct devices *devices;
 
 	*state = (struct state){ 0 };
-	if (devices_load(&devices))
+	devices_forget();
+	devices = devices_get();
+	if (!devices)
 		return -1;
-	for_each_device(device, &devices)
+	for_each_device(device, devices)
 		load_device(state, device);
-	devices_free(&devices);
 	return 0;
 }
 

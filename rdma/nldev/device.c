@@ -5,6 +5,9 @@
 #include "diag.h"
 #include "nldev/device.h"
 
+static struct devices known;
+static bool is_loaded;
+
 static int add_device(const struct nlmsghdr *message, void *context)
 {
 	struct nlmsghdr *copy = resize_array(NULL, message->nlmsg_len, 1);
@@ -29,26 +32,31 @@ static int add_device(const struct nlmsghdr *message, void *context)
 	return 0;
 }
 
-int devices_load(struct devices *devices)
+const struct devices *devices_get(void)
 {
 	int err;
 
-	*devices = (struct devices){ 0 };
+	if (is_loaded)
+		return &known;
 	if (nldev_connect())
-		return -1;
-	err = nldev_dump(nldev_request(RDMA_NLDEV_CMD_GET), add_device, devices);
-	if (!err)
-		return 0;
-	devices_free(devices);
-	return nldev_fail(err, NULL, "list the devices");
+		return NULL;
+	err = nldev_dump(nldev_request(RDMA_NLDEV_CMD_GET), add_device, &known);
+	if (err) {
+		devices_forget();
+		nldev_fail(err, NULL, "list the devices");
+		return NULL;
+	}
+	is_loaded = true;
+	return &known;
 }
 
-void devices_free(struct devices *devices)
+void devices_forget(void)
 {
-	while (devices->count)
-		free(devices->device[--devices->count].message);
-	free(devices->device);
-	devices->device = NULL;
+	while (known.count)
+		free(known.device[--known.count].message);
+	free(known.device);
+	known.device = NULL;
+	is_loaded = false;
 }
 
 const struct device *devices_find(const struct devices *devices, const char *name)

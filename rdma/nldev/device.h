@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The kernel's list of devices. Every command reads it afresh, so a batch sees renames. */
+/* The kernel's list of devices. */
 #ifndef NLDEV_DEVICE_H
 #define NLDEV_DEVICE_H
 
@@ -23,9 +23,12 @@ struct devices {
 #define for_each_device(each, devices) \
 	for (size_t i_ = 0; i_ < (devices)->count && ((each) = &(devices)->device[i_]); i_++)
 
-/* Connects if need be. On failure there is nothing to free. */
-int devices_load(struct devices *devices);
-void devices_free(struct devices *devices);
+/* Connects and reads the list if need be; NULL if that fails. */
+const struct devices *devices_get(void);
+
+/* Call between commands, so that a batch sees its own renames. */
+void devices_forget(void);
+
 const struct device *devices_find(const struct devices *devices, const char *name);
 
 /* Starts a request about a device and, unless @port is 0, one of its ports. */

@@ -67,23 +67,10 @@ static int show_summary(const struct target *target)
 	return 0;
 }
 
-/* Returns 1 or 0, or -1 if the devices cannot be listed. */
-static int names_device(const char *word)
-{
-	struct devices devices;
-	bool found;
-
-	if (devices_load(&devices))
-		return -1;
-	found = devices_find(&devices, word);
-	devices_free(&devices);
-	return found;
-}
-
 static int show(struct args *args)
 {
 	struct scope scope = { 0 };
-	int is_device = 0, kind;
+	int kind;
 
 	if (!args->count)
 		return scope_each_device(&scope, show_summary, NULL);
@@ -91,12 +78,15 @@ static int show(struct args *args)
 		return help(args);
 
 	/* A lone word is a device before it is a keyword. */
-	if (args->count == 1)
-		is_device = names_device(args_peek(args));
-	if (is_device < 0 || (is_device && scope_parse_device(&scope, args)))
-		return -1;
-	if (is_device)
-		return scope_each_device(&scope, show_summary, NULL);
+	if (args->count == 1) {
+		const struct devices *devices = devices_get();
+
+		if (!devices)
+			return -1;
+		if (devices_find(devices, args_peek(args)))
+			return scope_parse_device(&scope, args) ?:
+				       scope_each_device(&scope, show_summary, NULL);
+	}
 
 	kind = args_choose(args, args->count == 1 ? "device or parameter" : "parameter",
 			   ABBREVIATED, kinds);

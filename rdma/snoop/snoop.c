@@ -80,21 +80,18 @@ static int capture_from(const struct source *source, const struct query *query)
 /* Also proves that ib_core is loaded, about which libbpf would say nothing useful. */
 static int resolve_link(struct query *query)
 {
-	const struct device *device = NULL;
-	struct devices devices;
+	const struct devices *devices = devices_get();
+	const struct device *device;
 
-	if (devices_load(&devices))
+	if (!devices || !query->scope.word)
+		return devices ? 0 : -1;
+	device = scope_resolve(&query->scope, devices);
+	if (!device)
 		return -1;
-	if (query->scope.word)
-		device = scope_resolve(&query->scope, &devices);
-	if (device) {
-		query->filter.tests |= MAD_FILTER_DEVICE |
-				       (query->scope.port ? MAD_FILTER_PORT : 0);
-		query->filter.device_index = device->index;
-		query->filter.port = query->scope.port;
-	}
-	devices_free(&devices);
-	return query->scope.word && !device ? -1 : 0;
+	query->filter.tests |= MAD_FILTER_DEVICE | (query->scope.port ? MAD_FILTER_PORT : 0);
+	query->filter.device_index = device->index;
+	query->filter.port = query->scope.port;
+	return 0;
 }
 
 static int snoop_mad(struct args *args)

@@ -149,20 +149,13 @@ static void undo(const struct change *change)
 static int apply(const struct scope *scope, const struct mode *mode)
 {
 	struct change change = { .wanted = *mode };
-	struct devices devices;
-	int result;
+	int result = scope_each_port(scope, change_port, &change);
 
-	if (devices_load(&devices))
-		return -1;
-	print_list_begin();
-	result = scope_walk_ports(scope, &devices, change_port, &change);
 	if (result)
 		undo(&change);
 	else if (!change.count && mode->criteria)
 		result = fail("No port here has per-QP counters; they take a driver such as mlx5.");
-	print_list_end();
 	free(change.changed);
-	devices_free(&devices);
 	return result;
 }
 

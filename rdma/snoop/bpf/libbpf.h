@@ -17,6 +17,8 @@
 	each(bpf_program__attach_kprobe)          \
 	each(bpf_program__attach_raw_tracepoint)  \
 	each(bpf_program__attach_tracepoint)      \
+	each(bpf_program__fd)                     \
+	each(bpf_obj_get_info_by_fd)              \
 	each(bpf_link__destroy)                   \
 	each(bpf_map_lookup_elem)                 \
 	each(bpf_map_update_elem)                 \

@@ -113,12 +113,23 @@ static int bpf_read(void)
 	return 0;
 }
 
+/* The kernel skips a program that was preempted on the same CPU, and counts that. */
+static uint64_t times_skipped(const char *name)
+{
+	struct bpf_program *program = libbpf.bpf_object__find_program_by_name(capture.object, name);
+	struct bpf_prog_info info = { 0 };
+	uint32_t size = sizeof(info);
+
+	libbpf.bpf_obj_get_info_by_fd(libbpf.bpf_program__fd(program), &info, &size);
+	return info.recursion_misses;
+}
+
 static uint64_t bpf_dropped(void)
 {
 	struct capture_control control = { 0 };
 
 	libbpf.bpf_map_lookup_elem(map_fd("control"), &only_key, &control);
-	return control.dropped;
+	return control.dropped + times_skipped("sent") + times_skipped("received");
 }
 
 const struct source bpf_source = {
