@@ -1,0 +1,131 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Guest tests share one boot, so each leaves the kernel as it found it.
+
+# shellcheck source=testsuite/helpers.bash
+. "$BATS_TEST_DIRNAME/../helpers.bash"
+
+# The folder of the test, or of the file during setup_file.
+scratch()
+{
+	cd "${BATS_TEST_TMPDIR:-$BATS_FILE_TMPDIR}" || return
+}
+
+kernel_is_at_least()
+{
+	local major minor
+
+	IFS=. read -r major minor _ </proc/sys/kernel/osrelease
+	((major * 100 + minor >= ${1%.*} * 100 + ${1#*.}))
+}
+
+# start NAME COMMAND...: in the background, writing NAME.out and NAME.err. Sets $started.
+start()
+{
+	"${@:2}" >"$1.out" 2>"$1.err" </dev/null 3>&- &
+	started=$!
+	echo $started >>started
+}
+
+is_gone()
+{
+	! kill -0 "$1" 2>/dev/null
+}
+
+says_or_is_gone()
+{
+	grep -qs "$2" "$1.out" "$1.err" || is_gone $started
+}
+
+# start_until WORD NAME COMMAND...: and wait until it has said WORD.
+start_until()
+{
+	start "${@:2}"
+	await says_or_is_gone "$2" "$1"
+	grep -q "$1" "$2.out" "$2.err" || { cat "$2.err"; return 1; }
+}
+
+# add_link N: rxeN on a veth pair of its own, at 10.9.N.1.
+add_link()
+{
+	ip -batch - <<-END
+	link add test$1 type veth peer name other$1
+	address add 10.9.$1.1/24 dev test$1
+	link set test$1 up
+	link set other$1 up
+	END
+	echo "test$1" >>interfaces
+	rdma link add "rxe$1" type rxe netdev "test$1"
+}
+
+has_only_the_labs_devices()
+{
+	local devices=(/sys/class/infiniband/*)
+
+	[ "${devices[*]##*/}" = 'rxe0 rxe1' ]
+}
+
+clean_up()
+{
+	local pid interface
+
+	scratch
+	if [ -e started ]; then
+		while read -r pid; do
+			kill -9 "$pid" 2>/dev/null || true
+			{ wait "$pid" || true; } 2>/dev/null
+		done <started
+	fi
+	if [ -e interfaces ]; then
+		while read -r interface; do
+			ip link delete "$interface"
+		done <interfaces
+		await has_only_the_labs_devices
+	fi
+}
+
+setup()
+{
+	scratch
+}
+
+teardown()
+{
+	clean_up
+}
+
+teardown_file()
+{
+	clean_up
+}
+
+as_nobody()
+{
+	# The checkout may be in a folder that nobody cannot enter.
+	[ -e /run/rdma-for-nobody ] || install "$TOP/rdma/rdma" /run/rdma-for-nobody
+	setpriv --reuid=65534 --regid=65534 --clear-groups /run/rdma-for-nobody "$@"
+}
+
+# snoop NAME WORD...: capture in JSON, once it is listening.
+snoop()
+{
+	start_until listening "$1" rdma -j snoop mad "${@:2}"
+	echo $started >"$1.pid"
+}
+
+# finish NAME [SIGNAL]: end a capture, which must exit 0.
+finish()
+{
+	kill -"${2:-INT}" "$(<"$1.pid")"
+	wait "$(<"$1.pid")"
+}
+
+# seen NAME JQ_EXPRESSION: its value for each MAD, sorted, since kernels differ in order.
+seen()
+{
+	jq -rs "map($2) | sort | join(\", \")" "$1.out"
+}
+
+gid_of()
+{
+	cat "/sys/class/infiniband/$1/ports/1/gids/0"
+}

@@ -1,0 +1,146 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Kernels and drivers that fail, or send what they should not.
+
+load helpers
+
+@test "names from drivers stay text" {
+	kernel mlx5
+	but 'on STAT_GET DEV_INDEX=3 PORT_INDEX=1 reply STAT_HWCOUNTERS{ STAT_HWCOUNTER_ENTRY{
+		STAT_HWCOUNTER_ENTRY_NAME=%s%n"\x1b[2J STAT_HWCOUNTER_ENTRY_VALUE=1 } }
+	on RES_PD_GET dump DEV_INDEX=3 reply RES_PD{ RES_PD_ENTRY{ RES_KERN_NAME=a_module_of_a_long_name
+		DRIVER{ DRIVER_STRING=%d DRIVER_STRING=a\x0ab\xff\xc2\x9b\xc3\xa9 } } }'
+	prints 'link mlx5_0/1 \    %s%n"\x1b[2J 1 ' rdma -o statistic show link mlx5_0/1
+	prints 1 query '.[]."%s%n\"\u001b[2J"' statistic show link mlx5_0/1
+	prints 'dev mlx5_0 comm [a_module_of_a_long_name] \    drv_%d a\x0ab\xff\xc2\x9bé ' \
+		rdma -odd resource show pd
+	contains "$(rdma -jdd resource show pd)" '"drv_%d":"a\nb\\xff\u009bé"'
+}
+
+@test "the kernel's reason is passed on, as text, in the one line" {
+	kernel mlx5
+	but 'on SET error 17 reason taken\x0a\x1b'
+	refuses 'error: File exists: cannot rename mlx5_0. The kernel says: taken\x0a\x1b.' \
+		rdma dev set mlx5_0 name x
+}
+
+@test "a device that fails costs only its own rows, and exit 1" {
+	kernel mlx5
+	but 'on PORT_GET DEV_INDEX=3 PORT_INDEX=1 error 5
+	on RES_GET DEV_INDEX=3 error 22
+	on STAT_GET DEV_INDEX=3 PORT_INDEX=1 error 22'
+	refuses 'error: Input/output error: cannot query mlx5_0/1.' rdma link
+	equal "$(rdma -j link | jq -c 'map([.ifname, .port])')" '[["mlx5_0",2],["smi0",1]]'
+	refuses 'cannot count the resources of mlx5_0' rdma resource
+	equal "$(rdma resource)" '4: smi0: '
+	refuses 'cannot read the counters of mlx5_0/1' rdma statistic
+	equal "$(rdma statistic)" 'link mlx5_0/2 '
+}
+
+@test "a dump that breaks off keeps the rows that came, and the next dump works" {
+	kernel drivers
+	but 'on RES_CQ_GET dump DEV_INDEX=0 reply RES_CQ{ RES_CQ_ENTRY{ RES_CQN=7 } } error 5'
+	refuses 'cannot list the CQs of cxgb4_0' rdma resource show cq
+	equal "$(rdma -j resource show cq | jq -c 'map(.cqn)')" '[7,0,1]'
+}
+
+@test "a device that vanishes is no failure, unless it was named" {
+	kernel mlx5
+	but 'on GET DEV_INDEX=3 error 22
+	on PORT_GET DEV_INDEX=3 error 22
+	on RES_QP_GET dump DEV_INDEX=3 error 22'
+	prints '["smi0"]' query 'map(.ifname)' link
+	prints '' rdma resource show qp
+	refuses 'cannot query mlx5_0/1' rdma link show mlx5_0/1
+}
+
+@test "a port without counters is passed over, unless it was named" {
+	kernel mlx5
+	prints '["mlx5_0","mlx5_0"]' query 'map(.ifname)' statistic
+	prints '[1]' query 'map(.port)' statistic mode
+	refuses 'Its driver has no counters' rdma statistic show link smi0/1
+}
+
+@test "a malformed entry is reported, and its neighbours are listed" {
+	kernel mlx5
+	for entry in 'RES_PDN:=\x01' 'RES_KERN_NAME:=unterminated' 'DRIVER:=\xff\x00\x01\x00'; do
+		but "on RES_PD_GET dump DEV_INDEX=3
+		reply RES_PD{ RES_PD_ENTRY{ $entry } RES_PD_ENTRY{ RES_PDN=2 } }"
+		refuses 'malformed' rdma -dd resource show pd
+		equal "$(rdma resource show pd)" 'dev mlx5_0 pdn 2 '
+	done
+	but 'on GET dump reply DEV_INDEX=1'
+	refuses 'cannot list the devices' rdma dev
+}
+
+@test "a kernel that cannot fetch by id is dumped, and an absent id is not" {
+	kernel mlx5
+	prints '[5]' query 'map(.mrn)' resource show mr mrn 5
+	but 'on RES_MR_GET error 2'
+	: >"$SHIM_LOG"
+	prints '' rdma resource show mr mrn 5
+	prints 0 awk '/^RES_MR_GET dump/ { n++ } END { print n + 0 }' "$SHIM_LOG"
+}
+
+@test "auto mode without a link goes to every port that can, by type" {
+	kernel mlx5
+	rdma statistic qp set mode auto
+	equal "$(changes)" 'STAT_SET DEV_INDEX=3 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1
+STAT_SET DEV_INDEX=3 PORT_INDEX=2 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1
+STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
+	refuses 'Its driver has no per-QP counters' rdma statistic qp set link smi0 mode auto
+	but 'on STAT_SET error 95'
+	refuses 'No port here has per-QP counters' rdma statistic qp set mode auto
+	rdma statistic qp set mode off
+}
+
+@test "a kernel that drops the optional-counters request gets every old mode back" {
+	kernel mlx5
+	refuses 'mlx5_0/2 stays as it was. This kernel cannot bind optional counters' \
+		rdma statistic qp set mode auto optional-counters on
+	equal "$(changes | sed -n 's/.*PORT_INDEX=\(.\).*MASK=/\1 /p')" '1 1 STAT_OPCOUNTER_ENABLED=1
+2 1 STAT_OPCOUNTER_ENABLED=1
+1 3 STAT_OPCOUNTER_ENABLED=1
+2 2'
+}
+
+@test "a busy port takes back the ports before it" {
+	kernel mlx5
+	but 'on STAT_SET PORT_INDEX=2 error 16'
+	refuses 'Device or resource busy' rdma statistic qp set link mlx5_0 auto pid on
+	contains "$(changes | tail -n 1)" 'PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=3'
+}
+
+@test "an unknown optional counter changes nothing, and a failed one is taken back" {
+	kernel mlx5
+	refuses "no optional counter 'out_of_buffer'. It supports: cc_rx_ce_pkts, cc_rx_cnp_pkts," \
+		rdma statistic set link mlx5_0/1 optional-counters cc_rx_ce_pkts,out_of_buffer
+	prints '' changes
+	but 'on STAT_SET once error 12'
+	refuses 'cannot set' rdma statistic set link mlx5_0/1 optional-counters cc_rx_cnp_pkts
+	contains "$(changes | tail -n 1)" '{ STAT_HWCOUNTER_INDEX=1 STAT_HWCOUNTER_INDEX=3 }'
+}
+
+@test "unbinding a counter rebinds its QPs if one will not go" {
+	kernel mlx5
+	but 'on STAT_DEL RES_LQPN=179 error 5'
+	refuses 'cannot unbind' rdma statistic qp unbind link mlx5_0/1 cntn 4
+	equal "$(changes | tail -n 1)" \
+		'STAT_SET DEV_INDEX=3 PORT_INDEX=1 RES_LQPN=178 STAT_MODE=2 STAT_RES=19 STAT_COUNTER_ID=4'
+}
+
+@test "netns with name is one request where the kernel can, and two elsewhere" {
+	kernel mlx5
+	rdma dev set mlx5_0 netns $$ name new
+	equal "$(changes | sed '1d; s/NS_FD=[0-9]*/FD/')" $'SET DEV_INDEX=3 DEV_NAME=new\nSET DEV_INDEX=3 FD'
+	but 'on SET NS_FD=0xffffffff error 9'
+	rdma dev set mlx5_0 netns /proc/self/ns/net name new
+	equal "$(changes | sed '1d; s/NS_FD=[0-9]*/FD/')" 'SET DEV_INDEX=3 DEV_NAME=new FD'
+}
+
+@test "a failed write is an error, and never lands in the socket" {
+	kernel mlx5
+	refuses 'No space left on device' sh -c 'rdma dev >/dev/full'
+	refuses 'Bad file descriptor' sh -c 'rdma link >&-'
+	refuses 'Bad file descriptor' sh -c 'rdma help >&- <&-'
+	refuses 'No space left on device' sh -c 'printf "dev\ndev\n" | rdma -f -b - >/dev/full'
+}

@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# The lab itself: a test rig that cannot fail would prove nothing.
+
+load helpers
+
+lab()
+{
+	"$TOP/testsuite/lab" "$@"
+}
+
+@test "the lab passes on a script's arguments, streams and status, and shields the host" {
+	echo before >file
+	cat >script <<-'END'
+	echo "$1 $(id -u) $(<file) $(realpath "$(command -v rdma)")"
+	ls /sys/class/net | xargs >/dev/stderr
+	echo after >file
+	sleep infinity &
+	exit 7
+	END
+	run -7 --separate-stderr lab script 'two words'
+	equal "$output" "two words 0 before $(realpath "$TOP/rdma/rdma")"
+	# shellcheck disable=SC2154
+	equal "${stderr_lines[-1]}" 'lo veth0 veth1'
+	equal "$(<file)" before
+}
+
+@test "a kernel warning fails a run whose script succeeds" {
+	run -125 lab - <<<'echo "<4>WARNING: CPU: 0 PID: 1 at planted.c:1" >/dev/kmsg'
+	contains "$output" 'the kernel warned'
+	contains "$output" planted.c
+}
+
+@test "a guest that hangs is ended, with its console shown" {
+	run -125 lab -t 2 - <<<'sleep infinity'
+	contains "$output" 'still running after 2 seconds; the console says'
+}
+
+@test "the lab refuses bad arguments without booting" {
+	refuses "no kernel '5.4'" lab -k 5.4
+	refuses 'cannot read the script' lab absent
+}

@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# The goals that set a machine up by themselves, and the programs that the tests use.
+
+JOBS = -j$(shell nproc)
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+# An earlier ./configure stands, unless it missed what setup has now installed.
+define prepare
+	@testsuite/setup build $1
+	@echo Building
+	@grep -qsx 'HAVE_BPF := y' config.mk || ./configure --with-bpf
+endef
+
+check:
+	$(call prepare,lab check)
+	@$(MAKE) -s $(JOBS) all tools shim
+	@$(MAKE) -s $(JOBS) BUILD=build/sanitized PROGRAM=build/sanitized/bin/rdma \
+		EXTRA_CFLAGS='$(SANITIZE)' all units
+	@testsuite/run $(SUITES)
+
+demo:
+	$(call prepare,lab)
+	@$(MAKE) -s $(JOBS) all tools
+	@testsuite/lab testsuite/demo
+
+bench:
+	$(call prepare,lab check)
+	@$(MAKE) -s $(JOBS) all tools
+	@testsuite/lab -t 1800 testsuite/bench "$$(testsuite/fetch iproute2-new)/rdma"
+
+lint:
+	$(call prepare,lint)
+	@testsuite/lint
+
+TOOLS := $(patsubst testsuite/%.c,$(BUILD)/%,$(wildcard testsuite/tools/*.c))
+UNITS := $(patsubst testsuite/%.c,$(BUILD)/%,$(wildcard testsuite/unit/*.c))
+
+tools: $(TOOLS)
+units: $(UNITS)
+shim: $(BUILD)/shim.so
+
+$(BUILD)/tools/hold: TOOL_LIBS := -libverbs
+$(BUILD)/tools/connect: TOOL_LIBS := -lrdmacm -libverbs
+$(BUILD)/tools/madgen: TOOL_LIBS := -libumad
+
+$(BUILD)/tools/%: testsuite/tools/%.c $(BUILD)/config.h
+	$(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $< $(TOOL_LIBS)
+
+$(BUILD)/unit/%: $(BUILD)/testsuite/unit/%.o $(filter-out %/main.o,$(OBJECTS))
+	$(call say,LINK) $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS)
+
+$(BUILD)/shim-commands.h: include/uapi/rdma/nldev.h
+	$(call say,GEN) sed -nE 's/^\s(RDMA_NLDEV_CMD_(\w+)) =.*/{ \1, "\2" },/p' $< >$@
+
+$(BUILD)/shim-attributes.h: include/uapi/rdma/nldev.h
+	$(call say,GEN) sed -nE 's/^\s(RDMA_NLDEV_((SYS_)?ATTR_|NET_)(\w+)) =.*/{ \1, "\4" },/p' $< >$@
+
+SHIM_SOURCES := $(wildcard testsuite/shim/*.c) rdma/nldev/schema.c lib/attrs.c lib/names.c
+$(BUILD)/shim.so: $(SHIM_SOURCES) testsuite/shim/rules.h $(BUILD)/shim-commands.h \
+		  $(BUILD)/shim-attributes.h $(BUILD)/config.h
+	$(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -shared -fPIC \
+		-fvisibility=hidden -ffunction-sections -Wl,--gc-sections -o $@ $(SHIM_SOURCES) -lmnl
+
+print-%:
+	@echo '$($*)'
+
+-include $(wildcard $(BUILD)/testsuite/unit/*.d)
+
+.PHONY: check demo bench lint tools units shim
+.SECONDARY: $(patsubst $(BUILD)/%,$(BUILD)/testsuite/%.o,$(UNITS))

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* hold: create verbs objects, print "ready", and keep them until killed. */
+#include <err.h>
+#include <errno.h>
+#include <infiniband/verbs.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+static const char usage[] = "usage: hold DEV [WHAT N]... [name NAME]\n"
+			    "  rc, ud    QPs in INIT on port 1\n"
+			    "  reset     QPs in RESET, which have no port yet\n"
+			    "  srq       an SRQ with N QPs of consecutive numbers\n"
+			    "  scatter   an SRQ with N QPs, no two of them consecutive\n"
+			    "  mr        MRs of 4096 bytes";
+
+static struct ibv_pd *pd;
+static struct ibv_cq *cq;
+
+static void *must(void *object, const char *what)
+{
+	if (!object)
+		err(1, "%s", what);
+	return object;
+}
+
+static struct ibv_context *open_device(const char *name)
+{
+	for (struct ibv_device **device = ibv_get_device_list(NULL); device && *device; device++)
+		if (!strcmp(ibv_get_device_name(*device), name))
+			return must(ibv_open_device(*device), name);
+	errx(1, "%s: no such device", name);
+}
+
+static void create_qp(enum ibv_qp_type type, struct ibv_srq *srq, bool on_port)
+{
+	struct ibv_qp_init_attr init = {
+		.send_cq = cq,
+		.recv_cq = cq,
+		.srq = srq,
+		.qp_type = type,
+		.cap = { .max_send_wr = 1, .max_recv_wr = 1, .max_send_sge = 1, .max_recv_sge = 1 },
+	};
+	struct ibv_qp_attr attr = { .qp_state = IBV_QPS_INIT, .port_num = 1 };
+	int mask = IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT |
+		   (type == IBV_QPT_UD ? IBV_QP_QKEY : IBV_QP_ACCESS_FLAGS);
+	struct ibv_qp *qp = must(ibv_create_qp(pd, &init), "create QP");
+
+	errno = on_port ? ibv_modify_qp(qp, &attr, mask) : 0;
+	if (errno)
+		err(1, "move QP to INIT");
+}
+
+static void create_srq(long qps, bool scattered)
+{
+	struct ibv_srq_init_attr init = { .attr = { .max_wr = 1, .max_sge = 1 } };
+	struct ibv_srq *srq = must(ibv_create_srq(pd, &init), "create SRQ");
+
+	while (qps--) {
+		create_qp(IBV_QPT_RC, srq, true);
+		if (scattered)
+			create_qp(IBV_QPT_RC, NULL, true);
+	}
+}
+
+static void create_one(const char *what)
+{
+	static _Alignas(4096) char region[4096];
+
+	if (!strcmp(what, "rc"))
+		create_qp(IBV_QPT_RC, NULL, true);
+	else if (!strcmp(what, "ud"))
+		create_qp(IBV_QPT_UD, NULL, true);
+	else if (!strcmp(what, "reset"))
+		create_qp(IBV_QPT_RC, NULL, false);
+	else if (!strcmp(what, "mr"))
+		must(ibv_reg_mr(pd, region, sizeof(region), IBV_ACCESS_LOCAL_WRITE), "register MR");
+	else
+		errx(2, "%s", usage);
+}
+
+int main(int argc, char **argv)
+{
+	struct ibv_context *context;
+
+	if (argc % 2)
+		errx(2, "%s", usage);
+	context = open_device(argv[1]);
+	pd = must(ibv_alloc_pd(context), "allocate PD");
+	cq = must(ibv_create_cq(context, 1, NULL, NULL, 0), "create CQ");
+
+	for (int i = 2; i < argc; i += 2) {
+		long count = strtol(argv[i + 1], NULL, 10);
+
+		if (!strcmp(argv[i], "name"))
+			prctl(PR_SET_NAME, argv[i + 1]);
+		else if (!strcmp(argv[i], "srq") || !strcmp(argv[i], "scatter"))
+			create_srq(count, argv[i][1] == 'c');
+		else
+			while (count-- > 0)
+				create_one(argv[i]);
+	}
+	puts("ready");
+	fflush(stdout);
+	for (;;)
+		pause();
+}
