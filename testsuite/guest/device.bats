@@ -58,13 +58,9 @@ names()
 	await rdma system set netns exclusive
 	contains "$("$PEER" system)" 'netns exclusive'
 	rdma system set netns shared
-	if kernel_is_at_least 6.7; then
-		rdma system set privileged-qkey on
-		contains "$("$PEER" system)" 'privileged-qkey on'
-		rdma system set privileged-qkey off
-	else
-		refuses 'needs Linux 6.7' rdma system set privileged-qkey on
-	fi
+	rdma system set privileged-qkey on
+	contains "$("$PEER" system)" 'privileged-qkey on'
+	rdma system set privileged-qkey off
 }
 
 @test "changes without privilege are refused with the cure" {

@@ -33,7 +33,7 @@ is_gone()
 
 says_or_is_gone()
 {
-	grep -qs "$2" "$1.out" "$1.err" || is_gone $started
+	grep -qs "$2" "$1.out" "$1.err" || is_gone "$started"
 }
 
 # start_until WORD NAME COMMAND...: and wait until it has said WORD.

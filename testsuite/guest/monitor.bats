@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
 load helpers
+declare -g started
 
 # A monitor that sleeps, subscribed, has also taken note of what exists.
 is_listening()

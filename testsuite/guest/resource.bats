@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
 load helpers
+declare -g started
 
 setup_file()
 {

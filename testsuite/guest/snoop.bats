@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
 load helpers
+declare -g started
 
 # With no agent for it, the peer's kernel refuses a Get and ignores a GetTable.
 refused_get()

@@ -137,6 +137,12 @@ STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
 	equal "$(changes | sed '1d; s/NS_FD=[0-9]*/FD/')" 'SET DEV_INDEX=3 DEV_NAME=new FD'
 }
 
+@test "a kernel that is too old for a setting is named as such" {
+	kernel drivers
+	refuses 'came with Linux 6.7' rdma system set privileged-qkey on
+	refuses 'needs Linux 5.13' rdma resource show srq
+}
+
 @test "a failed write is an error, and never lands in the socket" {
 	kernel mlx5
 	refuses 'No space left on device' sh -c 'rdma dev >/dev/full'
