@@ -31,8 +31,16 @@ int netlink_fd(const struct netlink *netlink);
 int netlink_talk(struct netlink *netlink, struct nlmsghdr *request, netlink_handler *handler,
 		 void *context);
 
-/* Joins a multicast group. The socket no longer blocks, and is then for events only. */
-int netlink_subscribe(struct netlink *netlink, unsigned int group);
+/* Sends a request that is answered only if it fails. */
+int netlink_send(struct netlink *netlink, struct nlmsghdr *request);
+
+int netlink_join(struct netlink *netlink, unsigned int group);
+
+/* From now on the socket is for events, and reading it does not block. */
+int netlink_listen(struct netlink *netlink);
+
+/* Past the system's limit too, given CAP_NET_ADMIN. */
+void netlink_grow_queue(struct netlink *netlink, int bytes);
 
 /* Handles one datagram. -EAGAIN: none is waiting. -ENOBUFS: some were dropped. */
 int netlink_receive(struct netlink *netlink, netlink_handler *handler, void *context);

@@ -78,16 +78,21 @@ static int read_outcome(struct netlink *netlink, const struct nlmsghdr *message)
 	return code > 0 ? -code : code;
 }
 
+int netlink_send(struct netlink *netlink, struct nlmsghdr *request)
+{
+	netlink->reason[0] = '\0';
+	request->nlmsg_seq = ++netlink->sequence;
+	return mnl_socket_sendto(netlink->socket, request, request->nlmsg_len) < 0 ? -errno : 0;
+}
+
 int netlink_talk(struct netlink *netlink, struct nlmsghdr *request, netlink_handler *handler,
 		 void *context)
 {
 	bool one_reply = !(request->nlmsg_flags & (NLM_F_DUMP | NLM_F_ACK));
-	int err = 0;
+	int err = netlink_send(netlink, request);
 
-	netlink->reason[0] = '\0';
-	request->nlmsg_seq = ++netlink->sequence;
-	if (mnl_socket_sendto(netlink->socket, request, request->nlmsg_len) < 0)
-		return -errno;
+	if (err)
+		return err;
 
 	/* After the handler fails, keep reading: an unfinished dump would block the next. */
 	for (;;) {
@@ -110,12 +115,22 @@ int netlink_talk(struct netlink *netlink, struct nlmsghdr *request, netlink_hand
 	}
 }
 
-int netlink_subscribe(struct netlink *netlink, unsigned int group)
+int netlink_join(struct netlink *netlink, unsigned int group)
 {
-	if (mnl_socket_setsockopt(netlink->socket, NETLINK_ADD_MEMBERSHIP, &group, sizeof(group)) ||
-	    fcntl(netlink_fd(netlink), F_SETFL, O_NONBLOCK))
+	if (mnl_socket_setsockopt(netlink->socket, NETLINK_ADD_MEMBERSHIP, &group, sizeof(group)))
 		return -errno;
 	return 0;
+}
+
+int netlink_listen(struct netlink *netlink)
+{
+	return fcntl(netlink_fd(netlink), F_SETFL, O_NONBLOCK) ? -errno : 0;
+}
+
+void netlink_grow_queue(struct netlink *netlink, int bytes)
+{
+	if (setsockopt(netlink_fd(netlink), SOL_SOCKET, SO_RCVBUFFORCE, &bytes, sizeof(bytes)))
+		setsockopt(netlink_fd(netlink), SOL_SOCKET, SO_RCVBUF, &bytes, sizeof(bytes));
 }
 
 int netlink_receive(struct netlink *netlink, netlink_handler *handler, void *context)

@@ -93,7 +93,9 @@ static int set_netns(struct args *args)
 
 static int set_privileged_qkey(struct args *args)
 {
-	static const struct name cures[] = { { EINVAL, "This kernel lacks the setting, which came with Linux 6.7." }, { 0 } };
+	static const struct name cures[] = {
+		{ EINVAL, "This kernel lacks the setting, which came with Linux 6.7." }, { 0 }
+	};
 
 	return set_mode(args, "privileged-qkey", RDMA_NLDEV_SYS_ATTR_PRIVILEGED_QKEY_MODE,
 			args_on_off(args, "privileged-qkey"), cures);

@@ -10,6 +10,7 @@
 
 #define MAD_SIZE 256
 #define MAD_MAX_SIZE 2048 /* Omni-Path's */
+#define MAD_PERMISSIVE_LID 0xffff
 
 enum mad_direction {
 	MAD_TX,

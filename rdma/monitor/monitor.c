@@ -92,7 +92,8 @@ static int listen_forever(struct args *args __maybe_unused)
 	if (check_kernel() || nldev_open(&monitor.events))
 		return -1;
 
-	result = netlink_subscribe(&monitor.events, RDMA_NL_GROUP_NOTIFY);
+	result = netlink_join(&monitor.events, RDMA_NL_GROUP_NOTIFY) ?:
+			 netlink_listen(&monitor.events);
 	if (result)
 		result = nldev_fail(result, NULL, "subscribe to notifications");
 	else

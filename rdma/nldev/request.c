@@ -36,6 +36,11 @@ struct nlmsghdr *nldev_request(unsigned int command)
 	return request;
 }
 
+int nldev_talk(struct nlmsghdr *request, netlink_handler *handler, void *context)
+{
+	return netlink_talk(&shared, request, handler, context);
+}
+
 int nldev_parse(struct attrs *attrs, const struct nlmsghdr *message)
 {
 	return attrs_parse(attrs, &nldev_schema, mnl_nlmsg_get_payload(message),
@@ -50,19 +55,19 @@ static int parse_reply(const struct nlmsghdr *message, void *reply)
 int nldev_get(struct nlmsghdr *request, struct attrs *reply)
 {
 	attrs_parse(reply, &nldev_schema, "", 0);
-	return netlink_talk(&shared, request, parse_reply, reply);
+	return nldev_talk(request, parse_reply, reply);
 }
 
 int nldev_set(struct nlmsghdr *request)
 {
 	request->nlmsg_flags |= NLM_F_ACK;
-	return netlink_talk(&shared, request, NULL, NULL);
+	return nldev_talk(request, NULL, NULL);
 }
 
 int nldev_dump(struct nlmsghdr *request, netlink_handler *handler, void *context)
 {
 	request->nlmsg_flags |= NLM_F_DUMP;
-	return netlink_talk(&shared, request, handler, context);
+	return nldev_talk(request, handler, context);
 }
 
 const char *nldev_reason(void)

@@ -19,6 +19,9 @@ int nldev_open(struct netlink *netlink);
 /* Starts the next request, in a buffer that all requests share. */
 struct nlmsghdr *nldev_request(unsigned int command);
 
+/* A request of the caller's own making, on the shared socket. */
+int nldev_talk(struct nlmsghdr *request, netlink_handler *handler, void *context);
+
 int nldev_parse(struct attrs *attrs, const struct nlmsghdr *message);
 
 /* @reply stays valid until the next request is sent. */

@@ -6,6 +6,7 @@
 #include "loop.h"
 #include "objects.h"
 #include "output.h"
+#include "snoop/own_lid.h"
 #include "snoop/query.h"
 #include "snoop/source.h"
 #include "snoop/summary.h"
@@ -33,10 +34,11 @@ static bool is_complete(const struct capture *capture)
 }
 
 /* Under a flood the source never runs dry, so the signals are looked at here too. */
-static bool show_record(const struct mad_record *record, void *context)
+static bool show_record(struct mad_record *record, void *context)
 {
 	struct capture *capture = context;
 
+	own_lid_fill(record);
 	summary_print(record);
 	capture->shown++;
 	return !is_complete(capture) && (capture->draining || !loop_should_stop());
@@ -102,8 +104,12 @@ static int snoop_mad(struct args *args)
 		return help(args);
 	if (query_parse(&query, args) || resolve_link(&query))
 		return -1;
+	if (query.via != VIA_BPF && netlink_source_exists())
+		return capture_from(&netlink_source, &query);
 	if (query.via == VIA_NETLINK)
-		return fail("This build cannot snoop over netlink; use 'via bpf'.");
+		return fail(
+			"This kernel cannot snoop MADs over netlink, which takes the patches that "
+			"come with this program; use 'via bpf'.");
 	return capture_from(&bpf_source, &query);
 }
 

@@ -7,7 +7,7 @@
 #include "util.h"
 
 /* Takes a record with wall-clock time and a whole header. Returns false to pause the reading. */
-typedef bool record_handler(const struct mad_record *record, void *context);
+typedef bool record_handler(struct mad_record *record, void *context);
 
 /* A program has one capture at a time, so a source keeps its state to itself. */
 struct source {
@@ -23,6 +23,15 @@ struct source {
 	void (*close)(void);
 };
 
-extern const struct source bpf_source;
+/* Room for a record and its MAD. */
+union record_buffer {
+	struct mad_record record;
+	char room[sizeof(struct mad_record) + MAD_MAX_SIZE];
+};
+
+extern const struct source bpf_source, netlink_source;
+
+/* Asks the one question that is harmless on any kernel. */
+bool netlink_source_exists(void);
 
 #endif

@@ -90,6 +90,28 @@ int optional_show(const struct scope *scope, bool supported)
 	return scope_each_port(scope, show_port, &supported);
 }
 
+void optional_hint(const struct target *target)
+{
+	struct word_list supported = { 0 };
+	struct optional_counters all;
+	bool any_enabled = false;
+
+	if (load(target, &all))
+		return;
+	for (size_t i = 0; i < all.count; i++) {
+		any_enabled |= all.counter[i].enabled;
+		word_list_add(&supported, all.counter[i].name);
+	}
+	if (!all.count)
+		notice("Note: %s/%u has no optional counters.", target->device->name, target->port);
+	else if (!any_enabled)
+		notice("Note: %s/%u has no optional counter enabled. Before its QPs are made, run "
+		       "'rdma statistic set link %s/%u optional-counters NAME[,NAME]' with any of: %s.",
+		       target->device->name, target->port, target->device->name, target->port,
+		       supported.text);
+	free(all.counter);
+}
+
 static int want(const struct target *target, struct optional_counters *all, const char *name,
 		size_t length)
 {

@@ -10,7 +10,7 @@
 #include "statistic/statistic.h"
 
 #define NO_OPTIONAL_BINDING \
-	"This kernel cannot bind optional counters to QPs; that needs Linux 6.15 or later."
+	"This kernel cannot bind optional counters to QPs; that needs Linux 6.15, or the patches that come with this program."
 
 struct mode {
 	uint32_t criteria; /* 0 is off */
@@ -155,6 +155,11 @@ static int apply(const struct scope *scope, const struct mode *mode)
 		undo(&change);
 	else if (!change.count && mode->criteria)
 		result = fail("No port here has per-QP counters; they take a driver such as mlx5.");
+
+	/* Scripts parse both streams as JSON. */
+	if (!result && mode->criteria && mode->optional_counters && !print_style.json)
+		for (size_t i = 0; i < change.count; i++)
+			optional_hint(&change.changed[i].target);
 	free(change.changed);
 	return result;
 }

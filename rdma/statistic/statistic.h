@@ -13,6 +13,10 @@ int counters_show_ports(const struct scope *scope);
 int counters_fail(const struct target *target, int err, const char *action);
 
 int optional_show(const struct scope *scope, bool supported);
+
+/* Says how to enable one, if the port has none enabled. */
+void optional_hint(const struct target *target);
+
 int optional_set(const struct scope *scope, struct args *args);
 int optional_unset(const struct scope *scope, struct args *args);
 

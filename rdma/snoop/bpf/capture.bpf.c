@@ -40,11 +40,12 @@ struct {
 	__type(value, struct mad_address);
 } destinations SEC(".maps");
 
-/* Arguments that a return probe needs, by task. */
+/* What one probe leaves for a later one in the same task. */
 struct call {
 	struct ib_mad_send_buf *posting;
 	struct ib_ah *ah;
 	struct rdma_ah_attr *ah_attr;
+	struct ib_mad_send_buf *shown_local;
 };
 
 struct {
@@ -59,6 +60,7 @@ struct sighting {
 	struct mad_origin origin;
 	struct ib_device *device;
 	const __u8 *mad;
+	bool is_local; /* an SMP that never left the adapter */
 	__u8 head[MAD_HEAD_SIZE];
 };
 
@@ -67,6 +69,18 @@ static __always_inline struct capture_control *get_control(void)
 	__u32 only = 0;
 
 	return bpf_map_lookup_elem(&control, &only);
+}
+
+static __always_inline struct call *current_call(bool create)
+{
+	__u64 task = bpf_get_current_task();
+	struct call *call = bpf_map_lookup_elem(&calls, &task);
+	struct call none = { 0 };
+
+	if (call || !create)
+		return call;
+	bpf_map_update_elem(&calls, &task, &none, BPF_ANY);
+	return bpf_map_lookup_elem(&calls, &task);
 }
 
 static __always_inline bool is_wanted(struct sighting *seen, struct ib_qp *qp)
@@ -178,6 +192,17 @@ static __always_inline void push_received(const struct sighting *seen, struct ib
 	bpf_ringbuf_submit(record, 0);
 }
 
+static __always_inline void report_receive(struct sighting *seen, struct ib_qp *qp,
+					   struct ib_wc *wc, __u64 length_if_large)
+{
+	if (!is_wanted(seen, qp))
+		return;
+	if (is_large(seen))
+		push_received(seen, wc, MAD_MAX_SIZE, length_if_large);
+	else
+		push_received(seen, wc, MAD_SIZE, MAD_SIZE);
+}
+
 SEC("raw_tp/ib_mad_recv_done_handler")
 int received(struct bpf_raw_tracepoint_args *context)
 {
@@ -190,13 +215,15 @@ int received(struct bpf_raw_tracepoint_args *context)
 		.mad = (void *)context->args[2],
 	};
 
-	if (!is_wanted(&seen, BPF_CORE_READ(qp_info, qp)))
-		return 0;
-	if (is_large(&seen))
-		push_received(&seen, wc, MAD_MAX_SIZE, BPF_CORE_READ(wc, byte_len) - GRH_SIZE);
-	else
-		push_received(&seen, wc, MAD_SIZE, MAD_SIZE);
+	report_receive(&seen, BPF_CORE_READ(qp_info, qp), wc,
+		       BPF_CORE_READ(wc, byte_len) - GRH_SIZE);
 	return 0;
+}
+
+static __always_inline struct ib_mad_send_wr_private *request_of(struct ib_mad_send_buf *send)
+{
+	return (void *)((char *)send -
+			bpf_core_field_offset(((struct ib_mad_send_wr_private *)0)->send_buf));
 }
 
 static __always_inline void read_route(struct mad_record *record, struct ib_ah *ah)
@@ -214,9 +241,7 @@ static __always_inline void read_route(struct mad_record *record, struct ib_ah *
 static __always_inline void push_sent(const struct sighting *seen, struct ib_mad_send_buf *send,
 				      int error, __u32 room)
 {
-	struct ib_mad_send_wr_private *request =
-		(void *)((char *)send -
-			 bpf_core_field_offset(((struct ib_mad_send_wr_private *)0)->send_buf));
+	struct ib_mad_send_wr_private *request = request_of(send);
 	struct ib_rmpp_segment *segment = BPF_CORE_READ(request, cur_seg);
 	__u64 header = BPF_CORE_READ(request, sg_list[0].length);
 	__u64 payload = BPF_CORE_READ(request, sg_list[1].length);
@@ -235,12 +260,16 @@ static __always_inline void push_sent(const struct sighting *seen, struct ib_mad
 	}
 	record->error = error;
 	record->remote_qpn = BPF_CORE_READ(request, send_wr.remote_qpn);
-	read_route(record, BPF_CORE_READ(send, ah));
+	if (seen->is_local)
+		record->destination = (struct mad_address){ .lid = MAD_PERMISSIVE_LID,
+							    .has_lid = true };
+	else
+		read_route(record, BPF_CORE_READ(send, ah));
 	bpf_ringbuf_submit(record, 0);
 }
 
 static __always_inline void report_send(struct ib_mad_send_buf *send, enum mad_event event,
-					int error)
+					int error, bool is_local)
 {
 	struct ib_mad_agent *agent = BPF_CORE_READ(send, mad_agent);
 	struct sighting seen = {
@@ -249,6 +278,7 @@ static __always_inline void report_send(struct ib_mad_send_buf *send, enum mad_e
 			    .event = event },
 		.device = BPF_CORE_READ(agent, device),
 		.mad = BPF_CORE_READ(send, mad),
+		.is_local = is_local,
 	};
 
 	if (!is_wanted(&seen, BPF_CORE_READ(agent, qp)))
@@ -268,18 +298,53 @@ int sent(struct bpf_raw_tracepoint_args *context)
 	enum ib_wc_status status = BPF_CORE_READ(wc, status);
 
 	report_send(__builtin_preserve_access_index(&request->send_buf),
-		    status == IB_WC_SUCCESS ? MAD_EVENT_MAD : MAD_EVENT_SEND_ERROR, status);
+		    status == IB_WC_SUCCESS ? MAD_EVENT_MAD : MAD_EVENT_SEND_ERROR, status, false);
 	return 0;
 }
 
-/* Timeouts have no tracepoint; only the agents' send handlers are told. */
+/*
+ * A local SMP meets no tracepoint. If it has a reply, that comes here, without
+ * room for a GRH, just before the send handler runs; the request is shown first.
+ */
+SEC("kprobe")
+int receive_handled(struct pt_regs *context)
+{
+	struct ib_mad_agent *agent = (void *)PT_REGS_PARM1(context);
+	struct ib_mad_send_buf *send = (void *)PT_REGS_PARM2(context);
+	struct ib_mad_recv_wc *reply = (void *)PT_REGS_PARM3(context);
+	struct sighting seen = { .origin.direction = MAD_RX };
+	struct call *call;
+
+	if (!send || BPF_CORE_READ(reply, recv_buf.grh))
+		return 0;
+	report_send(send, MAD_EVENT_MAD, 0, true);
+	call = current_call(true);
+	if (call)
+		call->shown_local = send;
+
+	seen.origin.port = BPF_CORE_READ(agent, port_num);
+	seen.device = BPF_CORE_READ(agent, device);
+	seen.mad = (void *)BPF_CORE_READ(reply, recv_buf.mad);
+	report_receive(&seen, BPF_CORE_READ(agent, qp), BPF_CORE_READ(reply, wc),
+		       BPF_CORE_READ(reply, mad_len));
+	return 0;
+}
+
+/* Only the agents' send handlers learn of timeouts, and of local SMPs that have no reply. */
 SEC("kprobe")
 int send_handled(struct pt_regs *context)
 {
 	struct ib_mad_send_wc *outcome = (void *)PT_REGS_PARM2(context);
+	struct ib_mad_send_buf *send = BPF_CORE_READ(outcome, send_buf);
+	struct ib_mad_send_wr_private *request = request_of(send);
+	enum ib_wc_status status = BPF_CORE_READ(outcome, status);
+	bool is_local = status == IB_WC_SUCCESS && !BPF_CORE_READ(request, mad_list.mad_queue);
+	struct call *call = is_local ? current_call(false) : NULL;
 
-	if (BPF_CORE_READ(outcome, status) == IB_WC_RESP_TIMEOUT_ERR)
-		report_send(BPF_CORE_READ(outcome, send_buf), MAD_EVENT_TIMEOUT, 0);
+	if (call && call->shown_local == send)
+		call->shown_local = NULL;
+	else if (is_local || status == IB_WC_RESP_TIMEOUT_ERR)
+		report_send(send, is_local ? MAD_EVENT_MAD : MAD_EVENT_TIMEOUT, 0, is_local);
 	return 0;
 }
 
@@ -293,25 +358,15 @@ int agent_created(void *context __attribute__((unused)))
 	return 0;
 }
 
-static __always_inline struct call *current_call(bool create)
-{
-	__u64 task = bpf_get_current_task();
-	struct call *call = bpf_map_lookup_elem(&calls, &task);
-	struct call none = { 0 };
-
-	if (call || !create)
-		return call;
-	bpf_map_update_elem(&calls, &task, &none, BPF_ANY);
-	return bpf_map_lookup_elem(&calls, &task);
-}
-
 SEC("kprobe")
 int posting(struct pt_regs *context)
 {
 	struct call *call = current_call(true);
 
-	if (call)
-		*call = (struct call){ .posting = (void *)PT_REGS_PARM1(context) };
+	if (call) {
+		call->posting = (void *)PT_REGS_PARM1(context);
+		call->ah = NULL;
+	}
 	return 0;
 }
 
@@ -333,7 +388,7 @@ int posted(struct pt_regs *context)
 	ah = (__u64)BPF_CORE_READ(send, ah);
 	if ((__u64)call->ah != ah)
 		bpf_map_delete_elem(&destinations, &ah);
-	report_send(send, MAD_EVENT_SEND_ERROR, err);
+	report_send(send, MAD_EVENT_SEND_ERROR, err, false);
 	return 0;
 }
 

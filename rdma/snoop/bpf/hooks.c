@@ -41,6 +41,8 @@ static const struct hook {
 	{ "send_handled", ENTRY, "ib_cm", "cm_send_handler", "CM timeouts will not show" },
 	{ "send_handled", ENTRY, "ib_umad", "send_handler",
 	  "timeouts of programs' requests will not show" },
+	{ "receive_handled", ENTRY, "ib_umad", "recv_handler",
+	  "replies to local SMPs will not show" },
 	{ "sent", RAW_TRACEPOINT, NULL, "ib_mad_send_done_handler", NULL },
 	{ "received", RAW_TRACEPOINT, NULL, "ib_mad_recv_done_handler", NULL },
 };

@@ -120,7 +120,23 @@ struct ib_rmpp_segment {
 	__u8 data[0];
 };
 
+struct ib_mad_list_head {
+	struct ib_mad_queue *mad_queue;
+};
+
+struct ib_mad_recv_buf {
+	struct ib_grh *grh;
+	struct ib_mad *mad;
+};
+
+struct ib_mad_recv_wc {
+	struct ib_wc *wc;
+	struct ib_mad_recv_buf recv_buf;
+	int mad_len;
+};
+
 struct ib_mad_send_wr_private {
+	struct ib_mad_list_head mad_list;
 	struct ib_mad_send_buf send_buf;
 	struct ib_ud_wr send_wr;
 	struct ib_sge sg_list[2];

@@ -34,10 +34,7 @@ static int map_fd(const char *name)
 static int take_sample(void *context __maybe_unused, void *sample, size_t size)
 {
 	/* The ring is read-only, and the time has to change. */
-	union {
-		struct mad_record record;
-		char room[sizeof(struct mad_record) + MAD_MAX_SIZE];
-	} copy;
+	union record_buffer copy;
 
 	if (size < sizeof(struct mad_record)) {
 		hooks_follow_modules();
