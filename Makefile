@@ -3,7 +3,7 @@
 VERSION := 0.1.0
 
 # These goals install what they need before they configure, or need nothing.
-UNCONFIGURED := check demo lint bench clean distclean
+UNCONFIGURED := check demo lint bench modules clean distclean
 ifneq ($(filter-out $(UNCONFIGURED),$(or $(MAKECMDGOALS),all)),)
 include config.mk
 endif

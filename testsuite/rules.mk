@@ -12,24 +12,28 @@ define prepare
 endef
 
 check:
-	$(call prepare,lab check)
+	$(call prepare,lab modules check)
 	@$(MAKE) -s $(JOBS) all tools shim
 	@$(MAKE) -s $(JOBS) BUILD=build/sanitized PROGRAM=build/sanitized/bin/rdma \
 		EXTRA_CFLAGS='$(SANITIZE)' all units
 	@testsuite/run $(SUITES)
 
 demo:
-	$(call prepare,lab)
+	$(call prepare,lab modules)
 	@$(MAKE) -s $(JOBS) all tools
-	@testsuite/lab testsuite/demo
+	@testsuite/lab --patched --fabric testsuite/demo
 
 bench:
 	$(call prepare,lab check)
 	@$(MAKE) -s $(JOBS) all tools
-	@testsuite/lab -t 1800 testsuite/bench "$$(testsuite/fetch iproute2-new)/rdma"
+	@testsuite/lab $(LAB) -t 1800 testsuite/bench "$$(testsuite/fetch iproute2-new)/rdma"
+
+KERNEL := 6.12
+modules:
+	@testsuite/modules $(KERNEL) patched
 
 lint:
-	$(call prepare,lint)
+	$(call prepare,modules lint)
 	@testsuite/lint
 
 TOOLS := $(patsubst testsuite/%.c,$(BUILD)/%,$(wildcard testsuite/tools/*.c))
@@ -39,11 +43,12 @@ tools: $(TOOLS)
 units: $(UNITS)
 shim: $(BUILD)/shim.so
 
-$(BUILD)/tools/hold: TOOL_LIBS := -libverbs
+$(BUILD)/tools/hold $(BUILD)/tools/transfer: TOOL_LIBS := -libverbs
+$(BUILD)/tools/ask: TOOL_LIBS := -lmnl
 $(BUILD)/tools/connect: TOOL_LIBS := -lrdmacm -libverbs
 $(BUILD)/tools/madgen: TOOL_LIBS := -libumad
 
-$(BUILD)/tools/%: testsuite/tools/%.c $(BUILD)/config.h
+$(BUILD)/tools/%: testsuite/tools/%.c testsuite/tools/verbs.h $(BUILD)/config.h
 	$(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $< $(TOOL_LIBS)
 
 $(BUILD)/unit/%: $(BUILD)/testsuite/unit/%.o $(filter-out %/main.o,$(OBJECTS))
@@ -66,5 +71,5 @@ print-%:
 
 -include $(wildcard $(BUILD)/testsuite/unit/*.d)
 
-.PHONY: check demo bench lint tools units shim
+.PHONY: modules check demo bench lint tools units shim
 .SECONDARY: $(patsubst $(BUILD)/%,$(BUILD)/testsuite/%.o,$(UNITS))

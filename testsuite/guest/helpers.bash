@@ -61,7 +61,7 @@ has_only_the_labs_devices()
 {
 	local devices=(/sys/class/infiniband/*)
 
-	[ "${devices[*]##*/}" = 'rxe0 rxe1' ]
+	[[ ${devices[*]##*/} =~ ^'rxe0 rxe1'( sim0 sim1)?$ ]]
 }
 
 clean_up()
@@ -74,6 +74,7 @@ clean_up()
 			kill -9 "$pid" 2>/dev/null || true
 			{ wait "$pid" || true; } 2>/dev/null
 		done <started
+		rm started
 	fi
 	if [ -e interfaces ]; then
 		while read -r interface; do
@@ -128,4 +129,15 @@ seen()
 gid_of()
 {
 	cat "/sys/class/infiniband/$1/ports/1/gids/0"
+}
+
+# With no agent for it, the peer's kernel refuses a Get.
+refused_get()
+{
+	madgen -t 30000 "$@" "$(gid_of rxe1)"
+}
+
+has_lines()
+{
+	[ "$(wc -l <"$2.out")" -ge "$1" ]
 }

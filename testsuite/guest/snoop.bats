@@ -3,12 +3,7 @@
 load helpers
 declare -g started
 
-# With no agent for it, the peer's kernel refuses a Get and ignores a GetTable.
-refused_get()
-{
-	madgen -t 30000 "$@" "$(gid_of rxe1)"
-}
-
+# With no agent for it, the peer's kernel ignores a GetTable.
 unanswered_get_table()
 {
 	madgen -m 0x12 -t 50 "$@" "$(gid_of rxe1)"
@@ -19,11 +14,6 @@ answered_get()
 	start_until ready responder madgen -d rxe1 -l "$@"
 	madgen -t 30000 "$(gid_of rxe1)"
 	wait "$started"
-}
-
-has_lines()
-{
-	[ "$(wc -l <"$2.out")" -ge "$1" ]
 }
 
 footprint()
@@ -128,9 +118,9 @@ has_left_nothing()
 	ip neighbour add fe80::9 lladdr 02:00:00:00:00:09 dev test2
 	# The address handle still resolves, but rxe finds no route for its packet.
 	ip -6 rule add to fe80::9 ipproto udp unreachable
-	run madgen -d rxe2 -t 50 fe80::9
-	ip -6 rule delete to fe80::9
+	start sender madgen -d rxe2 fe80::9
 	await grep -q send-error failed.out
+	ip -6 rule delete to fe80::9
 	finish failed
 	equal "$(jq -rs '.[0] | "\(.ifname) \(.dir) \(.event) \(.dst) \(.error | length > 0)"' failed.out)" \
 		'rxe2 tx send-error fe80::9 true'
@@ -165,7 +155,6 @@ has_left_nothing()
 }
 
 @test "nothing stays in the kernel after SIGKILL" {
-	mountpoint -q /sys/kernel/debug || mount -t debugfs debugfs /sys/kernel/debug
 	await test ! -s /sys/kernel/debug/kprobes/list
 	await has_left_nothing "0"$'\n'"0"$'\n'"$(</sys/module/ib_core/refcnt)"
 	before=$(footprint)
@@ -178,6 +167,7 @@ has_left_nothing()
 
 @test "no privilege is refused, and no tracefs costs only the destinations" {
 	refuses 'Run it as root' as_nobody snoop mad
+	refuses "use 'via bpf'" rdma snoop mad via netlink
 	start_until listening bare unshare --mount sh -c \
 		'umount -qR /sys/kernel/debug /sys/kernel/tracing; exec rdma snoop mad link rxe0 count 2'
 	refused_get

@@ -18,6 +18,30 @@ copy_sources()
 		-include rdma/rdma_netlink.h numbers.c
 }
 
+@test "our header for snooping has the numbers of the series' own" {
+	sed -nE 's/^\s(RDMA_\w+) = (.*),/_Static_assert(\1 == \2, "\1");/p' \
+		"$TOP/include/uapi/rdma/mad_snoop.h" >numbers.c
+	[ "$(wc -l <numbers.c)" -gt 25 ]
+	git apply --include='*/rdma_mad_snoop.h' "$TOP"/patches/common/*snoop*.patch
+	cc -fsyntax-only -include include/uapi/rdma/rdma_mad_snoop.h numbers.c
+}
+
+@test "a patch that no longer applies is named" {
+	cp -r "$TOP/patches" .
+	sed -i 's/^ \tstruct ib_device \*device;/ \tstruct changed *device;/' patches/common/*-by-id.patch
+	PATCHES=$PWD/patches run -2 make -s -C "$TOP" modules KERNEL=6.12
+	contains "$output" 'common/rdma-nldev-resume-resource-dumps-by-id.patch does not apply'
+}
+
+@test "the series survives being taken out and put back" {
+	cp -r "$TOP/patches" .
+	export PATCHES=$PWD/patches
+	"$TOP/testsuite/series" checkout 6.1 tree
+	rm patches/6.1/*
+	"$TOP/testsuite/series" export 6.1 tree
+	diff -r -I '^index ' -I '^@@ ' "$TOP/patches" patches
+}
+
 @test "a build without clang honours the flags, installs, and says what it lacks" {
 	copy_sources
 	run -0 ./configure CLANG=no-such-clang CFLAGS='-O0 -frecord-gcc-switches'

@@ -103,6 +103,22 @@ STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
 2 2'
 }
 
+@test "optional counters come with a hint if none is enabled, but not in JSON" {
+	kernel mlx5
+	but 'on STAT_GET STAT_RES=19 reply STAT_MODE=1 STAT_AUTO_MODE_MASK=1 STAT_OPCOUNTER_ENABLED=1'
+	run -0 rdma statistic qp set mode auto optional-counters on
+	equal "${#lines[@]}" 1
+	contains "$output" "'rdma statistic set link mlx5_0/2 optional-counters NAME[,NAME]' with any of: cc_rx"
+	prints '[]' rdma -j statistic qp set mode auto optional-counters on
+}
+
+@test "a kernel that does not answer the snoop version query is sent nothing else" {
+	kernel mlx5
+	but 'on 1008 reply DEV_NAME=something_else'
+	refuses 'cannot snoop MADs over netlink' rdma snoop mad via netlink
+	equal "$(<"$SHIM_LOG")" $'GET dump\n1008'
+}
+
 @test "a busy port takes back the ports before it" {
 	kernel mlx5
 	but 'on STAT_SET PORT_INDEX=2 error 16'

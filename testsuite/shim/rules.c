@@ -197,8 +197,14 @@ static void describe_run(FILE *log, const void *run, size_t length)
 
 void rules_describe(FILE *log, const struct nlmsghdr *request)
 {
-	fprintf(log, "%s%s", name_of(commands, request->nlmsg_type & 0x3ff),
-		request->nlmsg_flags & NLM_F_DUMP ? " dump" : "");
+	unsigned int command = request->nlmsg_type & 0x3ff;
+
+	if (name_of(commands, command))
+		fputs(name_of(commands, command), log);
+	else
+		fprintf(log, "%u", command);
+	if (request->nlmsg_flags & NLM_F_DUMP)
+		fputs(" dump", log);
 	describe_run(log, mnl_nlmsg_get_payload(request), mnl_nlmsg_get_payload_len(request));
 	fputc('\n', log);
 }

@@ -10,6 +10,8 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "verbs.h"
+
 static const char usage[] = "usage: hold DEV [WHAT N]... [name NAME]\n"
 			    "  rc, ud    QPs in INIT on port 1\n"
 			    "  reset     QPs in RESET, which have no port yet\n"
@@ -20,34 +22,12 @@ static const char usage[] = "usage: hold DEV [WHAT N]... [name NAME]\n"
 static struct ibv_pd *pd;
 static struct ibv_cq *cq;
 
-static void *must(void *object, const char *what)
-{
-	if (!object)
-		err(1, "%s", what);
-	return object;
-}
-
-static struct ibv_context *open_device(const char *name)
-{
-	for (struct ibv_device **device = ibv_get_device_list(NULL); device && *device; device++)
-		if (!strcmp(ibv_get_device_name(*device), name))
-			return must(ibv_open_device(*device), name);
-	errx(1, "%s: no such device", name);
-}
-
 static void create_qp(enum ibv_qp_type type, struct ibv_srq *srq, bool on_port)
 {
-	struct ibv_qp_init_attr init = {
-		.send_cq = cq,
-		.recv_cq = cq,
-		.srq = srq,
-		.qp_type = type,
-		.cap = { .max_send_wr = 1, .max_recv_wr = 1, .max_send_sge = 1, .max_recv_sge = 1 },
-	};
 	struct ibv_qp_attr attr = { .qp_state = IBV_QPS_INIT, .port_num = 1 };
 	int mask = IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT |
 		   (type == IBV_QPT_UD ? IBV_QP_QKEY : IBV_QP_ACCESS_FLAGS);
-	struct ibv_qp *qp = must(ibv_create_qp(pd, &init), "create QP");
+	struct ibv_qp *qp = new_qp(pd, cq, srq, type);
 
 	errno = on_port ? ibv_modify_qp(qp, &attr, mask) : 0;
 	if (errno)

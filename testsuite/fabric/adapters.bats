@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# What InfiniBand and mlx5 add, on stock and patched kernels alike.
+
+load helpers
+
+@test "OpenSM's tools work on the fabric" {
+	prints '[[1,1,"ACTIVE"],[2,1,"ACTIVE"]]' query '.[2:] | map([.lid, .sm_lid, .state])' link
+	contains "$(saquery -C sim1 -t 30000 NodeRecord)" 'rdmasim sim1'
+	contains "$(smpquery -C sim1 -t 30000 nodedesc 1)" 'rdmasim sim0'
+	[[ $(perfquery -C sim0 -t 30000 -x 2) =~ PortRcvPkts:\.+[1-9] ]]
+	contains "$(ibnetdiscover -t 30000)" 'lid 2 lmc 0 "rdmasim sim0" lid 1 4xQDR'
+}
+
+@test "-dd counts and lists a driver QP and shows ODP, as iproute2 does" {
+	prints 2 query '.[0].qp' resource show sim0 -d
+	prints 3 query '.[0].qp' resource show sim0 -dd
+	prints '["SMI","GSI"]' query 'map(.type)' resource show qp link sim0
+	contains "$(rdma resource show qp -dd)" 'link sim0/1 lqpn 2 type DRIVER subtype REG_UMR state RTS'
+	prints '["implicit","explicit"]' query 'map(.drv_odp)' resource show mr dev sim0 -dd
+	prints '[81,5]' query '.[0] | [.page_faults, .page_invalidations]' statistic mr
+	same -dd '-j -dd' <<-END
+	link
+	resource show
+	resource show qp
+	resource show qp link sim1/1 lqpn 0
+	resource show mr
+	statistic mr
+	END
+	same <<<'resource show qp lqpn 2'
+	same -jr <<-END
+	resource show qp link sim0/1 lqpn 2
+	resource show cq dev sim0
+	resource show mr dev sim1 mrn 1
+	END
+}
+
+@test "a port without counters does not end the listing" {
+	prints '["rxe0","rxe1","sim0"]' query 'map(.ifname)' statistic
+	refuses 'Its driver has no counters' rdma statistic show link sim1/1
+}
+
+@test "class 0x03 errors is silent through a sweep, and shows each way in which a query fails" {
+	snoop sa class 0x03 errors
+	fabric sweep
+	saquery -C sim1 -t 30000 NodeRecord
+	with_fault delay_ms 50 path_query 30000
+	run ! invalid_saquery
+	for fault in drop fail refuse; do
+		run ! with_fault $fault 1 path_query 100
+	done
+	await has_lines 5 sa
+	finish sa
+
+	prints 'sim0 tx lid:1>lid:2 Request Invalid, sim1 rx lid:1>lid:2 Request Invalid' \
+		seen sa 'select(.event == "mad") | "\(.ifname) \(.dir) \(.src)>\(.dst) \(.status_name)"'
+	prints 'send-error 1 Input/output error, send-error 1 local QP operation error, timeout 1 PathRecord' \
+		seen sa 'select(.event != "mad") | "\(.event) \(.dlid) \(.error // .attr_name)"'
+}

@@ -1,0 +1,120 @@
+# SPDX-License-Identifier: GPL-2.0-only
+
+load helpers
+declare -g started
+
+# A 4096-byte write is four packets, each with a BTH and an ICRC, the first with a RETH too.
+WRITE=$((4096 + 4 * (12 + 4) + 16))
+ACK=$((12 + 4 + 4))
+TRAFFIC='[.rdma_tx_bytes, .rdma_tx_packets, .rdma_rx_bytes, .rdma_rx_packets]'
+
+enable_all()
+{
+	rdma statistic set link rxe0/1 optional-counters \
+		rdma_tx_bytes,rdma_tx_packets,rdma_rx_bytes,rdma_rx_packets
+}
+
+# prepare NAME MESSAGES
+prepare()
+{
+	start_until ready "$1" transfer rxe0 "$2"
+	echo "$started" >"$1.pid"
+}
+
+send()
+{
+	local before
+
+	before=$(wc -l <"$1.out")
+	kill -USR1 "$(<"$1.pid")"
+	await has_lines $((before + 1)) "$1"
+}
+
+# What both ends of N messages add up to.
+both_ends()
+{
+	echo "[$(($1 * (WRITE + ACK))),$(($1 * 5)),$(($1 * (WRITE + ACK))),$(($1 * 5))]"
+}
+
+port_bytes()
+{
+	query '.[0].rdma_tx_bytes' statistic show link rxe0/1
+}
+
+teardown()
+{
+	clean_up
+	printf '%s\n' 'statistic qp set mode off' 'statistic unset link rxe0/1 optional-counters' |
+		rdma -b -
+}
+
+@test "two processes' transfers land in their own counters, with the right bytes" {
+	enable_all
+	before=$(port_bytes)
+	rdma statistic qp set link rxe0 mode auto pid optional-counters on
+	prepare small 10
+	prepare large 25
+	send small
+	send large
+	prints "$(both_ends 10)" query ".[] | $TRAFFIC" statistic qp show pid "$(<small.pid)"
+	prints "$(both_ends 25)" query ".[] | $TRAFFIC" statistic qp show pid "$(<large.pid)"
+	same '' -j <<-END
+	statistic qp show
+	statistic qp mode
+	statistic mode supported link rxe0
+	statistic show link rxe0/1
+	END
+	refuses 'when there is a bound QP' rdma statistic qp set link rxe0 mode auto pid
+
+	clean_up
+	prints '' rdma statistic qp show
+	prints $((before + 35 * (WRITE + ACK))) port_bytes
+}
+
+@test "by default QPs of one type share a counter, which has only the enabled counters" {
+	run -0 rdma statistic qp set mode auto optional-counters on
+	contains "$output" "'rdma statistic set link rxe0/1 optional-counters NAME[,NAME]' with any of: rdma_tx_bytes"
+	rdma statistic set link rxe0/1 optional-counters rdma_rx_bytes
+	prepare small 1
+	prepare large 2
+	send small
+	send large
+	prints "[\"RC\",4,[null,null,$((3 * (WRITE + ACK))),null]]" \
+		query ".[] | [.\"qp-type\", (.lqpn | length), $TRAFFIC]" statistic qp show
+}
+
+@test "with optional-counters off the bytes go to the port alone" {
+	enable_all
+	before=$(port_bytes)
+	"$PEER" statistic qp set link rxe0/1 auto pid on optional-counters off
+	prepare only 10
+	send only
+	prints '[50,[null,null,null,null]]' query ".[] | [.sent_pkts, $TRAFFIC]" statistic qp show
+	prints $((before + 10 * (WRITE + ACK))) port_bytes
+}
+
+@test "QPs are bound and unbound by hand, with optional counters" {
+	enable_all
+	prepare only 10
+	read -r sender receiver < <(query 'map(.lqpn) | join(" ")' resource show qp pid "$started")
+	rdma statistic qp bind link rxe0/1 lqpn "$sender"
+	send only
+	prints "[$((10 * WRITE)),40,$((10 * ACK)),10]" query ".[] | $TRAFFIC" statistic qp show
+
+	counter=$(query '.[0].cntn' statistic qp show)
+	rdma statistic qp bind link rxe0/1 lqpn "$receiver" cntn "$counter"
+	same <<<'statistic qp show'
+	rdma statistic qp unbind link rxe0/1 cntn "$counter" lqpn "$sender"
+	send only
+	prints "[[$receiver],$((10 * (WRITE + ACK)))]" query '.[] | [.lqpn, .rdma_tx_bytes]' statistic qp show
+
+	"$PEER" statistic qp bind link rxe0/1 lqpn "$sender" cntn "$counter"
+	rdma statistic qp unbind link rxe0/1 cntn "$counter"
+	prints '' rdma statistic qp show
+}
+
+@test "a driver that cannot bind refuses auto mode with a reason" {
+	refuses 'The driver cannot bind QPs to counters' rdma statistic qp set link sim0 mode auto
+	rdma statistic qp set mode auto
+	prints '["rxe0","rxe1"]' query 'map(select(.mode != "qp auto off").ifname)' statistic qp mode
+}

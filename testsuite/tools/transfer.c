@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * transfer DEV MESSAGES: connect two RC QPs of one device to each other and
+ * print "ready". On each SIGUSR1, write that many 4096-byte messages from the
+ * first to the second and print "done".
+ */
+#include <err.h>
+#include <errno.h>
+#include <infiniband/verbs.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "verbs.h"
+
+#define MESSAGE_SIZE 4096
+#define IPV4_GID_INDEX 1
+
+static void modify(struct ibv_qp *qp, struct ibv_qp_attr attr, int mask)
+{
+	errno = ibv_modify_qp(qp, &attr, IBV_QP_STATE | mask);
+	if (errno)
+		err(1, "modify QP");
+}
+
+/* With no timeout nothing is sent twice, so the counts are exact. */
+static void connect_to(struct ibv_qp *qp, const struct ibv_qp *peer)
+{
+	struct ibv_qp_attr ready = {
+		.qp_state = IBV_QPS_RTR,
+		.path_mtu = IBV_MTU_1024,
+		.dest_qp_num = peer->qp_num,
+		.ah_attr = { .is_global = 1,
+			     .port_num = 1,
+			     .grh = { .sgid_index = IPV4_GID_INDEX, .hop_limit = 1 } },
+	};
+
+	if (ibv_query_gid(qp->context, 1, IPV4_GID_INDEX, &ready.ah_attr.grh.dgid))
+		err(1, "query GID");
+	modify(qp,
+	       (struct ibv_qp_attr){ .qp_state = IBV_QPS_INIT,
+				     .port_num = 1,
+				     .qp_access_flags = IBV_ACCESS_REMOTE_WRITE },
+	       IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS);
+	modify(qp, ready,
+	       IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN |
+		       IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER);
+	modify(qp, (struct ibv_qp_attr){ .qp_state = IBV_QPS_RTS },
+	       IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY | IBV_QP_SQ_PSN |
+		       IBV_QP_MAX_QP_RD_ATOMIC);
+}
+
+static void write_one(struct ibv_qp *qp, const struct ibv_mr *mr)
+{
+	struct ibv_sge source = { (uintptr_t)mr->addr, MESSAGE_SIZE, mr->lkey };
+	struct ibv_send_wr *bad, request = {
+		.sg_list = &source,
+		.num_sge = 1,
+		.opcode = IBV_WR_RDMA_WRITE,
+		.send_flags = IBV_SEND_SIGNALED,
+		.wr.rdma = { source.addr + MESSAGE_SIZE, mr->rkey },
+	};
+	struct ibv_wc outcome;
+
+	errno = ibv_post_send(qp, &request, &bad);
+	if (errno)
+		err(1, "post");
+	while (!ibv_poll_cq(qp->send_cq, 1, &outcome))
+		sched_yield();
+	if (outcome.status)
+		errx(1, "%s", ibv_wc_status_str(outcome.status));
+}
+
+int main(int argc, char **argv)
+{
+	static char memory[2 * MESSAGE_SIZE];
+	struct ibv_qp *sender, *receiver;
+	struct ibv_context *context;
+	struct ibv_pd *pd;
+	struct ibv_cq *cq;
+	struct ibv_mr *mr;
+	sigset_t go;
+	int number;
+
+	if (argc != 3)
+		errx(2, "usage: transfer DEV MESSAGES");
+	sigemptyset(&go);
+	sigaddset(&go, SIGUSR1);
+	sigprocmask(SIG_BLOCK, &go, NULL);
+
+	context = open_device(argv[1]);
+	pd = must(ibv_alloc_pd(context), "allocate PD");
+	cq = must(ibv_create_cq(context, 4, NULL, NULL, 0), "create CQ");
+	mr = must(ibv_reg_mr(pd, memory, sizeof(memory),
+			     IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE),
+		  "register MR");
+	sender = new_qp(pd, cq, NULL, IBV_QPT_RC);
+	receiver = new_qp(pd, cq, NULL, IBV_QPT_RC);
+	connect_to(sender, receiver);
+	connect_to(receiver, sender);
+
+	puts("ready");
+	while (!fflush(stdout) && !sigwait(&go, &number)) {
+		for (long left = strtol(argv[2], NULL, 10); left > 0; left--)
+			write_one(sender, mr);
+		puts("done");
+	}
+	return 1;
+}
