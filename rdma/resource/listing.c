@@ -147,6 +147,7 @@ static int explain(const struct target *target, int err)
 	const struct name cures[] = {
 		{ EINVAL,
 		  listing->raw ? "The driver has no raw dump; leave out -r." : kind->if_unknown },
+		{ EMSGSIZE, "One of them has too many QPs for the kernel to list." },
 		{ 0 },
 	};
 	char action[64];

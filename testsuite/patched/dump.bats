@@ -18,3 +18,10 @@ declare -g started
 	equal "$(grep -c " pid $started " listed)" 2000
 	equal "$(grep " pid $started " listed | sort -u | wc -l)" 2000
 }
+
+@test "a counter with too many QPs for one message is an error, not an endless dump" {
+	rdma statistic qp set link rxe1 mode auto
+	start_until ready crowd hold rxe1 rc 3000
+	rdma statistic qp set link rxe1 mode off
+	refuses 'too many QPs' timeout 120 rdma statistic qp show
+}

@@ -86,6 +86,16 @@ has_seen()
 	prints 'rx Get' kinds garbled '"\(.dir) \(.method_name)"'
 }
 
+@test "netlink shows a retry that the driver refuses" {
+	snoop retry link sim1
+	echo 1 >"$SWITCHES/drop"
+	start query path_query 30000
+	await has_lines 1 retry
+	with_fault refuse 1 await has_seen retry timeout
+	echo 0 >"$SWITCHES/drop"
+	prints 'mad, send-error, timeout' kinds retry .event
+}
+
 @test "a good connection is no error, though it cancels sends" {
 	snoop errors errors
 	snoop cm class cm

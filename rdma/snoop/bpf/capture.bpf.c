@@ -179,9 +179,8 @@ static __always_inline void push_received(const struct sighting *seen, struct ib
 
 	if (!record)
 		return;
-	length = at_most(length, room);
-	bpf_probe_read_kernel(record->data, length, seen->mad);
-	record->length = length;
+	bpf_probe_read_kernel(record->data, room, seen->mad);
+	record->length = at_most(length, room);
 	record->remote_qpn = BPF_CORE_READ(wc, src_qp);
 	if (port_capabilities(seen) & RDMA_CORE_CAP_PROT_IB) {
 		record->source.lid = BPF_CORE_READ(wc, slid);
@@ -193,14 +192,14 @@ static __always_inline void push_received(const struct sighting *seen, struct ib
 }
 
 static __always_inline void report_receive(struct sighting *seen, struct ib_qp *qp,
-					   struct ib_wc *wc, __u64 length_if_large)
+					   struct ib_wc *wc, __u64 length)
 {
 	if (!is_wanted(seen, qp))
 		return;
 	if (is_large(seen))
-		push_received(seen, wc, MAD_MAX_SIZE, length_if_large);
+		push_received(seen, wc, MAD_MAX_SIZE, length);
 	else
-		push_received(seen, wc, MAD_SIZE, MAD_SIZE);
+		push_received(seen, wc, MAD_SIZE, length);
 }
 
 SEC("raw_tp/ib_mad_recv_done_handler")
