@@ -6,7 +6,8 @@
 
 const char *name_of(const struct name *names, uint64_t value)
 {
-	while (names->text && names->value != value)
+	/* An entry may have no text for the time being, so only { 0 } ends the table. */
+	while ((names->text || names->value) && names->value != value)
 		names++;
 	return names->text;
 }
