@@ -3,7 +3,7 @@
 VERSION := 0.1.0
 
 # These goals install what they need before they configure, or need nothing.
-UNCONFIGURED := check demo lint bench modules clean distclean
+UNCONFIGURED := check demo lint bench bench-read modules clean distclean
 ifneq ($(filter-out $(UNCONFIGURED),$(or $(MAKECMDGOALS),all)),)
 include config.mk
 endif
@@ -21,7 +21,7 @@ ALL_CFLAGS = -std=gnu11 $(WARNINGS) $(CFLAGS) $(EXTRA_CFLAGS)
 ALL_BPF_CFLAGS = -std=gnu11 -O2 -g -Wall -Wextra -Irdma $(BPF_CFLAGS) $(EXTRA_BPF_CFLAGS)
 
 BPF := rdma/snoop/bpf
-SOURCES := $(sort $(wildcard lib/*.c rdma/*.c rdma/*/*.c))
+SOURCES := $(sort $(wildcard lib/*.c rdma/*.c rdma/*/*.c rdma/mad/*/*.c rdma/snoop/file/*.c))
 SOURCES_y := $(addprefix $(BPF)/,source.c hooks.c libbpf.c embed.S)
 SOURCES_n := $(BPF)/absent.c
 OBJECTS := $(patsubst %,$(BUILD)/%.o,$(basename $(SOURCES) $(SOURCES_$(HAVE_BPF))))

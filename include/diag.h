@@ -16,6 +16,9 @@ void notice(const char *format, ...) __printf(1, 2);
 /* realloc() for @count items, which ends the program if there is no memory. */
 void *resize_array(void *array, size_t count, size_t item_size);
 
+/* Likewise calloc(), whose pages cost nothing until they are used. */
+void *zeroed(size_t size);
+
 /* Choices for a message, joined by commas, and cut short with "..." if there are many. */
 struct word_list {
 	size_t length;

@@ -7,8 +7,6 @@
 
 #include "util.h"
 
-#define NS_PER_SECOND 1000000000ULL
-
 uint64_t clock_ns(clockid_t clock);
 
 /*

@@ -3,11 +3,13 @@
 #ifndef OUTPUT_H
 #define OUTPUT_H
 
+#include <string.h>
+
 #include "util.h"
 
 #define OUTPUT_BUFFER_SIZE 65536
 
-/* Public only so that out_char() can be inline: listings call it for every byte. */
+/* Public only so that the short writes can be inline: a line takes dozens. */
 extern struct output {
 	size_t used;
 	char data[OUTPUT_BUFFER_SIZE];
@@ -22,15 +24,42 @@ int out_flush(void);
 /* The errno of the first write that failed, or 0. Later output is discarded. */
 int out_error(void);
 
+/* The next @length bytes of the output, a few at most, for the caller to fill. */
+static inline char *out_claim(size_t length)
+{
+	if (output.used > sizeof(output.data) - length)
+		out_flush();
+	output.used += length;
+	return output.data + output.used - length;
+}
+
 static inline void out_char(char c)
 {
-	if (output.used == sizeof(output.data))
-		out_flush();
-	output.data[output.used++] = c;
+	*out_claim(1) = c;
 }
 
 void out_bytes(const char *bytes, size_t length);
-void out_string(const char *string);
+void out_any_string(const char *string);
+
+static __always_inline void out_string(const char *string)
+{
+	if (__builtin_constant_p(strlen(string)) && strlen(string) <= 64)
+		memcpy(out_claim(strlen(string)), string, strlen(string));
+	else
+		out_any_string(string);
+}
+
+/* Writes the printable ASCII that @text begins with, or some of it, and returns the rest. */
+static inline const char *out_ascii(const char *text)
+{
+	char *to = output.data + output.used, *end = output.data + sizeof(output.data);
+
+	for (char c; to < end && (c = *text) >= ' ' && c <= '~'; text++)
+		*to++ = c;
+	output.used = to - output.data;
+	return text;
+}
+
 void out_decimal(uint64_t number);
 void out_hex(uint64_t number);
 void out_format(const char *format, ...) __printf(1, 2);

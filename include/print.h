@@ -7,7 +7,8 @@
 #ifndef PRINT_H
 #define PRINT_H
 
-#include "util.h"
+#include "json.h"
+#include "output.h"
 
 extern struct print_style {
 	unsigned int detail; /* how many -d */
@@ -15,6 +16,7 @@ extern struct print_style {
 	bool pretty;
 	bool oneline;
 	bool raw;
+	bool color;
 	bool flat; /* iproute2 6.1's layout */
 } print_style;
 
@@ -35,11 +37,22 @@ void print_row_end_soft(void);
 void print_break(void);
 void print_optional_break(void);
 
-void print_text(const char *punctuation);
+static __always_inline void print_text(const char *punctuation)
+{
+	if (!print_style.json)
+		out_string(punctuation);
+}
 
 /* In text a value follows "KEY ", or @text_label. */
 void print_key(const char *key);
-void print_key_as(const char *key, const char *text_label);
+
+static __always_inline void print_key_as(const char *key, const char *text_label)
+{
+	if (print_style.json)
+		json_key(key);
+	else
+		out_string(text_label);
+}
 
 void print_uint(uint64_t number);
 void print_int(int64_t number);
@@ -48,6 +61,36 @@ void print_string(const char *text);
 
 /* 0x2a in text, "2a" in JSON. */
 void print_hex(uint64_t number);
+
+/* 0x002a in text, "0x002a" in JSON. */
+void print_padded_hex(uint64_t number, unsigned int digits);
+
+/* Text that may hold spaces, and cannot break out of its quotes. */
+void print_quoted(const char *text);
+
+/* In text just @word, if it is set. */
+void print_flag(const char *key, const char *word, bool is_set);
+
+/* Structure that only JSON has. */
+void print_object_begin(void);
+void print_object_end(void);
+void print_objects_begin(void);
+void print_objects_end(void);
+
+/* iproute2's palette. */
+enum color {
+	COLOR_NONE = 0,
+	COLOR_FAILURE = 31,
+	COLOR_WARNING = 33,
+	COLOR_ADDRESS = 35,
+	COLOR_NAME = 36,
+};
+
+static inline void print_color(enum color color)
+{
+	if (print_style.color)
+		out_format("\033[%dm", color);
+}
 
 /* A number that the caller has formatted, such as a fraction. */
 void print_numeral(const char *digits);
@@ -61,7 +104,16 @@ void print_uint_pair(const char *key, uint64_t number);
 void print_string_pair(const char *key, const char *text);
 
 /* Members that text does not show. */
-void print_json_uint(const char *key, uint64_t number);
-void print_json_string(const char *key, const char *text);
+static inline void print_json_uint(const char *key, uint64_t number)
+{
+	if (print_style.json)
+		print_uint_pair(key, number);
+}
+
+static inline void print_json_string(const char *key, const char *text)
+{
+	if (print_style.json)
+		print_string_pair(key, text);
+}
 
 #endif

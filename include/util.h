@@ -10,6 +10,11 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
+#define NS_PER_SECOND 1000000000ULL
+
+#ifndef __always_inline
+#define __always_inline inline __attribute__((always_inline))
+#endif
 #define __printf(string, first) __attribute__((format(printf, string, first)))
 #define __maybe_unused __attribute__((unused))
 

@@ -37,17 +37,25 @@ void notice(const char *format, ...)
 	fwrite(line, 1, to - line, stderr);
 }
 
+static void *or_exit(void *memory)
+{
+	if (memory)
+		return memory;
+	notice("Out of memory.");
+	exit(EXIT_FAILURE);
+}
+
 void *resize_array(void *array, size_t count, size_t item_size)
 {
 	size_t size;
 
-	if (!__builtin_mul_overflow(count, item_size, &size)) {
-		array = realloc(array, size ?: 1);
-		if (array)
-			return array;
-	}
-	notice("Out of memory.");
-	exit(EXIT_FAILURE);
+	return or_exit(__builtin_mul_overflow(count, item_size, &size) ? NULL :
+									 realloc(array, size ?: 1));
+}
+
+void *zeroed(size_t size)
+{
+	return or_exit(calloc(1, size));
 }
 
 void word_list_add(struct word_list *list, const char *word)

@@ -55,25 +55,40 @@ int out_error(void)
 
 void out_bytes(const char *bytes, size_t length)
 {
-	while (length--)
-		out_char(*bytes++);
+	while (length > sizeof(output.data) - output.used) {
+		size_t room = sizeof(output.data) - output.used;
+
+		memcpy(output.data + output.used, bytes, room);
+		output.used += room;
+		bytes += room;
+		length -= room;
+		out_flush();
+	}
+	memcpy(output.data + output.used, bytes, length);
+	output.used += length;
 }
 
-void out_string(const char *string)
+/* Most strings are a few bytes, for which a loop beats measuring and copying. */
+void out_any_string(const char *string)
 {
-	while (*string)
-		out_char(*string++);
+	char *to = output.data + output.used, *end = output.data + sizeof(output.data);
+
+	while (*string && to < end)
+		*to++ = *string++;
+	output.used = to - output.data;
+	if (*string)
+		out_bytes(string, strlen(string));
 }
 
 static inline void out_digits(uint64_t number, unsigned int base)
 {
-	char digits[20];
-	size_t first = sizeof(digits);
+	size_t count = 1;
+	char *digits;
 
-	do
-		digits[--first] = "0123456789abcdef"[number % base];
-	while (number /= base);
-	out_bytes(digits + first, sizeof(digits) - first);
+	for (uint64_t rest = number; rest >= base; rest /= base)
+		count++;
+	for (digits = out_claim(count); count--; number /= base)
+		digits[count] = "0123456789abcdef"[number % base];
 }
 
 void out_decimal(uint64_t number)

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <string.h>
+
 #include "json.h"
 #include "output.h"
 #include "print.h"
@@ -75,19 +77,16 @@ void print_optional_break(void)
 		print_break();
 }
 
-void print_text(const char *punctuation)
+/* @also names printable characters that must be escaped too. */
+static void write_escaped(const char *text, const char *also)
 {
-	if (!print_style.json)
-		out_string(punctuation);
-}
-
-static void write_escaped(const char *text)
-{
-	while (is_printable_ascii(*text))
-		out_char(*text++);
+	if (!also)
+		text = out_ascii(text);
 	while (*text) {
 		size_t span = printable_span(text);
 
+		if (also)
+			span = MIN(span, strcspn(text, also));
 		out_bytes(text, span);
 		text += span;
 		if (*text)
@@ -100,17 +99,9 @@ void print_key(const char *key)
 	if (print_style.json) {
 		json_key(key);
 	} else {
-		write_escaped(key);
+		write_escaped(key, NULL);
 		out_char(' ');
 	}
-}
-
-void print_key_as(const char *key, const char *text_label)
-{
-	if (print_style.json)
-		json_key(key);
-	else
-		out_string(text_label);
 }
 
 static void begin_value(void)
@@ -147,6 +138,63 @@ void print_hex(uint64_t number)
 		out_char('"');
 }
 
+void print_padded_hex(uint64_t number, unsigned int digits)
+{
+	begin_value();
+	if (print_style.json)
+		out_char('"');
+	out_string("0x");
+	for (char *text = out_claim(digits); digits--; number >>= 4)
+		text[digits] = "0123456789abcdef"[number & 0xf];
+	if (print_style.json)
+		out_char('"');
+}
+
+void print_quoted(const char *text)
+{
+	if (print_style.json) {
+		json_string(text);
+		return;
+	}
+	out_char('"');
+	write_escaped(text, "\"\\");
+	out_char('"');
+}
+
+void print_flag(const char *key, const char *word, bool is_set)
+{
+	if (print_style.json) {
+		json_key(key);
+		print_on_off(is_set);
+	} else if (is_set) {
+		out_string(word);
+	}
+}
+
+void print_object_begin(void)
+{
+	if (print_style.json)
+		json_object_begin();
+}
+
+void print_object_end(void)
+{
+	if (print_style.json)
+		json_object_end();
+}
+
+void print_objects_begin(void)
+{
+	if (print_style.json)
+		json_array_begin();
+}
+
+void print_objects_end(void)
+{
+	if (print_style.json)
+		json_array_end();
+}
+
 void print_numeral(const char *digits)
 {
 	begin_value();
@@ -167,7 +215,7 @@ void print_string(const char *text)
 		json_string(text);
 	} else {
 		begin_value();
-		write_escaped(text);
+		write_escaped(text, NULL);
 	}
 }
 
@@ -200,16 +248,4 @@ void print_string_pair(const char *key, const char *text)
 	print_key(key);
 	print_string(text);
 	print_text(" ");
-}
-
-void print_json_uint(const char *key, uint64_t number)
-{
-	if (print_style.json)
-		print_uint_pair(key, number);
-}
-
-void print_json_string(const char *key, const char *text)
-{
-	if (print_style.json)
-		print_string_pair(key, text);
 }

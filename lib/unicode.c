@@ -51,8 +51,13 @@ size_t printable_span(const char *text)
 
 	for (;;) {
 		uint32_t code_point;
-		size_t length = utf8_decode(text + span, &code_point);
+		size_t length;
 
+		while (is_printable_ascii(text[span]))
+			span++;
+		if (!text[span])
+			return span;
+		length = utf8_decode(text + span, &code_point);
 		if (!length || !is_printable(code_point))
 			return span;
 		span += length;

@@ -17,7 +17,8 @@ static int help(struct args *args __maybe_unused)
 		"Usage: @ [ OPTIONS ] OBJECT { COMMAND | help }\n"
 		"       @ [ -f[orce] ] -b[atch] FILE\n"
 		"where  OBJECT := { dev | link | resource | monitor | system | statistic | snoop | help }\n"
-		"       OPTIONS := { -V[ersion] | -d[etails] | -j[son] | -p[retty] | -r[aw] | -o[neline] }\n"
+		"       OPTIONS := { -V[ersion] | -d[etails] | -j[son] | -p[retty] | -r[aw] | -o[neline] |\n"
+		"                    -c[olor][={ always | auto | never }] }\n"
 		"Give -d twice for what only the driver knows.\n");
 }
 

@@ -2,20 +2,27 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "diag.h"
 #include "options.h"
 #include "print.h"
 
-#define FLAG_LETTERS "Vhdropjf"
+#define FLAG_LETTERS "Vhdropjfc"
 #define NOT_AN_OPTION 1
 
 static const struct option long_options[] = {
-	{ "version", no_argument, NULL, 'V' },	   { "help", no_argument, NULL, 'h' },
-	{ "details", no_argument, NULL, 'd' },	   { "raw", no_argument, NULL, 'r' },
-	{ "oneline", no_argument, NULL, 'o' },	   { "pretty", no_argument, NULL, 'p' },
-	{ "json", no_argument, NULL, 'j' },	   { "force", no_argument, NULL, 'f' },
-	{ "batch", required_argument, NULL, 'b' }, { 0 },
+	{ "version", no_argument, NULL, 'V' },
+	{ "help", no_argument, NULL, 'h' },
+	{ "details", no_argument, NULL, 'd' },
+	{ "raw", no_argument, NULL, 'r' },
+	{ "oneline", no_argument, NULL, 'o' },
+	{ "pretty", no_argument, NULL, 'p' },
+	{ "json", no_argument, NULL, 'j' },
+	{ "force", no_argument, NULL, 'f' },
+	{ "batch", required_argument, NULL, 'b' },
+	{ "color", no_argument, NULL, 'c' },
+	{ 0 },
 };
 
 static bool is_bundle(const char *letters)
@@ -44,6 +51,31 @@ static void shorten_single_dash_name(char *word)
 	}
 }
 
+enum color_mode {
+	COLOR_ALWAYS,
+	COLOR_AUTO,
+	COLOR_NEVER,
+};
+
+/* -c=WHEN, as ip(8) has it, which getopt cannot read. Returns NULL for any other word. */
+static char *color_argument(char *word)
+{
+	char *name = word + strspn(word, "-"), *equals = strchr(word, '=');
+
+	if (name == word || !equals || equals == name || strncmp(name, "color", equals - name) != 0)
+		return NULL;
+	return equals + 1;
+}
+
+static bool wants_color(enum color_mode mode)
+{
+	const char *opted_out = getenv("NO_COLOR");
+
+	if (print_style.json || mode != COLOR_AUTO)
+		return !print_style.json && mode == COLOR_ALWAYS;
+	return !(opted_out && *opted_out) && isatty(STDOUT_FILENO);
+}
+
 static int read_layout(void)
 {
 	const char *layout = getenv("RDMA_LAYOUT");
@@ -58,13 +90,24 @@ static int read_layout(void)
 
 int options_parse(struct options *options, int argc, char **argv)
 {
+	static const char *const color_modes[] = { "always", "auto", "never" };
 	struct args *args = &options->args;
+	int color = COLOR_AUTO;
 
 	*options = (struct options){ .args.words = argv + 1 };
 	while (optind < argc) {
 		const char *word = argv[optind];
+		char *when = color_argument(argv[optind]);
 		int letter;
 
+		if (when) {
+			color = args_choose(&((struct args){ &when, 1 }), "color", IN_FULL,
+					    color_modes);
+			if (color < 0)
+				return -1;
+			optind++;
+			continue;
+		}
 		shorten_single_dash_name(argv[optind]);
 		/* The leading '-' keeps the words in order, so that argv[optind] is the next. */
 		letter = getopt_long(argc, argv, "-:" FLAG_LETTERS "b:", long_options, NULL);
@@ -96,6 +139,9 @@ int options_parse(struct options *options, int argc, char **argv)
 		case 'j':
 			print_style.json = true;
 			break;
+		case 'c':
+			color = COLOR_ALWAYS;
+			break;
 		case 'f':
 			options->force = true;
 			break;
@@ -108,11 +154,12 @@ int options_parse(struct options *options, int argc, char **argv)
 		default:
 			return fail(
 				"Unknown option '%s'. Valid here: -Version, -help, -details, -raw, "
-				"-oneline, -pretty, -json, -force, -batch FILE.",
+				"-oneline, -pretty, -json, -force, -batch FILE, -color[=WHEN].",
 				word);
 		}
 	}
 	while (optind < argc)
 		args->words[args->count++] = argv[optind++];
+	print_style.color = wants_color(color);
 	return read_layout();
 }

@@ -3,26 +3,24 @@
 #ifndef MAD_CLASSES_H
 #define MAD_CLASSES_H
 
-#include "names.h"
+#include "mad/layouts/layouts.h"
 
 /* It stands for every class number that equals @value in the bits of @mask. */
 struct mad_class {
 	const char *name;
 	uint8_t value;
 	uint8_t mask;
-	const struct name *attrs;
+	const struct mad_attribute *attributes;
 };
 
 /* The last row has no name. */
 extern const struct mad_class mad_classes[];
 
-/* The attributes that mean the same in every class. */
-extern const struct name mad_common_attrs[];
-
 /* These return NULL for what has no name. */
 const char *mad_class_name(uint8_t class);
 const char *mad_method_name(uint8_t class, uint8_t method);
-const char *mad_attr_name(uint8_t class, uint16_t attr);
+const char *mad_attr_name(uint8_t class, uint16_t id);
+const struct mad_attribute *mad_attribute_of(uint8_t class, uint16_t id);
 
 #define MAD_STATUS_TEXT_SIZE 160
 

@@ -8,12 +8,21 @@
 /* Up to the end of a vendor MAD's OUI. */
 #define MAD_HEAD_SIZE 40
 
+#define MAD_HEADER_SIZE 24
+#define MAD_CLASS_SMP_LID 0x01
+#define MAD_CLASS_SA 0x03
+#define MAD_CLASS_PERF 0x04
 #define MAD_CLASS_SMP_DIRECTED 0x81
 #define MAD_CLASS_CM 0x07
 #define MAD_CLASS_OUI_FIRST 0x30
 #define MAD_CLASS_OUI_LAST 0x4f
 #define MAD_ATTR_CM_REJ 0x0012
 #define MAD_STATUS_RETURNING 0x8000
+
+static inline __u32 mad_word(const __u8 *mad, int at)
+{
+	return (__u32)mad[at] << 24 | mad[at + 1] << 16 | mad[at + 2] << 8 | mad[at + 3];
+}
 
 static inline __u8 mad_base_version(const __u8 *mad)
 {
@@ -45,16 +54,17 @@ static inline __u16 mad_status(const __u8 *mad)
 
 static inline __u64 mad_tid(const __u8 *mad)
 {
-	__u64 tid = 0;
-
-	for (int i = 8; i < 16; i++)
-		tid = tid << 8 | mad[i];
-	return tid;
+	return (__u64)mad_word(mad, 8) << 32 | mad_word(mad, 12);
 }
 
 static inline __u16 mad_attr(const __u8 *mad)
 {
 	return mad[16] << 8 | mad[17];
+}
+
+static inline __u32 mad_attr_modifier(const __u8 *mad)
+{
+	return mad_word(mad, 20);
 }
 
 static inline int mad_class_has_oui(__u8 class)

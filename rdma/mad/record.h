@@ -15,6 +15,7 @@
 enum mad_direction {
 	MAD_TX,
 	MAD_RX,
+	MAD_PASSING, /* seen on a wire */
 };
 
 enum mad_event {
@@ -32,8 +33,8 @@ struct mad_address {
 
 struct mad_origin {
 	__u32 device_index;
-	__u32 port;
-	__u8 qp; /* 0 or 1 */
+	__u32 port; /* 0 if a file does not say */
+	__u8 qp;    /* 0 or 1 */
 	__u8 direction;
 	__u8 event;
 };

@@ -100,7 +100,7 @@ static void source_close(void)
 	netlink_close(&capture.socket);
 }
 
-static int source_open(const struct mad_filter *filter, record_handler *handler, void *context)
+static int source_open(const struct query *query, record_handler *handler, void *context)
 {
 	int err;
 
@@ -109,7 +109,7 @@ static int source_open(const struct mad_filter *filter, record_handler *handler,
 	if (nldev_open(&capture.socket))
 		return -1;
 	netlink_grow_queue(&capture.socket, QUEUE_BYTES);
-	err = netlink_talk(&capture.socket, subscription(filter), NULL, NULL) ?:
+	err = netlink_talk(&capture.socket, subscription(&query->filter), NULL, NULL) ?:
 		      netlink_listen(&capture.socket);
 	if (!err)
 		return 0;

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "loop.h"
 #include "nldev/device.h"
 #include "snoop/own_lid.h"
 
@@ -33,8 +32,10 @@ void own_lid_fill(struct mad_record *record)
 {
 	bool is_sent = record->origin.direction == MAD_TX;
 	struct mad_address *own = is_sent ? &record->source : &record->destination;
-	const struct mad_address *peer = is_sent ? &record->destination : &record->source;
+	struct mad_address *peer = is_sent ? &record->destination : &record->source;
 
+	/* LID 0 is nobody's, and in a file stands for an unknown one. */
+	peer->has_lid &= peer->lid != 0;
 	if (!peer->has_lid || own->has_lid)
 		return;
 	own->lid = peer->lid == MAD_PERMISSIVE_LID ? MAD_PERMISSIVE_LID : port_lid(record);

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
 #include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "diag.h"
 #include "mad/classes.h"
 #include "number.h"
+#include "snoop/address.h"
 #include "snoop/query.h"
 
 /* An attribute's name is looked up last, because its class may follow it. */
@@ -121,40 +124,144 @@ static int parse_duration(struct parser *parser, struct args *args)
 	return args_seconds(args, "duration", &parser->query->duration_ns);
 }
 
+static int parse_method(struct parser *parser, struct args *args)
+{
+	const char *word = args_value(args, "a method, by name or number");
+	struct word_list valid = { 0 };
+	uint64_t number;
+
+	if (!word)
+		return -1;
+	if (is_number(word)) {
+		if (number_parse(word, "method", 0, UINT8_MAX, &number))
+			return -1;
+		parser->query->method = (int)number;
+		return 0;
+	}
+
+	/* The SA has all the common methods, and is the only class with named ones of its own. */
+	for (int method = 0; method <= UINT8_MAX; method++) {
+		const char *name = mad_method_name(MAD_CLASS_SA, method);
+
+		if (name && !strcasecmp(name, word)) {
+			parser->query->method = method;
+			return 0;
+		}
+		if (name)
+			word_list_add(&valid, name);
+	}
+	return fail("Unknown method '%s'. Valid here: a number, %s.", word, valid.text);
+}
+
+static int parse_dir(struct parser *parser, struct args *args)
+{
+	static const char *const directions[] = { [MAD_TX] = "tx", [MAD_RX] = "rx" };
+
+	parser->query->direction = args_choose(args, "dir", ANY_CASE, directions);
+	return parser->query->direction < 0 ? -1 : 0;
+}
+
+static int parse_peer(struct parser *parser, struct args *args)
+{
+	const char *word = args_value(args, "a LID, a GID or an IP address");
+
+	return word ? address_parse(&parser->query->peer, word) : -1;
+}
+
+static int parse_summary(struct parser *parser, struct args *args __maybe_unused)
+{
+	parser->query->summary = true;
+	return 0;
+}
+
+static int parse_write(struct parser *parser, struct args *args)
+{
+	parser->query->write_path = args_value(args, "a file to write, or -");
+	return parser->query->write_path ? 0 : -1;
+}
+
+static int parse_read(struct parser *parser, struct args *args)
+{
+	parser->query->read_path = args_value(args, "a file to read, or -");
+	return parser->query->read_path ? 0 : -1;
+}
+
 static bool can_be(const struct mad_filter *filter, const struct mad_class *class)
 {
 	return !((filter->class ^ class->value) & filter->class_mask & class->mask);
 }
 
+static const struct mad_attribute *find_attribute(const struct mad_attribute *attribute,
+						  const char *word)
+{
+	while (attribute->name && strcasecmp(attribute->name, word) != 0)
+		attribute++;
+	return attribute->name ? attribute : NULL;
+}
+
+static void list_attributes(const struct mad_attribute *attribute, struct word_list *list)
+{
+	for (; attribute && attribute->name; attribute++)
+		word_list_add(list, attribute->name);
+}
+
 /* Classes reuse numbers, so a name also narrows the filter to its own class. */
 static int resolve_attr(struct mad_filter *filter, const char *word)
 {
-	const struct name *attr = name_find(mad_common_attrs, word, strlen(word));
-	const struct name *known = NULL;
+	const struct mad_attribute *found = find_attribute(common_attributes, word), *known = NULL;
 	struct word_list valid = { 0 };
 
-	for (const struct mad_class *class = mad_classes; class->name && !attr; class ++) {
-		attr = name_find(class->attrs, word, strlen(word));
-		if (attr && !can_be(filter, class))
+	for (const struct mad_class *class = mad_classes; class->name && !found; class ++) {
+		found = find_attribute(class->attributes, word);
+		if (found && !can_be(filter, class))
 			return fail("%s is an attribute of class %s; name that class, or none.",
-				    attr->text, class->name);
-		if (attr && !filter->class_mask) {
+				    found->name, class->name);
+		if (found && !filter->class_mask) {
 			filter->class = class->value;
 			filter->class_mask = class->mask;
 		}
 		if (filter->class_mask && can_be(filter, class))
-			known = class->attrs;
+			known = class->attributes;
 	}
-	if (attr) {
-		filter->attr = attr->value;
+	if (found) {
+		filter->attr = found->id;
 		return 0;
 	}
 
-	names_list(mad_common_attrs, &valid);
-	if (known)
-		names_list(known, &valid);
+	list_attributes(common_attributes, &valid);
+	list_attributes(known, &valid);
 	return fail("Unknown attr '%s'. Valid here: a number, %s%s.", word, valid.text,
 		    filter->class_mask ? "" : "; give a class to see its attributes");
+}
+
+static bool is_dash(const char *path)
+{
+	return path && !strcmp(path, "-");
+}
+
+static bool would_overwrite_input(const struct query *query)
+{
+	struct stat input, output;
+
+	return query->read_path && query->write_path && !is_dash(query->write_path) &&
+	       !stat(is_dash(query->read_path) ? "/dev/stdin" : query->read_path, &input) &&
+	       !stat(query->write_path, &output) && input.st_dev == output.st_dev &&
+	       input.st_ino == output.st_ino;
+}
+
+static int check_files(const struct query *query)
+{
+	if (query->read_path && query->via != VIA_ANY)
+		return fail("'via' chooses a live source; leave it out with 'read'.");
+	if (would_overwrite_input(query))
+		return fail("%s is the file that is being read; write to another.",
+			    query->write_path);
+	if (is_dash(query->write_path) && query->summary)
+		return fail("'write -' takes standard output, which leaves none for 'summary'.");
+	if (is_dash(query->write_path) && isatty(STDOUT_FILENO))
+		return fail("A capture is not for a terminal; redirect it, or pipe it into "
+			    "'wireshark -k -i -'.");
+	return 0;
 }
 
 int query_parse(struct query *query, struct args *args)
@@ -163,16 +270,20 @@ int query_parse(struct query *query, struct args *args)
 		const char *name;
 		int (*parse)(struct parser *parser, struct args *args);
 	} words[] = {
-		{ "link", parse_link },		{ "qp", parse_qp },	{ "class", parse_class },
-		{ "version", parse_version },	{ "attr", parse_attr }, { "oui", parse_oui },
-		{ "errors", parse_errors },	{ "via", parse_via },	{ "count", parse_count },
-		{ "duration", parse_duration },
+		{ "link", parse_link },	    { "qp", parse_qp },
+		{ "class", parse_class },   { "version", parse_version },
+		{ "attr", parse_attr },	    { "oui", parse_oui },
+		{ "errors", parse_errors }, { "via", parse_via },
+		{ "count", parse_count },   { "duration", parse_duration },
+		{ "method", parse_method }, { "dir", parse_dir },
+		{ "peer", parse_peer },	    { "summary", parse_summary },
+		{ "write", parse_write },   { "read", parse_read },
 	};
 	struct mad_filter *filter = &query->filter;
 	struct parser parser = { .query = query };
 	unsigned int given = 0;
 
-	*query = (struct query){ 0 };
+	*query = (struct query){ .method = -1, .direction = -1 };
 	while (args->count) {
 		int word = args_choose_once(args, words, &given);
 
@@ -185,5 +296,26 @@ int query_parse(struct query *query, struct args *args)
 	if (filter->tests & MAD_FILTER_OUI && filter->class_mask &&
 	    !mad_class_has_oui(filter->class))
 		return fail("Only classes 0x30 to 0x4f carry an OUI; name one of those, or none.");
-	return 0;
+	return check_files(query);
+}
+
+static bool is_on_link(const struct scope *scope, const struct mad_record *record)
+{
+	return !scope->word || (strlen(record->device_name) == scope->name_length &&
+				!memcmp(record->device_name, scope->word, scope->name_length) &&
+				scope_has_port(scope, record->origin.port));
+}
+
+bool query_keeps(const struct query *query, const struct mad_record *record)
+{
+	if (query->read_path && !(is_on_link(&query->scope, record) &&
+				  mad_filter_keeps(&query->filter, &record->origin, record->data)))
+		return false;
+	if (query->method >= 0 && query->method != mad_method(record->data))
+		return false;
+	if (query->direction >= 0 && query->direction != record->origin.direction)
+		return false;
+	return !(query->peer.has_lid || query->peer.has_gid) ||
+	       address_matches(&query->peer, &record->source) ||
+	       address_matches(&query->peer, &record->destination);
 }

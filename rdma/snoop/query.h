@@ -18,8 +18,17 @@ struct query {
 	enum via via;
 	uint64_t count;	      /* 0 for no limit */
 	uint64_t duration_ns; /* likewise */
+	/* The tests that the kernel does not make; -1 for any. */
+	int method;
+	int direction;
+	struct mad_address peer;
+	bool summary;
+	const char *read_path, *write_path;
 };
 
 int query_parse(struct query *query, struct args *args);
+
+/* The whole filter for a file, and what the kernel has left to do for a live capture. */
+bool query_keeps(const struct query *query, const struct mad_record *record);
 
 #endif

@@ -1,10 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* The tables at the end of a capture: by class and attribute, and the peers that failed most. */
 #ifndef SNOOP_SUMMARY_H
 #define SNOOP_SUMMARY_H
 
-#include "mad/record.h"
+#include "snoop/sighting.h"
 
-/* One line, or one JSON object. */
-void summary_print(const struct mad_record *record);
+#define SUMMARY_MAX_KINDS 256
+#define SUMMARY_MAX_PEERS 4096
+
+void summary_count(const struct sighting *sighting);
+void summary_print(void);
+void summary_forget(void);
 
 #endif

@@ -16,6 +16,11 @@ answered_get()
 	wait "$started"
 }
 
+has_saved()
+{
+	[ "$(rdma snoop mad read "$2" 2>/dev/null | wc -l)" = "$1" ]
+}
+
 footprint()
 {
 	grep -c 'bpf_prog_.*_sent' /proc/kallsyms || true
@@ -45,8 +50,40 @@ has_left_nothing()
 	read -r a b < <(ip -j -6 address | jq -r 'map(select(.ifname | test("veth"))) |
 		sort_by(.ifname) | map(.addr_info[0].local) | join(" ")')
 	prints "$a>$b, $a>$b" seen all 'select(.method == 1) | "\(.sgid)>\(.dgid)"'
-	grep -qE "^[0-9:]{8}\.[0-9]{6} rxe0/1 gsi rx $b > $a SA GetResp PathRecord tid 0x\w{16} status 0x000c \(" text.out
+	grep -qE "^[0-9:]{8}\.[0-9]{6} rxe0/1 gsi rx $b > $a SA GetResp PathRecord tid 0x\w{16} latency \S+ status 0x000c \(" text.out
 	equal "$(<all.err)" $'listening on all links via bpf\n4 shown, 0 dropped'
+}
+
+@test "a refused connection is explained in one line, live and from its file" {
+	start_until listening live rdma snoop mad link rxe0 count 2
+	echo "$started" >live.pid
+	snoop file link rxe0 count 2 write saved
+	run ! rping -c -I 10.9.0.1 -a 10.9.0.2 -p 4420 -C 1
+	wait "$(<live.pid)"
+	wait "$started"
+	contains "$(head -n 1 live.out)" ' TCP port 4420 '
+	contains "$(tail -n 1 live.out)" \
+		'10.9.0.2 rejected REQ for TCP port 4420: invalid service ID (8): nothing listens'
+	# Each listener has its own time stamps.
+	diff <(sed 's/^\S*//; s/latency \S*//' live.out) \
+		<(rdma snoop mad read saved | sed 's/^\S*//; s/latency \S*//')
+	prints 600 stat -c %a saved
+}
+
+@test "a capture that is killed, or fills the disk, leaves a readable file" {
+	mkdir small
+	mount -t tmpfs -o size=8k none small
+	snoop full write small/full
+	snoop killed write saved
+	refused_get -n 50
+	wait "$(<full.pid)" || status=$?
+	await has_saved 200 saved
+	kill -KILL "$started"
+	cp small/full .
+	umount small
+	equal "$status $(tail -n 1 full.err)" '1 Cannot write to small/full: No space left on device.'
+	rdma snoop mad read full >full.out
+	has_lines 10 full
 }
 
 @test "errors keeps bad statuses, timeouts and rejections, and nothing healthy" {
@@ -136,14 +173,16 @@ has_left_nothing()
 }
 
 @test "a stalled reader loses MADs, and is told exactly how many" {
-	snoop stalled
+	snoop stalled write saved
 	kill -STOP "$started"
 	refused_get -n 10000 -w 32
 	kill -CONT "$started"
 	finish stalled
 	read -r shown _ dropped _ < <(tail -n 1 stalled.err)
 	[ "$dropped" -gt 0 ]
-	equal "$((shown + dropped)) $shown" "40000 $(wc -l <stalled.out)"
+	equal $((shown + dropped)) 40000
+	equal "$(rdma snoop mad read saved 2>&1 >/dev/null)" \
+		"$shown shown, $dropped dropped, 0 other packets skipped"
 }
 
 @test "duration ends a capture, and a failed write does too" {

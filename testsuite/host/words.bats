@@ -166,7 +166,13 @@ load helpers
 	stat qp bind link a/1 | Valid next: lqpn.
 	stat qp unbind link a/1 cntn 4294967296 | out of range
 	monitor x | Unknown monitor command 'x'
-	snoop mad x | Valid here: link, qp, class, version, attr, oui, errors, via, count, duration.
+	snoop mad x | Valid here: link, qp, class, version, attr, oui, errors, via, count, duration, method, dir, peer, summary, write, read.
+	snoop mad method Fetch | Valid here: a number, Get, Set,
+	snoop mad dir up | Valid here: tx, rx.
+	snoop mad peer node7 | node7
+	snoop mad read | give a file to read
+	snoop mad read x via bpf | leave it out
+	snoop mad write - summary | takes standard output
 	snoop mad class 256 | out of range
 	snoop mad class sb | Valid here: a number, SMP, SMP-LID, SMP-DR, SA,
 	snoop mad class 3 class 4 | given twice

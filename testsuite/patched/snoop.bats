@@ -9,6 +9,11 @@ kinds()
 	jq -rs "map($2) | unique | join(\", \")" "$1.out"
 }
 
+timeless()
+{
+	jq -c 'del(.time, .latency_us)' "$1.out" | sort
+}
+
 has_seen()
 {
 	grep -q "$2" "$1.out"
@@ -33,7 +38,7 @@ has_seen()
 	finish bpf
 	finish netlink
 
-	diff <(cut -d, -f2- bpf.out | sort) <(cut -d, -f2- netlink.out | sort)
+	diff <(timeless bpf) <(timeless netlink)
 	prints 'CM, PerfMgt, SA, SMP-DR' kinds netlink .class_name
 	prints 'mad, send-error, timeout' kinds netlink .event
 	# Had it left sim0, sim1 would have seen it.

@@ -3,8 +3,8 @@
 #include "diag.h"
 #include "snoop/source.h"
 
-static int refuse(const struct mad_filter *filter __maybe_unused,
-		  record_handler *handler __maybe_unused, void *context __maybe_unused)
+static int refuse(const struct query *query __maybe_unused, record_handler *handler __maybe_unused,
+		  void *context __maybe_unused)
 {
 	return fail("This rdma was built without eBPF capture. Install libbpf and clang, then "
 		    "configure and build it again.");

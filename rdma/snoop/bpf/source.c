@@ -81,13 +81,13 @@ static void bpf_close(void)
 	memset(&capture, 0, sizeof(capture));
 }
 
-static int bpf_open(const struct mad_filter *filter, record_handler *handler, void *context)
+static int bpf_open(const struct query *query, record_handler *handler, void *context)
 {
 	if (libbpf_load())
 		return -1;
 	capture.handler = handler;
 	capture.context = context;
-	if (!load_programs(filter) && !hooks_attach(capture.object))
+	if (!load_programs(&query->filter) && !hooks_attach(capture.object))
 		return 0;
 	bpf_close();
 	return -1;

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <infiniband/umad_sa.h>
+#include <infiniband/umad_sm.h>
+
+#include "bytes.h"
+#include "mad/anatomy.h"
+#include "mad/classes.h"
+#include "mad/header.h"
+#include "mad/record.h"
+
+#define RMPP_HEADER_END 36
+#define SA_HEADER_SIZE (SA_DATA_OFFSET - RMPP_HEADER_END)
+#define SMP_DATA_OFFSET 64
+#define PERF_DATA_OFFSET 64
+#define OPA_SMP_DATA_OFFSET 32
+#define OPA_ATTR_AGGREGATE 0x0080
+
+const struct name rmpp_types[] = {
+	{ RMPP_DATA, "data" },	 { RMPP_ACK, "ack" },	      { RMPP_STOP, "stop" },
+	{ RMPP_ABORT, "abort" }, { RMPP_UNKNOWN, "unknown" }, { 0 },
+};
+
+const struct name rmpp_statuses[] = {
+	{ 1, "resources exhausted" },
+	{ 118, "total time too long" },
+	{ 119, "inconsistent last segment and length" },
+	{ 120, "inconsistent first segment and number" },
+	{ 121, "bad RMPP type" },
+	{ 122, "window too small" },
+	{ 123, "segment number too big" },
+	{ 124, "illegal status" },
+	{ 125, "unsupported version" },
+	{ 126, "too many retries" },
+	{ 127, "unspecified" },
+	{ 0 },
+};
+
+static bool is_smp(const uint8_t *mad)
+{
+	return mad_class(mad) == MAD_CLASS_SMP_LID || mad_class(mad) == MAD_CLASS_SMP_DIRECTED;
+}
+
+static bool class_has_rmpp(uint8_t class)
+{
+	return class == MAD_CLASS_SA || class == UMAD_CLASS_DEVICE_MGMT ||
+	       class == UMAD_CLASS_DEVICE_ADM || class == UMAD_CLASS_BIS ||
+	       mad_class_has_oui(class);
+}
+
+static struct rmpp read_rmpp(const uint8_t *mad, size_t length)
+{
+	uint8_t type = mad[25], flags = mad[26];
+
+	if (length < RMPP_HEADER_END || !class_has_rmpp(mad_class(mad)) ||
+	    !(flags & UMAD_RMPP_FLAG_ACTIVE))
+		return (struct rmpp){ RMPP_NONE };
+	return (struct rmpp){
+		.type = type >= RMPP_DATA && type <= RMPP_ABORT ? type : RMPP_UNKNOWN,
+		.first = flags & 2,
+		.last = flags & 4,
+		.status = mad[27],
+		.segment = get_be(mad + 28, 4),
+		.length_or_window = get_be(mad + 32, 4),
+	};
+}
+
+static struct mad_part part_of(const struct mad_field *layout, const uint8_t *mad, size_t length,
+			       size_t offset)
+{
+	offset = MIN(offset, length);
+	return (struct mad_part){ layout, mad + offset, length - offset, MAD_EVERY_COMPONENT };
+}
+
+/* Omni-Path's layouts are not InfiniBand's, so where its keys lie is not known. */
+static void dissect_foreign(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length)
+{
+	size_t offset = MAD_HEADER_SIZE;
+	uint16_t attr = mad_attr(mad);
+
+	if (is_smp(mad)) {
+		anatomy->class_header = part_of(smp_lid_header, mad, length, 0);
+		offset = OPA_SMP_DATA_OFFSET;
+		anatomy->payload_is_secret = attr == UMAD_SM_ATTR_PORT_INFO ||
+					     attr == UMAD_SM_ATTR_SM_INFO ||
+					     attr == UMAD_ATTR_NOTICE || attr == OPA_ATTR_AGGREGATE;
+	} else if (mad_class(mad) == MAD_CLASS_SA) {
+		anatomy->class_header = part_of(sa_header, mad, length, 0);
+		offset = SA_DATA_OFFSET;
+		anatomy->payload_is_secret = attr == UMAD_SA_ATTR_PORT_INFO_REC ||
+					     attr == UMAD_SA_ATTR_SM_INFO_REC ||
+					     attr == UMAD_ATTR_NOTICE;
+	}
+	anatomy->payload = part_of(NULL, mad, length, offset);
+}
+
+static void dissect_sa(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length,
+		       const struct mad_field *layout)
+{
+	const struct rmpp *rmpp = &anatomy->rmpp;
+	struct mad_part *payload = &anatomy->payload;
+
+	anatomy->class_header = part_of(sa_header, mad, length, 0);
+	*payload = part_of(layout, mad, length, SA_DATA_OFFSET);
+	if (length < SA_DATA_OFFSET)
+		return;
+
+	if (anatomy->is_response && rmpp->type == RMPP_DATA) {
+		anatomy->is_table = true;
+		anatomy->record_size = get_be(mad + 44, 2) * 8;
+		if (rmpp->last)
+			payload->length =
+				MIN(payload->length,
+				    MAX(rmpp->length_or_window, SA_HEADER_SIZE) - SA_HEADER_SIZE);
+	} else if (!anatomy->is_response && mad_attr(mad) > UMAD_ATTR_INFORM_INFO) {
+		/* Only records have components. The last bit is spare, and means "all" here. */
+		payload->components = get_be(mad + 48, 8) & ~(1ULL << 63);
+	}
+}
+
+static bool payload_is_void(const struct mad_anatomy *anatomy, const uint8_t *mad)
+{
+	if (anatomy->rmpp.type > RMPP_DATA)
+		return true;
+	if (anatomy->is_response && mad_status(mad) && mad_status(mad) != UMAD_STATUS_REDIRECT)
+		return anatomy->payload.layout;
+	return mad_method(mad) == UMAD_METHOD_GET &&
+	       (is_smp(mad) || mad_attr(mad) == UMAD_ATTR_CLASS_PORT_INFO);
+}
+
+void mad_dissect(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length)
+{
+	uint8_t class = mad_class(mad);
+	const struct mad_field *layout;
+
+	*anatomy = (struct mad_anatomy){
+		.attribute = mad_attribute_of(class, mad_attr(mad)),
+		.is_response = mad_method(mad) & UMAD_METHOD_RESP_MASK ||
+			       mad_method(mad) == UMAD_METHOD_TRAP_REPRESS,
+		.rmpp = read_rmpp(mad, length),
+	};
+	if (mad_base_version(mad) != UMAD_BASE_VERSION) {
+		dissect_foreign(anatomy, mad, length);
+		return;
+	}
+	anatomy->is_truncated = length < MAD_SIZE;
+	length = MIN(length, MAD_SIZE);
+	layout = anatomy->attribute ? anatomy->attribute->layout : NULL;
+
+	if (is_smp(mad)) {
+		anatomy->class_header = part_of(class == MAD_CLASS_SMP_LID ? smp_lid_header :
+									     smp_directed_header,
+						mad, length, 0);
+		anatomy->payload = part_of(layout, mad,
+					   MIN(length, SMP_DATA_OFFSET + UMAD_LEN_SMP_DATA),
+					   SMP_DATA_OFFSET);
+	} else if (class == MAD_CLASS_SA) {
+		dissect_sa(anatomy, mad, length, layout);
+	} else if (class == MAD_CLASS_PERF) {
+		anatomy->payload = part_of(layout, mad, length, PERF_DATA_OFFSET);
+		/* A Get says only which port it wants, in the second field. */
+		if (layout && mad_method(mad) == UMAD_METHOD_GET)
+			anatomy->payload.length = MIN(anatomy->payload.length, 2);
+	} else if (class == MAD_CLASS_CM) {
+		anatomy->payload = part_of(layout, mad, length, MAD_HEADER_SIZE);
+	} else {
+		anatomy->payload = part_of(NULL, mad, length,
+					   mad_class_has_oui(class) ? MAD_HEAD_SIZE :
+								      MAD_HEADER_SIZE);
+	}
+
+	if (payload_is_void(anatomy, mad)) {
+		anatomy->payload.length = 0;
+		anatomy->is_table = false;
+	}
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The few CM fields that tie an exchange together, read directly. Pass a whole MAD. */
+#ifndef MAD_CM_H
+#define MAD_CM_H
+
+#include "bytes.h"
+#include "mad/header.h"
+#include "names.h"
+
+/* The last of these fields ends here. */
+#define CM_HEAD_SIZE (MAD_HEADER_SIZE + 16)
+
+extern const struct name cm_reject_reasons[], cm_reject_hints[], cm_rejected_messages[],
+	cm_port_spaces[];
+
+/* A SIDR message's request ID lies in the same place. */
+static inline uint32_t cm_local_id(const uint8_t *mad)
+{
+	return get_be(mad + MAD_HEADER_SIZE, 4);
+}
+
+static inline uint32_t cm_remote_id(const uint8_t *mad)
+{
+	return get_be(mad + MAD_HEADER_SIZE + 4, 4);
+}
+
+/* Of a REQ or SIDR_REQ. */
+static inline uint64_t cm_service_id(const uint8_t *mad)
+{
+	return get_be(mad + MAD_HEADER_SIZE + 8, 8);
+}
+
+/* Of a REJ or MRA: 0 for a REQ, 1 for a REP, 2 for something else. */
+static inline unsigned int cm_message_concerned(const uint8_t *mad)
+{
+	return mad[MAD_HEADER_SIZE + 8] >> 6;
+}
+
+static inline uint16_t cm_reject_reason(const uint8_t *mad)
+{
+	return get_be(mad + MAD_HEADER_SIZE + 10, 2);
+}
+
+/* NULL unless the service ID is rdma_cm's, whose low 16 bits are then a port. */
+static inline const char *cm_port_space(uint64_t service_id)
+{
+	return name_of(cm_port_spaces, service_id >> 16);
+}
+
+#endif

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A MAD attribute's layout is a table of its fields, in order and with the
+ * reserved ones, as in the specification. A field's offset, and its bit in an
+ * SA query's component mask, follow from its place.
+ */
+#ifndef MAD_LAYOUT_H
+#define MAD_LAYOUT_H
+
+#include "names.h"
+
+enum mad_type {
+	MAD_END,
+	MAD_RESERVED,
+	MAD_DECIMAL,
+	MAD_HEX,
+	MAD_ENUM,
+	MAD_KEY, /* a secret */
+	MAD_GID,
+	MAD_IP, /* 16 bytes, or 4 */
+	MAD_TEXT,
+	MAD_BYTES,
+	MAD_SERVICE_ID,
+	MAD_PKEYS,
+	MAD_PATH, /* of a directed-route SMP */
+	MAD_NESTED,
+};
+
+struct mad_field {
+	const char *name;
+	uint16_t bits;
+	uint8_t type;
+	bool brief; /* belongs on the one line */
+	/* Added to the one component that a field takes. */
+	int8_t more_components;
+	const struct name *names;
+	/* What a MAD_NESTED field holds; choose() goes by the whole of its parent. */
+	const struct mad_field *inner;
+	const struct mad_field *(*choose)(const uint8_t *parent, size_t length);
+};
+
+#define MAD_EVERY_COMPONENT UINT64_MAX
+
+/* Some bytes, and how to read them. */
+struct mad_part {
+	const struct mad_field *layout; /* NULL for none */
+	const uint8_t *bytes;
+	size_t length;
+	uint64_t components; /* the fields that count */
+};
+
+struct mad_value {
+	const struct mad_field *field;
+	const uint8_t *part;  /* where its part begins */
+	const uint8_t *bytes; /* where it does */
+	uint64_t number;      /* if it has at most 64 bits */
+};
+
+/* Visits the fields that lie wholly within the part. */
+void mad_walk(const struct mad_part *part, bool brief_only,
+	      void (*visit)(const struct mad_value *value));
+
+#endif

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What our capture files hold beyond plain pcapng. Every release must read
+ * what an earlier one wrote, so these only ever grow; see docs/captures.md.
+ */
+#ifndef SNOOP_FILE_FORMAT_H
+#define SNOOP_FILE_FORMAT_H
+
+#define FORMAT_APPLICATION "rdma snoop, format 1"
+
+/* A packet's comment, if it has one, is this and then any of the words below. */
+#define COMMENT_PREFIX "rdma:"
+#define COMMENT_TIMEOUT " timeout"
+#define COMMENT_SEND_ERROR " send-error="
+#define COMMENT_WIDE_SLID " slid="
+#define COMMENT_WIDE_DLID " dlid="
+#define COMMENT_SIZE 80
+
+#endif

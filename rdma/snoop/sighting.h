@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A record, with all that has been worked out about it. */
+#ifndef SNOOP_SIGHTING_H
+#define SNOOP_SIGHTING_H
+
+#include "mad/anatomy.h"
+#include "mad/record.h"
+
+struct exchange {
+	bool is_request; /* a REP is this and a reply too */
+	bool is_reply;
+	bool is_resend;
+	uint16_t asked_attr; /* of the request that it answers; else its own */
+	bool has_latency;
+	uint64_t latency_ns; /* since the request was first sent */
+	/* A connection goes by the ID of its REQ. */
+	bool has_connection;
+	uint32_t connection;
+	uint64_t service_id;
+};
+
+struct sighting {
+	const struct mad_record *record;
+	struct mad_anatomy anatomy;
+	struct exchange exchange;
+	/* Set on the segment that completes an SA table. */
+	bool has_table;
+	const uint8_t *table;
+	size_t table_length;
+};
+
+/*
+ * The same for all that one party sends, or receives, at one link. A host may
+ * see both ends of an exchange, and pairs each by itself.
+ */
+uint64_t sighting_sender(const struct sighting *sighting);
+uint64_t sighting_receiver(const struct sighting *sighting);
+
+#endif
