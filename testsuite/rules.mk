@@ -28,6 +28,11 @@ bench:
 	@$(MAKE) -s $(JOBS) all tools
 	@testsuite/lab $(LAB) -t 1800 testsuite/bench "$$(testsuite/fetch iproute2-new)/rdma"
 
+bench-read:
+	$(call prepare,check)
+	@$(MAKE) -s $(JOBS) all
+	@testsuite/bench-read
+
 KERNEL := 6.12
 modules:
 	@testsuite/modules $(KERNEL) patched
@@ -71,5 +76,5 @@ print-%:
 
 -include $(wildcard $(BUILD)/testsuite/unit/*.d)
 
-.PHONY: modules check demo bench lint tools units shim
+.PHONY: modules check demo bench bench-read lint tools units shim
 .SECONDARY: $(patsubst $(BUILD)/%,$(BUILD)/testsuite/%.o,$(UNITS))
