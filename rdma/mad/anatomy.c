@@ -53,7 +53,7 @@ static struct rmpp read_rmpp(const uint8_t *mad, size_t length)
 
 	if (length < RMPP_HEADER_END || !class_has_rmpp(mad_class(mad)) ||
 	    !(flags & UMAD_RMPP_FLAG_ACTIVE))
-		return (struct rmpp){ RMPP_NONE };
+		return (struct rmpp){ .type = RMPP_NONE };
 	return (struct rmpp){
 		.type = type >= RMPP_DATA && type <= RMPP_ABORT ? type : RMPP_UNKNOWN,
 		.first = flags & 2,

@@ -44,7 +44,7 @@ static void abandon(struct transfer *transfer)
 	state.has_overflowed = true;
 }
 
-static struct transfer *find(uint64_t key)
+static struct transfer *find_transfer(uint64_t key)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(state.transfers); i++)
 		if (state.transfers[i].key == key)
@@ -93,12 +93,14 @@ static bool append(struct transfer *transfer, const struct mad_part *piece)
 static void take_segment(struct sighting *sighting, uint64_t key)
 {
 	const struct mad_anatomy *anatomy = &sighting->anatomy;
-	struct transfer *transfer = find(key);
+	struct transfer *transfer = find_transfer(key);
 
 	if (anatomy->rmpp.first && anatomy->rmpp.segment == 1) {
 		transfer = transfer ?: make_room();
 		finish(transfer);
-		*transfer = (struct transfer){ .key = key, .is_open = true };
+		transfer->key = key;
+		transfer->segments = 0;
+		transfer->is_open = true;
 	}
 	if (!transfer)
 		return;
@@ -122,7 +124,7 @@ static void take_segment(struct sighting *sighting, uint64_t key)
 
 static void end_transfer(uint64_t key)
 {
-	struct transfer *transfer = find(key);
+	struct transfer *transfer = find_transfer(key);
 
 	if (transfer)
 		finish(transfer);
