@@ -12,6 +12,7 @@
 /* Public only so that the short writes can be inline: a line takes dozens. */
 extern struct output {
 	size_t used;
+	uint64_t flushed;
 	char data[OUTPUT_BUFFER_SIZE];
 } output;
 
@@ -24,13 +25,27 @@ int out_flush(void);
 /* The errno of the first write that failed, or 0. Later output is discarded. */
 int out_error(void);
 
-/* The next @length bytes of the output, a few at most, for the caller to fill. */
-static inline char *out_claim(size_t length)
+/* How many bytes have been written so far. */
+static inline uint64_t out_position(void)
+{
+	return output.flushed + output.used;
+}
+
+/* Where the next bytes go, with room for @length of them, a few at most. */
+static inline char *out_room(size_t length)
 {
 	if (output.used > sizeof(output.data) - length)
 		out_flush();
+	return output.data + output.used;
+}
+
+/* The same, for the caller to fill. */
+static inline char *out_claim(size_t length)
+{
+	char *room = out_room(length);
+
 	output.used += length;
-	return output.data + output.used - length;
+	return room;
 }
 
 static inline void out_char(char c)
@@ -62,6 +77,9 @@ static inline const char *out_ascii(const char *text)
 
 void out_decimal(uint64_t number);
 void out_hex(uint64_t number);
+
+/* The last 1 to 16 digits. */
+void out_padded_hex(uint64_t number, unsigned int digits);
 void out_format(const char *format, ...) __printf(1, 2);
 
 #endif

@@ -46,6 +46,17 @@ static __always_inline void print_text(const char *punctuation)
 /* In text a value follows "KEY ", or @text_label. */
 void print_key(const char *key);
 
+/* The same, and quicker, for a key of our own that needs no escaping. */
+static inline void print_label(const char *key)
+{
+	if (print_style.json) {
+		json_key(key);
+	} else {
+		out_any_string(key);
+		out_char(' ');
+	}
+}
+
 static __always_inline void print_key_as(const char *key, const char *text_label)
 {
 	if (print_style.json)

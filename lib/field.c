@@ -44,7 +44,7 @@ void fields_print(const struct field *fields, const struct row *row)
 		if (field->before)
 			print_key_as(field->name, field->before);
 		else
-			print_key(field->name);
+			print_label(field->name);
 		field->type->print(&value);
 		print_text(field->after ?: " ");
 	}

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -44,6 +45,7 @@ int out_flush(void)
 		else if (errno != EINTR)
 			first_error = errno;
 	}
+	output.flushed += output.used;
 	output.used = 0;
 	return first_error;
 }
@@ -68,16 +70,9 @@ void out_bytes(const char *bytes, size_t length)
 	output.used += length;
 }
 
-/* Most strings are a few bytes, for which a loop beats measuring and copying. */
 void out_any_string(const char *string)
 {
-	char *to = output.data + output.used, *end = output.data + sizeof(output.data);
-
-	while (*string && to < end)
-		*to++ = *string++;
-	output.used = to - output.data;
-	if (*string)
-		out_bytes(string, strlen(string));
+	out_bytes(string, strlen(string));
 }
 
 static inline void out_digits(uint64_t number, unsigned int base)
@@ -99,6 +94,27 @@ void out_decimal(uint64_t number)
 void out_hex(uint64_t number)
 {
 	out_digits(number, 16);
+}
+
+/* All eight at once: each digit is spread to a byte, and those above 9 move up to the letters. */
+static uint64_t hex_digits_of(uint32_t number)
+{
+	const uint64_t ones = 0x0101010101010101;
+	uint64_t digits = number;
+
+	digits = (digits | digits << 16) & 0x0000ffff0000ffff;
+	digits = (digits | digits << 8) & 0x00ff00ff00ff00ff;
+	digits = (digits | digits << 4) & 0xf * ones;
+	return htobe64(digits + '0' * ones + ((digits + 6 * ones) >> 4 & ones) * ('a' - '9' - 1));
+}
+
+void out_padded_hex(uint64_t number, unsigned int digits)
+{
+	uint64_t first = number << (64 - 4 * digits);
+	uint64_t text[] = { hex_digits_of(first >> 32), hex_digits_of(first) };
+
+	memcpy(out_room(sizeof(text)), text, sizeof(text));
+	output.used += digits;
 }
 
 void out_format(const char *format, ...)

@@ -144,8 +144,7 @@ void print_padded_hex(uint64_t number, unsigned int digits)
 	if (print_style.json)
 		out_char('"');
 	out_string("0x");
-	for (char *text = out_claim(digits); digits--; number >>= 4)
-		text[digits] = "0123456789abcdef"[number & 0xf];
+	out_padded_hex(number, digits);
 	if (print_style.json)
 		out_char('"');
 }

@@ -132,12 +132,15 @@ void mad_dissect(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length)
 	uint8_t class = mad_class(mad);
 	const struct mad_field *layout;
 
-	*anatomy = (struct mad_anatomy){
-		.attribute = mad_attribute_of(class, mad_attr(mad)),
-		.is_response = mad_method(mad) & UMAD_METHOD_RESP_MASK ||
-			       mad_method(mad) == UMAD_METHOD_TRAP_REPRESS,
-		.rmpp = read_rmpp(mad, length),
-	};
+	/* Member by member: gcc clears a whole struct with an instruction that is slow to start. */
+	anatomy->attribute = mad_attribute_of(class, mad_attr(mad));
+	anatomy->is_response = mad_method(mad) & UMAD_METHOD_RESP_MASK ||
+			       mad_method(mad) == UMAD_METHOD_TRAP_REPRESS;
+	anatomy->rmpp = read_rmpp(mad, length);
+	anatomy->class_header = (struct mad_part){ 0 };
+	anatomy->is_truncated = anatomy->payload_is_secret = anatomy->is_table = false;
+	anatomy->record_size = 0;
+
 	if (mad_base_version(mad) != UMAD_BASE_VERSION) {
 		dissect_foreign(anatomy, mad, length);
 		return;

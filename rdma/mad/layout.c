@@ -27,16 +27,37 @@ static bool is_selected(const struct walk *walk, const struct mad_field *field)
 	return walk->component < 64 && walk->components >> walk->component & ((1ULL << count) - 1);
 }
 
+/* Most fields are not on the one line, so the way past them is remembered. */
+static const struct mad_field *next_brief(const struct mad_field *field, size_t *offset)
+{
+	static struct leap {
+		const struct mad_field *from, *to;
+		size_t bits;
+	} leaps[1024];
+	struct leap *leap = &leaps[(uintptr_t)field / sizeof(*field) % ARRAY_SIZE(leaps)];
+
+	if (leap->from != field) {
+		*leap = (struct leap){ .from = field };
+		for (; field->bits && !field->brief && field->type != MAD_NESTED; field++)
+			leap->bits += field->bits;
+		leap->to = field;
+	}
+	*offset += leap->bits;
+	return leap->to;
+}
+
 static void walk_fields(struct walk *walk, const struct mad_field *field, const uint8_t *bytes,
 			size_t length)
 {
 	for (size_t offset = 0; field->type != MAD_END; offset += field->bits, field++) {
 		size_t start;
 
-		/* Most fields are not on the one line, and are quickly passed. */
+		/* A query's mask often has no bit left. */
+		if (walk->components != MAD_EVERY_COMPONENT &&
+		    (walk->component >= 64 || !(walk->components >> walk->component)))
+			return;
 		if (walk->brief_only && walk->components == MAD_EVERY_COMPONENT) {
-			for (; field->bits && !field->brief && field->type != MAD_NESTED; field++)
-				offset += field->bits;
+			field = next_brief(field, &offset);
 			if (field->type == MAD_END)
 				return;
 		}

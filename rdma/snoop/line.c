@@ -3,41 +3,18 @@
 #include <infiniband/verbs.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 #include "dynlib.h"
 #include "mad/classes.h"
 #include "mad/cm.h"
 #include "mad/filter.h"
+#include "memo.h"
 #include "print.h"
 #include "snoop/address.h"
 #include "snoop/details.h"
 #include "snoop/line.h"
 #include "snoop/values.h"
-
-/* The library's formatting is too slow for every line, so whole seconds are kept. */
-static void print_time(uint64_t ns)
-{
-	static char text[sizeof("18446744073.000000")];
-	static time_t shown_seconds;
-	static size_t point;
-	time_t seconds = (time_t)(ns / NS_PER_SECOND);
-	uint32_t microseconds = ns % NS_PER_SECOND / 1000;
-	struct tm local;
-
-	if (seconds != shown_seconds || !point) {
-		shown_seconds = seconds;
-		if (print_style.json || !localtime_r(&seconds, &local))
-			point = snprintf(text, sizeof(text), "%lld", (long long)seconds);
-		else
-			point = strftime(text, sizeof(text), "%T", &local);
-		memcpy(text + point, ".000000", sizeof(".000000"));
-	}
-	for (size_t digit = point + 6; digit > point; digit--, microseconds /= 10)
-		text[digit] = (char)('0' + microseconds % 10);
-	print_key_as("time", "");
-	print_numeral(text);
-}
+#include "timestamp.h"
 
 const char *duration_text(uint64_t microseconds)
 {
@@ -134,8 +111,36 @@ static void print_header(const struct sighting *sighting)
 	print_named("method", "method_name", mad_method(mad),
 		    mad_method_name(class, mad_method(mad)));
 	print_named("attr", "attr_name", mad_attr(mad), attribute ? attribute->name : NULL);
-	print_key_as("tid", " tid ");
-	print_padded_hex(mad_tid(mad), 16);
+}
+
+static void print_subject(const void *sighting)
+{
+	print_place(((const struct sighting *)sighting)->record);
+	print_header(sighting);
+}
+
+static void put_address(uint64_t words[3], const struct mad_address *address)
+{
+	memcpy(words, address->gid, sizeof(address->gid));
+	words[2] = (uint64_t)address->lid << 2 | !!address->has_gid << 1 | !!address->has_lid;
+}
+
+/* Who asks whom for what takes a third of a line's time, and few lines have anything new there. */
+static void recall_subject(const struct sighting *sighting)
+{
+	const struct mad_record *record = sighting->record;
+	const struct mad_origin *origin = &record->origin;
+	const uint8_t *mad = record->data;
+	uint64_t key[MEMO_KEY_WORDS];
+	static struct memo memo;
+
+	key[0] = (uint64_t)origin->port << 16 | origin->qp << 8 | origin->direction;
+	key[1] = (uint64_t)(mad_class_has_oui(mad_class(mad)) ? mad_oui(mad) : 0) << 32 |
+		 (uint64_t)mad_attr(mad) << 16 | mad_class(mad) << 8 | mad_method(mad);
+	put_address(key + 2, &record->source);
+	put_address(key + 5, &record->destination);
+	memcpy(key + 8, record->device_name, sizeof(record->device_name));
+	memo_print(&memo, key, print_subject, sighting);
 }
 
 static void print_rmpp(const struct rmpp *rmpp)
@@ -278,9 +283,13 @@ static void print_ending(const struct sighting *sighting)
 void line_print(const struct sighting *sighting)
 {
 	print_row_begin();
-	print_time(sighting->record->time_ns);
-	print_place(sighting->record);
-	print_header(sighting);
+	print_timestamp(sighting->record->time_ns);
+	if (print_style.json)
+		print_subject(sighting);
+	else
+		recall_subject(sighting);
+	print_key_as("tid", " tid ");
+	print_padded_hex(mad_tid(sighting->record->data), 16);
 	if (sighting->anatomy.rmpp.type != RMPP_NONE)
 		print_rmpp(&sighting->anatomy.rmpp);
 	if (sighting->exchange.has_connection)

@@ -34,7 +34,11 @@ struct request {
  */
 static struct table {
 	struct request slots[PAIRING_MAX_REQUESTS];
-	uint64_t chains[2 * PAIRING_MAX_REQUESTS];
+	struct chain {
+		uint64_t newest : 48;
+		/* A bit for each of its keys, so that a search for a new one seldom walks it. */
+		uint64_t marks : 16;
+	} chains[PAIRING_MAX_REQUESTS];
 	uint64_t added;
 	bool has_overflowed;
 } * table;
@@ -44,10 +48,17 @@ static struct key key_of(uint64_t asker, uint8_t class, uint16_t attr, uint64_t 
 	return (struct key){ asker, id, class << 16 | attr };
 }
 
-static uint64_t *chain_of(const struct key *key)
+static struct chain *chain_of(const struct key *key, unsigned int *mark)
 {
-	return &table->chains[hash_mix(key->asker ^ key->class_and_attr, key->id) %
-			      ARRAY_SIZE(table->chains)];
+	uint64_t hash = hash_mix(key->asker ^ key->class_and_attr, key->id);
+
+	*mark = 1U << (hash >> 60);
+	return &table->chains[hash % ARRAY_SIZE(table->chains)];
+}
+
+static bool is_remembered(uint64_t serial)
+{
+	return serial && table->added - serial < PAIRING_MAX_REQUESTS;
 }
 
 static struct request *slot_of(uint64_t serial)
@@ -55,10 +66,14 @@ static struct request *slot_of(uint64_t serial)
 	return &table->slots[serial % PAIRING_MAX_REQUESTS];
 }
 
-static struct request *find(struct key key)
+static __always_inline struct request *find(struct key key)
 {
-	for (uint64_t serial = *chain_of(&key);
-	     serial && table->added - serial < PAIRING_MAX_REQUESTS;
+	unsigned int mark;
+	const struct chain *chain = chain_of(&key, &mark);
+
+	if (!(chain->marks & mark))
+		return NULL;
+	for (uint64_t serial = chain->newest; is_remembered(serial);
 	     serial = slot_of(serial)->next) {
 		const struct key *other = &slot_of(serial)->key;
 
@@ -82,12 +97,14 @@ static void warn_if_awaited(const struct request *request, uint64_t now_ns)
 static struct request *add(struct key key, uint64_t now_ns)
 {
 	struct request *request = slot_of(++table->added);
-	uint64_t *chain = chain_of(&key);
+	unsigned int mark;
+	struct chain *chain = chain_of(&key, &mark);
 
 	if (table->added > PAIRING_MAX_REQUESTS)
 		warn_if_awaited(request, now_ns);
-	*request = (struct request){ .key = key, .next = *chain };
-	*chain = table->added;
+	*request = (struct request){ .key = key, .next = chain->newest };
+	chain->marks = (is_remembered(chain->newest) ? chain->marks : 0) | mark;
+	chain->newest = table->added;
 	return request;
 }
 
@@ -100,7 +117,7 @@ static void inherit(struct exchange *exchange, const struct request *request)
 	}
 }
 
-static void note_request(struct sighting *sighting, struct key key)
+static __always_inline void note_request(struct sighting *sighting, struct key key)
 {
 	struct exchange *exchange = &sighting->exchange;
 	uint64_t now_ns = sighting->record->time_ns;
@@ -128,7 +145,7 @@ static void note_request(struct sighting *sighting, struct key key)
 	request->last_ns = now_ns;
 }
 
-static void note_reply(struct sighting *sighting, struct key key, bool is_final)
+static __always_inline void note_reply(struct sighting *sighting, struct key key, bool is_final)
 {
 	struct exchange *exchange = &sighting->exchange;
 	uint64_t now_ns = sighting->record->time_ns;

@@ -8,7 +8,6 @@
 #include "snoop/reassembly.h"
 
 struct transfer {
-	uint64_t key;
 	uint64_t touched;
 	uint32_t segments; /* taken so far, in order */
 	bool is_open;
@@ -19,9 +18,11 @@ struct transfer {
 static struct {
 	/* Finished ones stay, without their bytes, so that a resent segment is known as such. */
 	struct transfer transfers[REASSEMBLY_MAX_TRANSFERS];
+	uint64_t keys[REASSEMBLY_MAX_TRANSFERS]; /* apart, for a quick search */
 	struct transfer *completed;
 	size_t total_capacity;
 	uint64_t clock;
+	size_t turn;
 	bool has_overflowed;
 } state;
 
@@ -46,27 +47,33 @@ static void abandon(struct transfer *transfer)
 
 static struct transfer *find_transfer(uint64_t key)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(state.transfers); i++)
-		if (state.transfers[i].key == key)
+	size_t latest = (state.turn - 1) % ARRAY_SIZE(state.keys);
+
+	if (state.keys[latest] == key)
+		return &state.transfers[latest];
+#pragma GCC unroll 8
+	for (size_t i = 0; i < ARRAY_SIZE(state.keys); i++)
+		if (state.keys[i] == key)
 			return &state.transfers[i];
 	return NULL;
 }
 
-static bool is_more_expendable(const struct transfer *one, const struct transfer *other)
-{
-	return one->is_open != other->is_open ? other->is_open : one->touched < other->touched;
-}
-
+/* Places are taken in turn, so the next finished one is old. Failing that, the stalest goes. */
 static struct transfer *make_room(void)
 {
-	struct transfer *chosen = state.transfers;
+	struct transfer *stalest = state.transfers;
 
-	for (size_t i = 1; i < ARRAY_SIZE(state.transfers); i++)
-		if (is_more_expendable(&state.transfers[i], chosen))
-			chosen = &state.transfers[i];
-	if (chosen->is_open)
-		abandon(chosen);
-	return chosen;
+	for (size_t i = 0; i < ARRAY_SIZE(state.transfers); i++) {
+		struct transfer *next =
+			&state.transfers[state.turn++ % ARRAY_SIZE(state.transfers)];
+
+		if (!next->is_open)
+			return next;
+		if (next->touched < stalest->touched)
+			stalest = next;
+	}
+	abandon(stalest);
+	return stalest;
 }
 
 static bool append(struct transfer *transfer, const struct mad_part *piece)
@@ -98,7 +105,7 @@ static void take_segment(struct sighting *sighting, uint64_t key)
 	if (anatomy->rmpp.first && anatomy->rmpp.segment == 1) {
 		transfer = transfer ?: make_room();
 		finish(transfer);
-		transfer->key = key;
+		state.keys[transfer - state.transfers] = key;
 		transfer->segments = 0;
 		transfer->is_open = true;
 	}

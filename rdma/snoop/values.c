@@ -173,7 +173,7 @@ static void print_value(const struct mad_value *value)
 	if (value->field->type == MAD_SERVICE_ID) {
 		values_print_service(value->number);
 	} else {
-		print_key(value->field->name);
+		print_label(value->field->name);
 		show[value->field->type](value);
 	}
 }

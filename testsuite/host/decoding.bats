@@ -130,6 +130,12 @@ judge()
 	[[ $plain != *$'\e['* ]]
 }
 
+@test "lines that differ in one address or attribute are not mistaken for each other" {
+	equal "$(craft flood peers 2000 | show - | awk '{ print $4 }')" "$(seq -f lid:%g 2 2001)"
+	craft flood kinds 2000 >kinds.pcap
+	equal "$(show kinds.pcap | awk '{ print $9 }' | sort -u | wc -l)" 2000
+}
+
 @test "a table that is full says so once, and the run goes on" {
 	while read -r kind count message; do
 		craft flood "$kind" "$count" | show - summary >/dev/null

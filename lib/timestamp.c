@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+#include <time.h>
+
+#include "print.h"
+#include "timestamp.h"
+
+static void put_three_digits(char *text, unsigned int number)
+{
+	text[0] = (char)('0' + number / 100);
+	text[1] = (char)('0' + number / 10 % 10);
+	text[2] = (char)('0' + number % 10);
+}
+
+/* The library's formatting is too slow for every line, so whole seconds are kept. */
+void print_timestamp(uint64_t ns)
+{
+	static char whole[16];
+	static time_t whole_seconds;
+	static size_t length;
+	time_t seconds = (time_t)(ns / NS_PER_SECOND);
+	uint32_t microseconds = ns % NS_PER_SECOND / 1000;
+	struct tm local;
+	char *fraction;
+
+	if (seconds != whole_seconds || !length) {
+		whole_seconds = seconds;
+		if (print_style.json || !localtime_r(&seconds, &local))
+			length = snprintf(whole, sizeof(whole), "%lld", (long long)seconds);
+		else
+			length = strftime(whole, sizeof(whole), "%T", &local);
+	}
+	if (print_style.json) {
+		json_key("time");
+		json_value();
+	}
+	memcpy(out_room(sizeof(whole)), whole, sizeof(whole));
+	output.used += length;
+	fraction = out_claim(sizeof(".000000") - 1);
+	fraction[0] = '.';
+	put_three_digits(fraction + 1, microseconds / 1000);
+	put_three_digits(fraction + 4, microseconds % 1000);
+}
