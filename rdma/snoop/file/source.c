@@ -13,11 +13,13 @@ static struct {
 	struct capture_file *file;
 	record_handler *handler;
 	void *context;
-	union record_buffer blank; /* copying a record is quicker than clearing one */
 	uint64_t skipped;
 	bool has_named_link_type;
 	bool is_stopped;
 } reader;
+
+/* Copying a record is quicker than clearing one. */
+static union record_buffer blank;
 
 /* "DEV/PORT" as we write it, or any other name. */
 static void read_link(struct mad_record *record, const struct capture_interface *interface,
@@ -81,7 +83,7 @@ static bool take_packet(const struct packet *packet, const struct capture_interf
 	union record_buffer buffer;
 	struct mad_record *record = &buffer.record;
 
-	*record = reader.blank.record;
+	*record = blank.record;
 	record->time_ns = packet->time_ns;
 	if (packet->direction == PACKET_INBOUND || packet->direction == PACKET_OUTBOUND)
 		record->origin.direction = packet->direction == PACKET_INBOUND ? MAD_RX : MAD_TX;
@@ -104,7 +106,7 @@ static bool take_packet(const struct packet *packet, const struct capture_interf
 static int file_open(const struct query *query, record_handler *handler, void *context)
 {
 	memset(&reader, 0, sizeof(reader));
-	reader.blank.record.origin.direction = MAD_PASSING;
+	blank.record.origin.direction = MAD_PASSING;
 	reader.handler = handler;
 	reader.context = context;
 	reader.file = capture_file_open(query->read_path);
