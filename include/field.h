@@ -72,9 +72,15 @@ extern const struct field_type field_address;
 bool field_get_address(struct value *value);
 bool field_get_address_port(struct value *value);
 
+/* A getter for a field that every row has, as 0 if its attribute is absent. */
+bool field_always(struct value *value);
+
 /* Pieces for other types. */
 int field_parse_numbers(struct filter *filter, const char *text);
 const char *field_name_of(const struct field *field, uint64_t number);
+
+#define GUID_TEXT_SIZE sizeof("0000:0000:0000:0000")
+const char *guid_text(char text[GUID_TEXT_SIZE], uint64_t guid);
 
 /* False if @row has no such field. */
 bool field_value(const struct field *field, const struct row *row, struct value *value);

@@ -14,6 +14,7 @@ struct filter {
 	bool wants_unnamed;
 	struct address *addresses;
 	size_t address_count;
+	const char *list; /* as typed, for a type that matches against that */
 };
 
 struct filters {

@@ -23,4 +23,11 @@ bool loop_was_interrupted(void);
 /* Sleeps until @fd is readable. Returns false if the loop should stop instead. */
 bool loop_wait(int fd);
 
+/* Until loop_end() or loop_unwatch(), these descriptors end a loop_sleep(). */
+void loop_watch(int fd);
+void loop_unwatch(int fd);
+
+/* Sleeps until then by the monotonic clock, or for 0 without end. Returns as loop_wait(). */
+bool loop_sleep(uint64_t until_ns);
+
 #endif

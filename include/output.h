@@ -25,6 +25,9 @@ int out_flush(void);
 /* The errno of the first write that failed, or 0. Later output is discarded. */
 int out_error(void);
 
+/* Sends what @print writes to @fd instead. Returns 0, or the errno of a write that failed. */
+int out_divert(int fd, void (*print)(void *context), void *context);
+
 /* How many bytes have been written so far. */
 static inline uint64_t out_position(void)
 {

@@ -16,6 +16,8 @@ extern struct print_style {
 	bool pretty;
 	bool oneline;
 	bool raw;
+	bool verbose;
+	bool timestamps;
 	bool color;
 	bool flat; /* iproute2 6.1's layout */
 } print_style;
@@ -102,6 +104,9 @@ static inline void print_color(enum color color)
 	if (print_style.color)
 		out_format("\033[%dm", color);
 }
+
+/* JSON's null. */
+void print_null(const char *word);
 
 /* A number that the caller has formatted, such as a fraction. */
 void print_numeral(const char *digits);

@@ -7,4 +7,7 @@
 /* The member "time", to the microsecond: local in text, seconds since 1970 in JSON. */
 void print_timestamp(uint64_t ns);
 
+/* The same with the date in text, as 2026-01-31T23:59:59.000000. */
+void print_dated_timestamp(uint64_t ns);
+
 #endif

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <fcntl.h>
 #include <search.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "comm.h"
 #include "diag.h"
+#include "textfile.h"
 
 struct process {
 	uint32_t pid;
@@ -27,26 +25,6 @@ static int compare_pids(const void *a, const void *b)
 	return (first->pid > second->pid) - (first->pid < second->pid);
 }
 
-static bool read_name(struct process *process)
-{
-	char path[sizeof("/proc/4294967295/comm")];
-	ssize_t length;
-	int fd;
-
-	snprintf(path, sizeof(path), "/proc/%u/comm", process->pid);
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return false;
-	length = read(fd, process->name, sizeof(process->name));
-	close(fd);
-	if (length <= 0)
-		return false;
-
-	/* Only the last newline is the kernel's; any other is part of the name. */
-	process->name[length - 1] = '\0';
-	return true;
-}
-
 static const struct process *find_process(uint32_t pid)
 {
 	const struct process key = { .pid = pid };
@@ -58,7 +36,7 @@ static const struct process *find_process(uint32_t pid)
 
 	process = resize_array(NULL, 1, sizeof(*process));
 	*process = (struct process){ .pid = pid, .next = processes };
-	process->found = read_name(process);
+	process->found = !textfile_read(process->name, sizeof(process->name), "/proc/%u/comm", pid);
 	processes = process;
 	/* If this fails, the name is merely read again. */
 	tsearch(process, &tree, compare_pids);

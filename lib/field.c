@@ -14,6 +14,11 @@ bool field_value(const struct field *field, const struct row *row, struct value 
 	return field->get ? field->get(value) : attr != NULL;
 }
 
+bool field_always(struct value *value __maybe_unused)
+{
+	return true;
+}
+
 static bool is_shown(const struct field *field)
 {
 	switch (field->shown) {

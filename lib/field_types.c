@@ -54,14 +54,18 @@ static void show_on_off(const struct value *value)
 
 const struct field_type field_on_off = { .print = show_on_off };
 
+const char *guid_text(char text[GUID_TEXT_SIZE], uint64_t guid)
+{
+	snprintf(text, GUID_TEXT_SIZE, "%04x:%04x:%04x:%04x", (uint16_t)(guid >> 48),
+		 (uint16_t)(guid >> 32), (uint16_t)(guid >> 16), (uint16_t)guid);
+	return text;
+}
+
 static void show_guid(const struct value *value)
 {
-	char text[sizeof("0000:0000:0000:0000")];
-	uint64_t guid = value->number;
+	char text[GUID_TEXT_SIZE];
 
-	snprintf(text, sizeof(text), "%04x:%04x:%04x:%04x", (uint16_t)(guid >> 48),
-		 (uint16_t)(guid >> 32), (uint16_t)(guid >> 16), (uint16_t)guid);
-	print_string(text);
+	print_string(guid_text(text, value->number));
 }
 
 const struct field_type field_guid = { .print = show_guid };

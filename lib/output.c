@@ -13,6 +13,7 @@
 #include "output.h"
 
 struct output output;
+static int destination = STDOUT_FILENO;
 static int first_error;
 
 void out_init(void)
@@ -32,11 +33,11 @@ void out_init(void)
 
 int out_flush(void)
 {
-	struct pollfd writable = { .fd = STDOUT_FILENO, .events = POLLOUT };
+	struct pollfd writable = { .fd = destination, .events = POLLOUT };
 	size_t done = 0;
 
 	while (done < output.used && !first_error) {
-		ssize_t written = write(STDOUT_FILENO, output.data + done, output.used - done);
+		ssize_t written = write(destination, output.data + done, output.used - done);
 
 		if (written >= 0)
 			done += written;
@@ -53,6 +54,19 @@ int out_flush(void)
 int out_error(void)
 {
 	return first_error;
+}
+
+int out_divert(int fd, void (*print)(void *context), void *context)
+{
+	int own_error = out_flush(), err;
+
+	destination = fd;
+	first_error = 0;
+	print(context);
+	err = out_flush();
+	destination = STDOUT_FILENO;
+	first_error = own_error;
+	return err;
 }
 
 void out_bytes(const char *bytes, size_t length)

@@ -200,6 +200,11 @@ void print_numeral(const char *digits)
 	out_string(digits);
 }
 
+void print_null(const char *word)
+{
+	print_numeral(print_style.json ? "null" : word);
+}
+
 void print_on_off(bool on)
 {
 	static const char *const words[2][2] = { { "off", "on" }, { "false", "true" } };

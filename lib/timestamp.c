@@ -41,3 +41,14 @@ void print_timestamp(uint64_t ns)
 	put_three_digits(fraction + 1, microseconds / 1000);
 	put_three_digits(fraction + 4, microseconds % 1000);
 }
+
+void print_dated_timestamp(uint64_t ns)
+{
+	time_t seconds = (time_t)(ns / NS_PER_SECOND);
+	char date[sizeof("2554-07-21T")];
+	struct tm local;
+
+	if (localtime_r(&seconds, &local) && strftime(date, sizeof(date), "%FT", &local))
+		print_text(date);
+	print_timestamp(ns);
+}
