@@ -7,6 +7,7 @@
 #include "head.h"
 #include "objects.h"
 #include "print.h"
+#include "removal.h"
 #include "scope.h"
 
 static const struct name node_types[] = {
@@ -137,7 +138,7 @@ static int delete_device(const struct target *target)
 {
 	static const char cure[] = "This deletes sub-devices; for rxe and siw use 'link delete'.";
 	static const struct name cures[] = { { EOPNOTSUPP, cure }, { EINVAL, cure }, { 0 } };
-	int err = nldev_set(target_request(target, RDMA_NLDEV_CMD_DELDEV));
+	int err = removal_run(target, RDMA_NLDEV_CMD_DELDEV);
 
 	return err ? target_fail(target, err, cures, "delete") : 0;
 }

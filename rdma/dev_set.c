@@ -4,16 +4,12 @@
  * so each gets its own, and a failure takes back those before it.
  */
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "diag.h"
+#include "netns.h"
 #include "objects.h"
 #include "scope.h"
-
-#define NETNS_DIRECTORY "/var/run/netns"
 
 enum setting {
 	NAME,
@@ -28,25 +24,6 @@ struct settings {
 	int moderation;
 };
 
-static int open_netns(const char *word)
-{
-	bool is_number = *word && !word[strspn(word, "0123456789")];
-	char path[PATH_MAX];
-	int fd;
-
-	snprintf(path, sizeof(path), "%s%s", strchr(word, '/') ? "" : NETNS_DIRECTORY "/", word);
-	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	if (fd < 0 && is_number) {
-		snprintf(path, sizeof(path), "/proc/%s/ns/net", word);
-		fd = open(path, O_RDONLY | O_CLOEXEC);
-	}
-	if (fd < 0)
-		return fail("Cannot open network namespace \"%s\": %s. Give a name from "
-			    "'ip netns', a pid or a path.",
-			    word, strerror(errno));
-	return fd;
-}
-
 static int parse_value(struct args *args, enum setting setting, struct settings *settings)
 {
 	const char *word;
@@ -57,7 +34,7 @@ static int parse_value(struct args *args, enum setting setting, struct settings 
 		return settings->name ? 0 : -1;
 	case NETNS:
 		word = args_value(args, "a network namespace");
-		settings->netns_fd = word ? open_netns(word) : -1;
+		settings->netns_fd = word ? netns_open(word) : -1;
 		return settings->netns_fd < 0 ? -1 : 0;
 	default:
 		/* Unlike other switches this one can be abbreviated, and "o" is on. */
@@ -133,14 +110,25 @@ static int rename_device(const struct target *target, const char *name)
 	return err ? target_fail(target, err, cures, "rename") : 0;
 }
 
+/* The kernel gives one error for two causes. */
+static const char *why_unmovable(void)
+{
+	struct attrs settings;
+
+	if (!nldev_get(nldev_request(RDMA_NLDEV_CMD_SYS_GET), &settings) &&
+	    attrs_uint(&settings, RDMA_NLDEV_SYS_ATTR_NETNS_MODE))
+		return "In shared mode every namespace has the device already; moving it takes "
+		       "'system set netns exclusive'.";
+	return "Its driver cannot disassociate the device's users, which a move requires.";
+}
+
 static int move_device(const struct target *target, int netns_fd, const char *name)
 {
-	static const struct name cures[] = {
-		{ EOPNOTSUPP, "Moving takes 'system set netns exclusive' and a driver that can "
-			      "disassociate its users." },
+	int err = send_move(target, netns_fd, name);
+	const struct name cures[] = {
+		{ EOPNOTSUPP, err == -EOPNOTSUPP ? why_unmovable() : NULL },
 		{ 0 },
 	};
-	int err = send_move(target, netns_fd, name);
 
 	return err ? target_fail(target, err, cures, "move") : 0;
 }

@@ -5,28 +5,12 @@
 
 #include "field.h"
 #include "head.h"
+#include "link_facts.h"
 #include "objects.h"
+#include "port_states.h"
 #include "print.h"
+#include "removal.h"
 #include "scope.h"
-
-static const struct name states[] = {
-	{ 0, "NOP" },	 { 1, "DOWN" },		{ 2, "INIT" }, { 3, "ARMED" },
-	{ 4, "ACTIVE" }, { 5, "ACTIVE_DEFER" }, { 0 },
-};
-
-static const struct name physical_states[] = {
-	{ 0, "NOP" },
-	{ 1, "SLEEP" },
-	{ 2, "POLLING" },
-	{ 3, "DISABLED" },
-	{ 4, "PORT_CONFIGURATION_TRAINING" },
-	{ 5, "LINK_UP" },
-	{ 6, "LINK_ERROR_RECOVER" },
-	{ 7, "PHY_TEST" },
-	{ 9, "OPA_OFFLINE" },
-	{ 11, "OPA_TEST" },
-	{ 0 },
-};
 
 /* Bits 27, 29 and 35 are misspelt as in iproute2, because scripts match them. */
 static const struct name capabilities[] = {
@@ -78,8 +62,8 @@ static const struct field fields[] = {
 	{ "lid", ATTR(LID), .type = &field_u32 },
 	{ "sm_lid", ATTR(SM_LID), .type = &field_u32 },
 	{ "lmc", ATTR(LMC), .type = &field_u32 },
-	{ "state", ATTR(PORT_STATE), &field_enum, .names = states },
-	{ "physical_state", ATTR(PORT_PHYS_STATE), &field_enum, .names = physical_states },
+	{ "state", ATTR(PORT_STATE), &field_enum, .names = port_states },
+	{ "physical_state", ATTR(PORT_PHYS_STATE), &field_enum, .names = port_physical_states },
 	{ "netdev", ATTR(NDEV_NAME), .type = &field_string },
 	{ "netdev_index", ATTR(NDEV_INDEX), &field_u32, .shown = SHOWN_IN_JSON_OR_WITH_D },
 	{ "caps", ATTR(CAP_FLAGS), &field_flags, .shown = SHOWN_WITH_D, .names = capabilities },
@@ -91,7 +75,8 @@ static int help(struct args *args __maybe_unused)
 	return print_usage("Usage: @ link show [ DEV[/PORT] ]\n"
 			   "       @ link add NAME type TYPE netdev NETDEV\n"
 			   "       @ link delete DEV\n"
-			   "where  TYPE := { rxe | siw }\n");
+			   "where  TYPE := { rxe | siw }\n"
+			   "With -v, show adds the rate, the MTU and the GIDs.\n");
 }
 
 static int show_port(const struct target *target)
@@ -104,6 +89,8 @@ static int show_port(const struct target *target)
 	print_row_begin();
 	print_link_head(target->device, target->port);
 	fields_print(fields, &(struct row){ .attrs = &reply });
+	if (print_style.verbose)
+		link_facts_print(target->device, target->port);
 	print_row_end();
 	return 0;
 }
@@ -159,7 +146,7 @@ static int delete_link(const struct target *target)
 		{ EINVAL, "Only what 'link add' made can be deleted." },
 		{ 0 },
 	};
-	int err = nldev_set(target_request(target, RDMA_NLDEV_CMD_DELLINK));
+	int err = removal_run(target, RDMA_NLDEV_CMD_DELLINK);
 
 	return err ? target_fail(target, err, cures, "delete") : 0;
 }

@@ -6,10 +6,12 @@
 #include "comm.h"
 #include "config.h"
 #include "diag.h"
+#include "netns.h"
 #include "nldev/device.h"
 #include "objects.h"
 #include "options.h"
 #include "output.h"
+#include "verbs.h"
 
 static int help(struct args *args __maybe_unused)
 {
@@ -18,7 +20,8 @@ static int help(struct args *args __maybe_unused)
 		"       @ [ -f[orce] ] -b[atch] FILE\n"
 		"where  OBJECT := { dev | link | resource | monitor | system | statistic | snoop | help }\n"
 		"       OPTIONS := { -V[ersion] | -d[etails] | -j[son] | -p[retty] | -r[aw] | -o[neline] |\n"
-		"                    -c[olor][={ always | auto | never }] }\n"
+		"                    -c[olor][={ always | auto | never }] | -t[imestamp] | -v[erbose] |\n"
+		"                    -n[etns] NETNS }\n"
 		"Give -d twice for what only the driver knows.\n");
 }
 
@@ -45,6 +48,7 @@ static int run_command(struct args *args)
 
 	comm_forget();
 	devices_forget();
+	verbs_forget();
 	return result;
 }
 
@@ -61,6 +65,8 @@ int main(int argc, char **argv)
 		result = version();
 	else if (options.help)
 		result = help(&options.args);
+	else if (options.netns && netns_enter(options.netns))
+		result = -1;
 	else if (options.batch_file)
 		result = batch_run(options.batch_file, options.force, run_command);
 	else

@@ -8,21 +8,17 @@
 #include "options.h"
 #include "print.h"
 
-#define FLAG_LETTERS "Vhdropjfc"
+#define FLAG_LETTERS "Vhdropjfctv"
 #define NOT_AN_OPTION 1
 
 static const struct option long_options[] = {
-	{ "version", no_argument, NULL, 'V' },
-	{ "help", no_argument, NULL, 'h' },
-	{ "details", no_argument, NULL, 'd' },
-	{ "raw", no_argument, NULL, 'r' },
-	{ "oneline", no_argument, NULL, 'o' },
-	{ "pretty", no_argument, NULL, 'p' },
-	{ "json", no_argument, NULL, 'j' },
-	{ "force", no_argument, NULL, 'f' },
-	{ "batch", required_argument, NULL, 'b' },
-	{ "color", no_argument, NULL, 'c' },
-	{ 0 },
+	{ "version", no_argument, NULL, 'V' },	   { "help", no_argument, NULL, 'h' },
+	{ "details", no_argument, NULL, 'd' },	   { "raw", no_argument, NULL, 'r' },
+	{ "oneline", no_argument, NULL, 'o' },	   { "pretty", no_argument, NULL, 'p' },
+	{ "json", no_argument, NULL, 'j' },	   { "force", no_argument, NULL, 'f' },
+	{ "batch", required_argument, NULL, 'b' }, { "color", no_argument, NULL, 'c' },
+	{ "timestamp", no_argument, NULL, 't' },   { "verbose", no_argument, NULL, 'v' },
+	{ "netns", required_argument, NULL, 'n' }, { 0 },
 };
 
 static bool is_bundle(const char *letters)
@@ -33,17 +29,19 @@ static bool is_bundle(const char *letters)
 
 /*
  * Turns -json or -js into -j, in place. What reads as a bundle stays one
- * (-for is -f -o -r), unless it is a whole name, as -batch is.
+ * (-for is -f -o -r), unless it is a whole name, as -batch is. With two dashes
+ * too the first name wins, so that --ver stays --version.
  */
-static void shorten_single_dash_name(char *word)
+static void shorten_name(char *word)
 {
-	const char *name = word + 1;
+	size_t dashes = strspn(word, "-");
+	const char *name = word + dashes;
 
-	if (word[0] != '-' || !word[1])
+	if (!dashes || dashes > 2 || !*name)
 		return;
 	for (const struct option *option = long_options; option->name; option++) {
 		if (!strcmp(name, option->name) ||
-		    (abbreviates(name, option->name) && !is_bundle(name))) {
+		    (abbreviates(name, option->name) && (dashes == 2 || !is_bundle(name)))) {
 			word[1] = (char)option->val;
 			word[2] = '\0';
 			return;
@@ -108,9 +106,9 @@ int options_parse(struct options *options, int argc, char **argv)
 			optind++;
 			continue;
 		}
-		shorten_single_dash_name(argv[optind]);
+		shorten_name(argv[optind]);
 		/* The leading '-' keeps the words in order, so that argv[optind] is the next. */
-		letter = getopt_long(argc, argv, "-:" FLAG_LETTERS "b:", long_options, NULL);
+		letter = getopt_long(argc, argv, "-:" FLAG_LETTERS "b:n:", long_options, NULL);
 		if (letter < 0)
 			break;
 
@@ -148,13 +146,25 @@ int options_parse(struct options *options, int argc, char **argv)
 		case 'b':
 			options->batch_file = optarg;
 			break;
+		case 't':
+			print_style.timestamps = true;
+			break;
+		case 'v':
+			print_style.verbose = true;
+			break;
+		case 'n':
+			options->netns = optarg;
+			break;
 		case ':':
+			if (optopt == 'n')
+				return fail("-n option requires an argument: a network namespace.");
 			return fail("-b option requires an argument: a file of commands, or - for "
 				    "standard input.");
 		default:
 			return fail(
 				"Unknown option '%s'. Valid here: -Version, -help, -details, -raw, "
-				"-oneline, -pretty, -json, -force, -batch FILE, -color[=WHEN].",
+				"-oneline, -pretty, -json, -force, -batch FILE, -color[=WHEN], "
+				"-timestamp, -verbose, -netns NETNS.",
 				word);
 		}
 	}

@@ -7,6 +7,7 @@
 struct options {
 	struct args args; /* the words that are not options */
 	const char *batch_file;
+	const char *netns;
 	bool force;
 	bool help;
 	bool version;

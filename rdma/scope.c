@@ -46,17 +46,25 @@ int scope_parse_link(struct scope *scope, struct args *args, enum link_form form
 	return 0;
 }
 
-const struct device *scope_resolve(const struct scope *scope, const struct devices *devices)
+const struct device *scope_find(const struct scope *scope, const struct devices *devices)
 {
-	struct word_list known = { 0 };
 	const struct device *device;
 
-	for_each_device(device, devices) {
-		if (strncmp(device->name, scope->word, scope->name_length) != 0 ||
-		    device->name[scope->name_length])
-			continue;
-		if (scope->port <= device->port_count)
+	for_each_device(device, devices)
+		if (!strncmp(device->name, scope->word, scope->name_length) &&
+		    !device->name[scope->name_length])
 			return device;
+	return NULL;
+}
+
+const struct device *scope_resolve(const struct scope *scope, const struct devices *devices)
+{
+	const struct device *device = scope_find(scope, devices);
+	struct word_list known = { 0 };
+
+	if (device && scope->port <= device->port_count)
+		return device;
+	if (device) {
 		notice("Wrong device name - %s. The last port of %s is %u.", scope->word,
 		       device->name, device->port_count);
 		return NULL;
@@ -122,6 +130,13 @@ static int list(const struct scope *scope, bool by_port, visitor *visit, void *c
 	result = walk(scope, devices, by_port, visit, context);
 	print_list_end();
 	return result;
+}
+
+int scope_visit_devices(const struct scope *scope, visitor *visit, void *context)
+{
+	const struct devices *devices = devices_get();
+
+	return devices ? walk(scope, devices, false, visit, context) : -1;
 }
 
 int scope_each_device(const struct scope *scope, visitor *visit, void *context)

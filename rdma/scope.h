@@ -23,7 +23,10 @@ enum link_form {
 int scope_parse_device(struct scope *scope, struct args *args);
 int scope_parse_link(struct scope *scope, struct args *args, enum link_form form);
 
-/* Finds the device that a scope with a word names, or says what is wrong. */
+/* The device that a scope with a word names, or NULL. */
+const struct device *scope_find(const struct scope *scope, const struct devices *devices);
+
+/* The same, but it checks the port too, and says what is wrong. */
 const struct device *scope_resolve(const struct scope *scope, const struct devices *devices);
 
 struct target {
@@ -41,6 +44,9 @@ typedef int visitor(const struct target *target);
 /* Each of these is a whole command's output: with -j, one array. */
 int scope_each_device(const struct scope *scope, visitor *visit, void *context);
 int scope_each_port(const struct scope *scope, visitor *visit, void *context);
+
+/* For a command that gathers before it prints. */
+int scope_visit_devices(const struct scope *scope, visitor *visit, void *context);
 
 bool scope_has_port(const struct scope *scope, uint32_t port);
 

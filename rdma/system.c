@@ -1,27 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* rdma system: settings of the whole subsystem. */
 #include <errno.h>
+#include <stdio.h>
 
 #include "field.h"
+#include "netns.h"
 #include "nldev/request.h"
 #include "objects.h"
 #include "print.h"
 
 static const struct name netns_modes[] = { { 0, "exclusive" }, { 1, "shared" }, { 0 } };
 
-/* A kernel that is too old to say does not have the feature. */
-static bool off_if_absent(struct value *value __maybe_unused)
-{
-	return true;
-}
-
+/* A kernel that is too old to tell of a feature does not have it. */
 static const struct field fields[] = {
 	{ "netns", RDMA_NLDEV_SYS_ATTR_NETNS_MODE, &field_enum, .names = netns_modes,
 	  .unnamed = "unknown" },
 	{ "privileged-qkey", RDMA_NLDEV_SYS_ATTR_PRIVILEGED_QKEY_MODE, .type = &field_on_off },
-	{ "monitor", RDMA_NLDEV_SYS_ATTR_MONITOR_MODE, &field_on_off, .get = off_if_absent },
+	{ "monitor", RDMA_NLDEV_SYS_ATTR_MONITOR_MODE, &field_on_off, .get = field_always },
 	{ "copy-on-fork", RDMA_NLDEV_SYS_ATTR_COPY_ON_FORK, &field_on_off, .after = "",
-	  .get = off_if_absent },
+	  .get = field_always },
 	{ 0 },
 };
 
@@ -65,8 +62,7 @@ static int show(struct args *args)
 	return args_dispatch(args, "parameter", words, show_all);
 }
 
-static int set_mode(struct args *args, const char *name, unsigned int attr, int mode,
-		    const struct name *cures)
+static int set_mode(struct args *args, unsigned int attr, int mode, int (*explain)(int err))
 {
 	struct nlmsghdr *request = nldev_request(RDMA_NLDEV_CMD_SYS_SET);
 	int err;
@@ -75,30 +71,45 @@ static int set_mode(struct args *args, const char *name, unsigned int attr, int 
 		return -1;
 	mnl_attr_put_u8(request, attr, mode);
 	err = nldev_set(request);
-	return err ? nldev_fail(err, cures, "set %s", name) : 0;
+	return err ? explain(err) : 0;
+}
+
+static int explain_netns(int err)
+{
+	struct word_list others = { 0 };
+	char cure[sizeof(others.text) + 256];
+	const struct name cures[] = { { EBUSY, cure }, { 0 } };
+
+	if (err == -EBUSY)
+		netns_list_others(&others);
+	snprintf(cure, sizeof(cure),
+		 "Other network namespaces exist: %s. Remove them, or load ib_core with "
+		 "netns_mode=0 (exclusive) or 1 (shared).",
+		 others.length ? others.text : "none that has a name or a process here");
+	return nldev_fail(err, cures, "set netns");
 }
 
 static int set_netns(struct args *args)
 {
 	static const char *const modes[] = { "exclusive", "shared" };
-	static const struct name cures[] = {
-		{ EBUSY, "Other network namespaces exist; remove them, or load ib_core with "
-			 "netns_mode=0 (exclusive) or 1 (shared)." },
-		{ 0 },
-	};
 
-	return set_mode(args, "netns", RDMA_NLDEV_SYS_ATTR_NETNS_MODE,
-			args_choose(args, "netns mode", IN_FULL, modes), cures);
+	return set_mode(args, RDMA_NLDEV_SYS_ATTR_NETNS_MODE,
+			args_choose(args, "netns mode", IN_FULL, modes), explain_netns);
 }
 
-static int set_privileged_qkey(struct args *args)
+static int explain_privileged_qkey(int err)
 {
 	static const struct name cures[] = {
 		{ EINVAL, "This kernel lacks the setting, which came with Linux 6.7." }, { 0 }
 	};
 
-	return set_mode(args, "privileged-qkey", RDMA_NLDEV_SYS_ATTR_PRIVILEGED_QKEY_MODE,
-			args_on_off(args, "privileged-qkey"), cures);
+	return nldev_fail(err, cures, "set privileged-qkey");
+}
+
+static int set_privileged_qkey(struct args *args)
+{
+	return set_mode(args, RDMA_NLDEV_SYS_ATTR_PRIVILEGED_QKEY_MODE,
+			args_on_off(args, "privileged-qkey"), explain_privileged_qkey);
 }
 
 static int set(struct args *args)

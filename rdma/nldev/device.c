@@ -69,6 +69,16 @@ const struct device *devices_find(const struct devices *devices, const char *nam
 	return NULL;
 }
 
+const struct device *devices_find_index(const struct devices *devices, uint32_t index)
+{
+	const struct device *device;
+
+	for_each_device(device, devices)
+		if (device->index == index)
+			return device;
+	return NULL;
+}
+
 struct nlmsghdr *device_request(const struct device *device, uint32_t port, unsigned int command)
 {
 	struct nlmsghdr *request = nldev_request(command);

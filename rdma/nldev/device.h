@@ -30,6 +30,7 @@ const struct devices *devices_get(void);
 void devices_forget(void);
 
 const struct device *devices_find(const struct devices *devices, const char *name);
+const struct device *devices_find_index(const struct devices *devices, uint32_t index);
 
 /* Starts a request about a device and, unless @port is 0, one of its ports. */
 struct nlmsghdr *device_request(const struct device *device, uint32_t port, unsigned int command);

@@ -53,3 +53,27 @@ uint32_t entry_port(const struct nlattr *entry)
 			return attr_uint(attr);
 	return 0;
 }
+
+static bool named_number(const struct nlattr *entry, unsigned int name_type, const char **name,
+			 unsigned int number_type, uint64_t *number)
+{
+	struct attrs attrs;
+
+	if (attrs_parse_nest(&attrs, &nldev_schema, entry))
+		return false;
+	*name = attrs_string(&attrs, name_type);
+	*number = attrs_uint(&attrs, number_type);
+	return *name && attrs_get(&attrs, number_type);
+}
+
+bool summary_entry(const struct nlattr *entry, const char **name, uint64_t *count)
+{
+	return named_number(entry, ATTR(RES_SUMMARY_ENTRY_NAME), name, ATTR(RES_SUMMARY_ENTRY_CURR),
+			    count);
+}
+
+bool counter_entry(const struct nlattr *entry, const char **name, uint64_t *value)
+{
+	return named_number(entry, ATTR(STAT_HWCOUNTER_ENTRY_NAME), name,
+			    ATTR(STAT_HWCOUNTER_ENTRY_VALUE), value);
+}

@@ -26,4 +26,8 @@ void entries_free(struct entries *entries);
 /* 0 for an object that has no port. */
 uint32_t entry_port(const struct nlattr *entry);
 
+/* One of a summary's counts, and one hardware counter. False if it lacks a part. */
+bool summary_entry(const struct nlattr *entry, const char **name, uint64_t *count);
+bool counter_entry(const struct nlattr *entry, const char **name, uint64_t *value);
+
 #endif

@@ -47,7 +47,7 @@ static const struct field qp_fields[] = {
 	  .names = migration_states },
 	{ "pdn", ATTR(RES_PDN), &field_u32, .filter = 9 },
 	PID_FIELD(3),
-	COMM_FIELD,
+	COMM_FIELD(10),
 	DRIVER_FIELD,
 	{ 0 },
 };
@@ -77,7 +77,7 @@ static const struct field cq_fields[] = {
 	{ "adaptive-moderation", ATTR(DEV_DIM), .type = &field_on_off },
 	{ "ctxn", ATTR(RES_CTXN), &field_u32, .filter = 5 },
 	PID_FIELD(3),
-	COMM_FIELD,
+	COMM_FIELD(6),
 	DRIVER_FIELD,
 	{ 0 },
 };
@@ -99,7 +99,7 @@ static const struct field mr_fields[] = {
 	{ "mrlen", ATTR(RES_MRLEN), &field_u64, .filter = 3 },
 	{ "pdn", ATTR(RES_PDN), &field_u32, .filter = 6 },
 	PID_FIELD(4),
-	COMM_FIELD,
+	COMM_FIELD(7),
 	DRIVER_FIELD,
 	{ 0 },
 };
@@ -120,7 +120,7 @@ static const struct field pd_fields[] = {
 	{ "unsafe_global_rkey", ATTR(RES_UNSAFE_GLOBAL_RKEY), .type = &field_hex32 },
 	{ "ctxn", ATTR(RES_CTXN), &field_u32, .filter = 3 },
 	PID_FIELD(2),
-	COMM_FIELD,
+	COMM_FIELD(5),
 	DRIVER_FIELD,
 	{ 0 },
 };
@@ -136,7 +136,7 @@ const struct kind pd_kind = {
 static const struct field ctx_fields[] = {
 	{ "ctxn", ATTR(RES_CTXN), &field_u32, .filter = 2 },
 	PID_FIELD(1),
-	COMM_FIELD,
+	COMM_FIELD(3),
 	DRIVER_FIELD,
 	{ 0 },
 };
@@ -159,7 +159,7 @@ static const struct field srq_fields[] = {
 	{ "pdn", ATTR(RES_PDN), &field_u32, .filter = 4 },
 	{ "cqn", ATTR(RES_CQN), &field_u32, .filter = 5 },
 	PID_FIELD(1),
-	COMM_FIELD,
+	COMM_FIELD(7),
 	DRIVER_FIELD,
 	{ 0 },
 };

@@ -11,13 +11,6 @@
 
 #define NEEDS_DUMP 1
 
-struct listing {
-	const struct kind *kind;
-	struct scope scope;
-	struct filters filters;
-	bool raw;
-};
-
 static const struct field raw_fields[] = {
 	{ "data", ATTR(RES_RAW), &field_bytes, .after = "" },
 	{ 0 },
@@ -215,16 +208,25 @@ static int parse_filter(struct listing *listing, struct args *args, bool takes_s
 	return filters_add(&listing->filters, fields[key - scope_keys], value);
 }
 
+static int parse_filters(struct listing *listing, struct args *args, bool takes_scope)
+{
+	while (args->count)
+		if (parse_filter(listing, args, takes_scope))
+			return -1;
+	return 0;
+}
+
 int listing_show_in(const struct kind *kind, const struct scope *scope, struct args *args)
 {
 	struct listing listing = { .kind = kind, .raw = print_style.raw && kind->raw_command };
-	int result = 0;
+	int result;
 
 	if (scope)
 		listing.scope = *scope;
-	while (args->count && !result)
-		result = parse_filter(&listing, args, !scope);
-	if (!result)
+	result = parse_filters(&listing, args, !scope);
+	if (!result && kind->list)
+		result = kind->list(&listing);
+	else if (!result)
 		result = scope_each_device(&listing.scope, list_device, &listing);
 	filters_free(&listing.filters);
 	return result;

@@ -6,6 +6,8 @@
 #include "filter.h"
 #include "scope.h"
 
+struct listing;
+
 /* A row's context, for its getters, is its struct device. */
 struct kind {
 	const char *plural; /* for messages */
@@ -20,6 +22,14 @@ struct kind {
 	bool per_port;
 	bool soft_row_end;
 	const char *if_unknown; /* what it means if the kernel does not know @command */
+	int (*list)(const struct listing *listing); /* for rows that are not the kernel's */
+};
+
+struct listing {
+	const struct kind *kind;
+	struct scope scope;
+	struct filters filters;
+	bool raw;
 };
 
 /* Reads KEY VALUE filters, `link` or `dev` among them, and lists what matches. */

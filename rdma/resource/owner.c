@@ -1,27 +1,115 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Who holds an object. */
-#include "comm.h"
+/* rdma resource show owner: a row for each holder and device, most objects first. */
+#include <stdlib.h>
+
+#include "head.h"
 #include "print.h"
+#include "process.h"
+#include "resource/census.h"
+#include "resource/kinds.h"
 #include "resource/types.h"
 
-bool field_get_comm(struct value *value)
-{
-	const struct nlattr *pid = attrs_get(value->row->attrs, ATTR(RES_PID));
+static const struct name owner_types[] = {
+	{ OWNER_PROCESS, "process" },
+	{ OWNER_KERNEL, "kernel" },
+	{ OWNER_FOREIGN, "other-pid-namespace" },
+	{ OWNER_EXITED, "exited" },
+	{ 0 },
+};
 
-	if (pid)
-		value->string = comm_of(attr_uint(pid));
+/* Text leaves it out where the name shows it. */
+static bool get_type(struct value *value)
+{
+	const struct owner *owner = value->row->context;
+
+	value->number = owner->type;
+	return print_style.json || owner->type > OWNER_KERNEL;
+}
+
+static bool get_cgroup(struct value *value)
+{
+	const struct owner *owner = value->row->context;
+
+	value->string = owner->type == OWNER_PROCESS ? process_cgroup(owner->id) : NULL;
 	return value->string;
 }
 
-static void show_comm(const struct value *value)
+static void show_counts(const struct value *value)
 {
-	bool is_kernel = !attrs_get(value->row->attrs, ATTR(RES_PID));
+	static const char *const names[COUNTED_KINDS] = {
+		[COUNTED_PD] = "pd",	   [COUNTED_CQ] = "cq", [COUNTED_QP] = "qp",
+		[COUNTED_CM_ID] = "cm_id", [COUNTED_MR] = "mr", [COUNTED_CTX] = "ctx",
+		[COUNTED_SRQ] = "srq",
+	};
+	const struct owner *owner = value->row->context;
 
-	if (is_kernel)
-		print_text("[");
-	print_string(value->string);
-	if (is_kernel)
-		print_text("]");
+	for (size_t i = 0; i < COUNTED_KINDS; i++)
+		print_uint_pair(names[i], owner->counts[i]);
+	print_uint_pair("mr_bytes", owner->mr_bytes);
 }
 
-const struct field_type field_comm = { .print = show_comm };
+static const struct field_type field_counts = { .print = show_counts, .labels_itself = true };
+
+static const struct field fields[] = {
+	{ "owner", 0, &field_enum, .names = owner_types, .get = get_type },
+	PID_FIELD(1),
+	COMM_FIELD(2),
+	{ "ctxn", ATTR(RES_CTXN), .type = &field_u32 },
+	{ "counts", 0, &field_counts, .get = field_always },
+	{ "cgroup", 0, &field_string, .shown = SHOWN_WITH_D, .get = get_cgroup },
+	{ 0 },
+};
+
+/* In the kernel's attributes, so that it prints and matches as on any object. */
+static void print_owner(const struct owner *owner, const struct filters *filters)
+{
+	_Alignas(struct nlmsghdr) char buffer[256];
+	struct nlmsghdr *message = mnl_nlmsg_put_header(buffer);
+	struct attrs attrs;
+	const struct row row = { &attrs, filters, owner };
+
+	if (owner->type == OWNER_PROCESS)
+		mnl_attr_put_u32(message, ATTR(RES_PID), owner->id);
+	else if (owner->type == OWNER_KERNEL)
+		mnl_attr_put_strz(message, ATTR(RES_KERN_NAME), owner->module);
+	else if (owner->id != NO_CONTEXT)
+		mnl_attr_put_u32(message, ATTR(RES_CTXN), owner->id);
+	nldev_parse(&attrs, message);
+	if (!filters_match(filters, &row))
+		return;
+
+	print_row_begin();
+	print_dev_head(owner->device);
+	fields_print(fields, &row);
+	print_row_end();
+}
+
+static int compare_owners(const void *a, const void *b)
+{
+	const struct owner *one = *(void *const *)a, *other = *(void *const *)b;
+
+	if (one->total != other->total)
+		return one->total > other->total ? -1 : 1;
+	if (one->device != other->device)
+		return one->device < other->device ? -1 : 1;
+	if (one->id != other->id)
+		return one->id < other->id ? -1 : 1;
+	return strcmp(one->module, other->module);
+}
+
+static int list_owners(const struct listing *listing)
+{
+	struct census census = { 0 };
+	int result = scope_visit_devices(&listing->scope, census_take, &census);
+
+	if (census.count)
+		qsort(census.owners, census.count, sizeof(void *), compare_owners);
+	print_list_begin();
+	for (size_t i = 0; i < census.count; i++)
+		print_owner(census.owners[i], &listing->filters);
+	print_list_end();
+	census_free(&census);
+	return result;
+}
+
+const struct kind owner_kind = { .fields = fields, .list = list_owners };

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "head.h"
+#include "nldev/entries.h"
 #include "objects.h"
 #include "print.h"
 #include "resource/kinds.h"
@@ -11,10 +12,11 @@ static const struct {
 	const char *name;
 	const struct kind *kind;
 } kinds[] = {
-	{ "qp", &qp_kind },   { "cm_id", &cm_id_kind },
-	{ "cq", &cq_kind },   { "mr", &mr_kind },
-	{ "pd", &pd_kind },   { "ctx", &ctx_kind },
-	{ "srq", &srq_kind }, { "frmr_pools", &frmr_pool_kind },
+	{ "qp", &qp_kind },	  { "cm_id", &cm_id_kind },
+	{ "cq", &cq_kind },	  { "mr", &mr_kind },
+	{ "pd", &pd_kind },	  { "ctx", &ctx_kind },
+	{ "srq", &srq_kind },	  { "frmr_pools", &frmr_pool_kind },
+	{ "owner", &owner_kind },
 };
 
 static int help(struct args *args __maybe_unused)
@@ -33,16 +35,12 @@ static int help(struct args *args __maybe_unused)
 /* The names and their order are the kernel's, which adds to them. */
 static void print_counts(const struct nlattr *summary)
 {
-	attr_for_each_nested(entry, summary) {
-		struct attrs attrs;
-		const char *name;
+	const char *name;
+	uint64_t count;
 
-		if (attrs_parse_nest(&attrs, &nldev_schema, entry))
-			continue;
-		name = attrs_string(&attrs, ATTR(RES_SUMMARY_ENTRY_NAME));
-		if (name && attrs_get(&attrs, ATTR(RES_SUMMARY_ENTRY_CURR)))
-			print_uint_pair(name, attrs_uint(&attrs, ATTR(RES_SUMMARY_ENTRY_CURR)));
-	}
+	attr_for_each_nested(entry, summary)
+		if (summary_entry(entry, &name, &count))
+			print_uint_pair(name, count);
 }
 
 /* One request for each device: the kernel's dump of all summaries ignores -dd. */

@@ -3,23 +3,21 @@
 #include <errno.h>
 
 #include "head.h"
+#include "nldev/entries.h"
 #include "print.h"
 #include "resource/types.h"
 #include "statistic/statistic.h"
 
 static void show_counters(const struct value *value)
 {
-	attr_for_each_nested(entry, value->attr) {
-		struct attrs counter;
-		const char *name;
+	const char *name;
+	uint64_t count;
 
-		if (attrs_parse_nest(&counter, &nldev_schema, entry))
-			continue;
-		name = attrs_string(&counter, ATTR(STAT_HWCOUNTER_ENTRY_NAME));
-		if (!name || !attrs_get(&counter, ATTR(STAT_HWCOUNTER_ENTRY_VALUE)))
-			continue;
-		print_optional_break();
-		print_uint_pair(name, attrs_uint(&counter, ATTR(STAT_HWCOUNTER_ENTRY_VALUE)));
+	attr_for_each_nested(entry, value->attr) {
+		if (counter_entry(entry, &name, &count)) {
+			print_optional_break();
+			print_uint_pair(name, count);
+		}
 	}
 }
 
@@ -67,7 +65,7 @@ static const struct field qp_fields[] = {
 	{ "cntn", ATTR(STAT_COUNTER_ID), &field_u32, .filter = 1 },
 	{ "qp-type", ATTR(RES_TYPE), &field_enum, .filter = 4, .names = qp_types },
 	PID_FIELD(3),
-	COMM_FIELD,
+	COMM_FIELD(6),
 	COUNTERS_FIELD,
 	{ "lqpn", ATTR(RES_QP), &field_qp_numbers, .filter = 2 },
 	{ "optional-counters", ATTR(STAT_COUNTER_ID), &field_ignored, .filter = 5,
@@ -85,7 +83,7 @@ const struct kind qp_counter_kind = {
 };
 
 /* A failed read is EINVAL too, but then the kernel can still name the counters. */
-static bool has_no_counters(const struct target *target, int err)
+bool counters_are_lacking(const struct target *target, int err)
 {
 	struct attrs reply;
 
@@ -97,7 +95,7 @@ int counters_fail(const struct target *target, int err, const char *action)
 {
 	static const struct name cures[] = { { EINVAL, "Its driver has no counters." }, { 0 } };
 
-	if (!has_no_counters(target, err))
+	if (!counters_are_lacking(target, err))
 		return target_fail(target, err, NULL, action);
 	return target->scope->word ? target_fail(target, err, cures, action) : 0;
 }

@@ -9,6 +9,9 @@ extern const struct kind mr_counter_kind, qp_counter_kind;
 
 int counters_show_ports(const struct scope *scope);
 
+/* Whether a failed read of a port's counters means just that its driver has none. */
+bool counters_are_lacking(const struct target *target, int err);
+
 /* For a port whose counters could not be read: a port that has none fails only if named. */
 int counters_fail(const struct target *target, int err, const char *action);
 
@@ -28,5 +31,13 @@ int qp_mode_set(const struct scope *scope, struct args *args);
 
 int qp_bind(const struct scope *scope, struct args *args);
 int qp_unbind(const struct scope *scope, struct args *args);
+
+int watch_command(struct args *args);
+int export_command(struct args *args);
+
+/* Sets the pid and name of a QP counter's series, from its entry in a dump. */
+struct series;
+void qp_counter_find_process(struct series *series, const struct device *device,
+			     const struct attrs *counter);
 
 #endif
