@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdio.h>
 
+#include "loop.h"
 #include "monitor/event.h"
 #include "print.h"
+#include "timestamp.h"
 
 static const struct name event_types[] = {
 	{ RDMA_REGISTER_EVENT, "[REGISTER]" },
@@ -47,18 +49,32 @@ static void print_name(const char *key, const char *label, const char *name)
 	}
 }
 
+void event_begin(const char *type, uint64_t age_ns)
+{
+	print_row_begin();
+	if (print_style.timestamps) {
+		print_dated_timestamp(clock_ns(CLOCK_REALTIME) - age_ns);
+		print_text(" ");
+	}
+	print_name("event_type", "", type);
+	print_text("\t");
+}
+
+void event_begin_at(const char *type, const struct event *place)
+{
+	event_begin(type, 0);
+	print_number("rdma_index", "dev ", place->has_device, place->device_index);
+	print_name("rdma_dev", place->has_device ? " " : "dev ? ", place->device_name);
+	print_number("port", " port ", place->port, place->port);
+	print_number("netdev_idx", " netdev ", place->netdev_index, place->netdev_index);
+	print_name("netdev_name", " ", place->netdev_name);
+}
+
 void event_print(const struct event *event)
 {
 	char unknown[sizeof("[UNKNOWN 0xffffffff]")];
 
 	snprintf(unknown, sizeof(unknown), "[UNKNOWN 0x%02x]", event->type);
-	print_row_begin();
-	print_name("event_type", "", name_of(event_types, event->type) ?: unknown);
-	print_text("\t");
-	print_number("rdma_index", "dev ", event->has_device, event->device_index);
-	print_name("rdma_dev", " ", event->device_name);
-	print_number("port", " port ", event->port, event->port);
-	print_number("netdev_idx", " netdev ", event->netdev_index, event->netdev_index);
-	print_name("netdev_name", " ", event->netdev_name);
+	event_begin_at(name_of(event_types, event->type) ?: unknown, event);
 	print_row_end();
 }

@@ -22,4 +22,8 @@ struct event {
 struct event event_from_attrs(unsigned int type, const struct attrs *attrs);
 void event_print(const struct event *event);
 
+/* These begin the row of any other kind of event; the caller ends it. */
+void event_begin(const char *type, uint64_t age_ns);
+void event_begin_at(const char *type, const struct event *place);
+
 #endif

@@ -1,122 +1,188 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* rdma monitor: the kernel's notifications, as they come. */
-#include <errno.h>
-
+/*
+ * rdma monitor: the words, and the loop. Events are printed as they come; what
+ * has no event is found by a look at the devices, soon after a hint and every
+ * second besides.
+ */
 #include "diag.h"
 #include "loop.h"
-#include "monitor/state.h"
+#include "monitor/async.h"
+#include "monitor/clients.h"
+#include "monitor/devices.h"
+#include "monitor/ports.h"
 #include "objects.h"
 #include "output.h"
 
-struct monitor {
-	struct netlink events;
-	struct state known;
-	unsigned int drops_reported;
+#define LOOK_INTERVAL_NS NS_PER_SECOND
+
+enum subject {
+	DEVICES = 1,
+	LINKS = 2,
+	CLIENTS = 4,
+	EVERYTHING = DEVICES | LINKS | CLIENTS,
 };
 
-static int help(struct args *args __maybe_unused)
+static struct {
+	unsigned int subjects;
+	uint64_t next_look_ns;
+	bool has_failed;
+} monitor;
+
+static int help(void)
 {
-	return print_usage("Usage: @ [ -j ] monitor\n");
+	return print_usage("Usage: @ [ -j ] [ -t ] monitor [ all | dev | link | clients ]...\n"
+			   "  dev      devices added, removed and renamed; the default\n"
+			   "  link     ports up and down; LID, SM, GID and P_Key changes\n"
+			   "  clients  the kernel's own users of a device, such as NFS\n");
 }
 
-static int check_kernel(void)
+static void look_within(uint64_t ns)
 {
-	struct attrs reply;
-	int err;
+	uint64_t then = clock_ns(CLOCK_MONOTONIC) + ns;
 
-	if (nldev_connect())
+	monitor.next_look_ns = MIN(monitor.next_look_ns, then);
+}
+
+static void take_device_event(const struct event *event)
+{
+	ports_take_device_event(event);
+	if (monitor.subjects & DEVICES)
+		event_print(event);
+	if (monitor.subjects & LINKS)
+		look_within(0);
+}
+
+static void take_port_news(uint32_t device_index, uint32_t port, enum port_news news)
+{
+	if (news != PORT_CHANGED)
+		ports_take_state(device_index, port, news == PORT_WENT_UP);
+	look_within(news == PORT_CHANGED ? 0 : PORT_SETTLING_NS);
+}
+
+static void take_hint(const struct hint *hint)
+{
+	if (monitor.subjects & (DEVICES | LINKS) && device_events_take_hint(hint))
+		monitor.has_failed = true;
+
+	if (hint->type == HINT_NETDEV && ports_take_netdev(hint->netdev_index, hint->is_up))
+		look_within(PORT_SETTLING_NS);
+	if (hint->type == HINT_MODULE || hint->type == HINT_OVERFLOW)
+		look_within(0);
+	if (hint->type == HINT_OVERFLOW && monitor.subjects != CLIENTS)
+		notice("The monitor fell behind and lost news of devices and interfaces. "
+		       "Resynchronising: what follows is the net change.");
+}
+
+static int look(void)
+{
+	const struct devices *devices;
+
+	clients_look();
+	if (monitor.subjects & (DEVICES | LINKS) && device_events_look(false))
 		return -1;
-	err = nldev_get(nldev_request(RDMA_NLDEV_CMD_SYS_GET), &reply);
-	if (err)
-		return nldev_fail(err, NULL, "read the system settings");
-	if (!attrs_uint(&reply, RDMA_NLDEV_SYS_ATTR_MONITOR_MODE))
-		return fail(
-			"RDMA monitoring is not supported by the kernel; it needs Linux 6.12 or "
-			"later.");
+	if (monitor.subjects & LINKS) {
+		devices_forget();
+		devices = devices_get();
+		if (!devices)
+			return -1;
+		async_follow(devices);
+		ports_look(devices);
+	}
+	monitor.next_look_ns = clock_ns(CLOCK_MONOTONIC) + LOOK_INTERVAL_NS;
 	return 0;
 }
 
-static int handle_notification(const struct nlmsghdr *message, void *context)
+/* In the order in which a device's removal makes them speak. */
+static int read_sources(void)
 {
-	struct monitor *monitor = context;
-	struct attrs attrs;
-	struct event event;
+	int lost;
 
-	if (nldev_parse(&attrs, message) || !attrs_get(&attrs, ATTR(EVENT_TYPE)))
-		return 0;
-	event = event_from_attrs(attrs_uint(&attrs, ATTR(EVENT_TYPE)), &attrs);
-	event_print(&event);
-	state_apply(&monitor->known, &event);
-	return 0;
-}
-
-static int resynchronise(struct monitor *monitor)
-{
-	unsigned int drops = netlink_drops(&monitor->events);
-	struct state now;
-
-	notice("The monitor fell behind and lost %u events. Resynchronising: what follows is the "
-	       "net change.",
-	       drops - monitor->drops_reported);
-	monitor->drops_reported = drops;
-
-	if (state_load(&now))
+	clients_read();
+	async_read(take_port_news);
+	lost = device_events_read();
+	if (lost > 0)
+		notice("The monitor fell behind and lost %d events. Resynchronising: what follows "
+		       "is the net change.",
+		       lost);
+	if (lost < 0 || (lost && device_events_look(true)))
 		return -1;
-	state_compare(&monitor->known, &now, event_print);
-	state_free(&monitor->known);
-	monitor->known = now;
-	return 0;
+	hints_read(take_hint);
+	return monitor.has_failed ? -1 : 0;
 }
 
-/* The kernel reports an overflow ahead of the events that it had queued before it. */
-static int read_waiting(struct monitor *monitor)
+static bool needs_looks(void)
 {
-	bool overflowed = false;
-	int err;
-
-	do {
-		err = netlink_receive(&monitor->events, handle_notification, monitor);
-		overflowed |= err == -ENOBUFS;
-	} while (!err || err == -ENOBUFS);
-
-	if (err != -EAGAIN)
-		return nldev_fail(err, NULL, "read notifications");
-	return overflowed ? resynchronise(monitor) : 0;
+	return monitor.subjects != DEVICES || !device_events_are_announced();
 }
 
-static int listen_forever(struct args *args __maybe_unused)
+static int open_sources(bool may_lack_clients)
 {
-	struct monitor monitor = { 0 };
+	const char *reason = monitor.subjects & CLIENTS ? clients_open() : NULL;
+
+	if (reason && !may_lack_clients)
+		return fail("Cannot watch the kernel's clients: %s.", reason);
+	if (reason)
+		notice("Warning: the kernel's clients are left out: %s.", reason);
+
+	/* Before the first look, so that nothing falls between. */
+	hints_open();
+	if (monitor.subjects & (DEVICES | LINKS) && device_events_open(take_device_event))
+		return -1;
+	if (!needs_looks())
+		hints_close();
+	return monitor.subjects & LINKS ? look() : 0;
+}
+
+static int run(unsigned int subjects, bool may_lack_clients)
+{
 	int result;
 
-	if (check_kernel() || nldev_open(&monitor.events))
-		return -1;
-
-	result = netlink_join(&monitor.events, RDMA_NL_GROUP_NOTIFY) ?:
-			 netlink_listen(&monitor.events);
-	if (result)
-		result = nldev_fail(result, NULL, "subscribe to notifications");
-	else
-		result = state_load(&monitor.known);
-
+	monitor.subjects = subjects;
+	monitor.has_failed = false;
+	monitor.next_look_ns = clock_ns(CLOCK_MONOTONIC) + LOOK_INTERVAL_NS;
 	loop_begin();
-	while (!result && !out_flush()) {
-		bool goes_on = loop_wait(netlink_fd(&monitor.events));
+	result = open_sources(may_lack_clients);
 
-		result = read_waiting(&monitor);
+	while (!result && !out_flush()) {
+		bool goes_on = loop_sleep(needs_looks() ? monitor.next_look_ns : 0);
+
+		result = read_sources();
+		if (!result && (!goes_on || clock_ns(CLOCK_MONOTONIC) >= monitor.next_look_ns))
+			result = look();
 		if (!goes_on)
 			break;
 	}
-	loop_end();
 
-	state_free(&monitor.known);
-	netlink_close(&monitor.events);
+	async_close();
+	ports_forget();
+	device_events_close();
+	hints_close();
+	clients_close();
+	loop_end();
 	return result;
 }
 
 int monitor_command(struct args *args)
 {
-	static const struct command commands[] = { { "help", help } };
+	static const struct {
+		const char *name;
+		unsigned int subjects;
+	} words[] = {
+		{ "help", 0 },	   { "all", EVERYTHING },  { "dev", DEVICES },
+		{ "link", LINKS }, { "clients", CLIENTS },
+	};
+	unsigned int subjects = 0;
+	bool names_clients = false;
 
-	return args_dispatch(args, "monitor command", commands, listen_forever);
+	while (args->count) {
+		int word = args_choose(args, "monitor command", ABBREVIATED, words);
+
+		if (word < 0)
+			return -1;
+		if (!words[word].subjects)
+			return help();
+		subjects |= words[word].subjects;
+		names_clients |= words[word].subjects == CLIENTS;
+	}
+	return nldev_connect() ?: run(subjects ?: DEVICES, !names_clients);
 }

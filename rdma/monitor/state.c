@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "diag.h"
@@ -112,23 +113,54 @@ static struct event ending_of(const struct event *fact)
 	return event;
 }
 
-/* In the kernel's form, which for a network interface names no device. */
-static struct event renaming_to(const struct event *fact)
+const struct event *state_find_device(const struct state *state, uint32_t device_index)
 {
-	struct event event = *fact;
-
-	event.type = fact->port ? RDMA_NETDEV_RENAME_EVENT : RDMA_RENAME_EVENT;
-	if (fact->port) {
-		event.has_device = false;
-		event.device_name[0] = '\0';
-		event.port = 0;
-	}
-	return event;
+	return find(state, &(struct event){ .device_index = device_index });
 }
 
-static const char *own_name(const struct event *fact)
+const struct event *state_find_name(const struct state *state, const char *device_name)
 {
-	return fact->port ? fact->netdev_name : fact->device_name;
+	for (size_t i = 0; i < state->count; i++)
+		if (!state->fact[i].port && !strcmp(state->fact[i].device_name, device_name))
+			return &state->fact[i];
+	return NULL;
+}
+
+const struct event *state_find_netdev(const struct state *state, uint32_t netdev_index)
+{
+	for (size_t i = 0; i < state->count; i++)
+		if (state->fact[i].port && state->fact[i].netdev_index == netdev_index)
+			return &state->fact[i];
+	return NULL;
+}
+
+static const char *own_name(const struct event *event)
+{
+	return event->netdev_index ? event->netdev_name : event->device_name;
+}
+
+bool state_knows_name(const struct state *state, const struct event *rename)
+{
+	const struct event *fact = rename->netdev_index ?
+					   state_find_netdev(state, rename->netdev_index) :
+					   state_find_device(state, rename->device_index);
+
+	return fact && !strcmp(own_name(fact), own_name(rename));
+}
+
+/* In the kernel's form, which for a network interface names no device. */
+bool state_renaming(const struct event *fact, const char *name, struct event *event)
+{
+	if (fact->port) {
+		*event = (struct event){ .type = RDMA_NETDEV_RENAME_EVENT,
+					 .netdev_index = fact->netdev_index };
+		snprintf(event->netdev_name, sizeof(event->netdev_name), "%s", name);
+	} else {
+		*event = *fact;
+		event->type = RDMA_RENAME_EVENT;
+		snprintf(event->device_name, sizeof(event->device_name), "%s", name);
+	}
+	return strcmp(own_name(fact), own_name(event)) != 0;
 }
 
 void state_compare(const struct state *before, const struct state *after,
@@ -147,11 +179,9 @@ void state_compare(const struct state *before, const struct state *after,
 		const struct event *fact = &after->fact[i];
 		const struct event *known = find_unchanged(before, fact);
 
-		if (!known) {
+		if (!known)
 			report(fact);
-		} else if (strcmp(own_name(known), own_name(fact)) != 0) {
-			event = renaming_to(fact);
+		else if (state_renaming(known, own_name(fact), &event))
 			report(&event);
-		}
 	}
 }
