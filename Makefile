@@ -10,6 +10,7 @@ endif
 
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
+DOCDIR ?= $(PREFIX)/share/doc/rdma
 
 # Another BUILD and PROGRAM give a second build beside the first, as the tests' sanitized one.
 BUILD := build/release
@@ -59,9 +60,11 @@ install: $(PROGRAM)
 	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(MANDIR)/man8'
 	install -m 755 $(PROGRAM) '$(DESTDIR)$(BINDIR)/rdma'
 	install -m 644 man/*.8 '$(DESTDIR)$(MANDIR)/man8'
+	install -Dm 644 -t '$(DESTDIR)$(DOCDIR)/examples' examples/*
 
 uninstall:
 	rm -f '$(DESTDIR)$(BINDIR)/rdma' $(patsubst man/%,'$(DESTDIR)$(MANDIR)/man8/%',$(wildcard man/*.8))
+	rm -f $(patsubst %,'$(DESTDIR)$(DOCDIR)/%',$(wildcard examples/*))
 
 clean:
 	rm -rf build rdma/rdma

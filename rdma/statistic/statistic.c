@@ -17,6 +17,9 @@ static int help(struct args *args __maybe_unused)
 		"       @ statistic qp set link LINK auto { CRITERIA on [ OPTIONAL ] | off }\n"
 		"       @ statistic qp bind link DEV/PORT lqpn N [ cntn N ]\n"
 		"       @ statistic qp unbind link DEV/PORT cntn N [ lqpn N ]\n"
+		"       @ statistic watch [ link LINK ] [ qp ] [ interval SECONDS ] [ count N ]\n"
+		"                            [ counters NAME[,NAME]... ]\n"
+		"       @ statistic export [ file PATH ] [ link LINK ] [ counters NAME[,NAME]... ]\n"
 		"where  LINK := DEV[/PORT]\n"
 		"       CRITERIA := { type | pid | type,pid }\n"
 		"       OPTIONAL := optional-counters { on | off }\n"
@@ -205,11 +208,27 @@ static int qp(struct args *args)
 	return args_dispatch(args, "parameter", commands, qp_show);
 }
 
+static bool asks_for_help(const struct args *args)
+{
+	return args->count && *args_peek(args) && abbreviates(args_peek(args), "help");
+}
+
+static int watch(struct args *args)
+{
+	return asks_for_help(args) ? help(args) : watch_command(args);
+}
+
+static int export(struct args *args)
+{
+	return asks_for_help(args) ? help(args) : export_command(args);
+}
+
 int statistic_command(struct args *args)
 {
 	static const struct command commands[] = {
-		{ "show", show },  { "list", show }, { "help", help }, { "qp", qp },
-		{ "mr", show_mr }, { "mode", mode }, { "set", set },   { "unset", unset },
+		{ "show", show },   { "list", show },	  { "help", help }, { "qp", qp },
+		{ "mr", show_mr },  { "mode", mode },	  { "set", set },   { "unset", unset },
+		{ "watch", watch }, { "export", export },
 	};
 
 	return args_dispatch(args, "statistic command", commands, show);
