@@ -48,7 +48,7 @@ tools: $(TOOLS)
 units: $(UNITS)
 shim: $(BUILD)/shim.so
 
-$(BUILD)/tools/hold $(BUILD)/tools/transfer: TOOL_LIBS := -libverbs
+$(BUILD)/tools/hold $(BUILD)/tools/transfer: TOOL_LIBS := -libverbs -pthread
 $(BUILD)/tools/ask: TOOL_LIBS := -lmnl
 $(BUILD)/tools/connect: TOOL_LIBS := -lrdmacm -libverbs
 $(BUILD)/tools/madgen: TOOL_LIBS := -libumad

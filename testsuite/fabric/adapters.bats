@@ -2,6 +2,7 @@
 # What InfiniBand and mlx5 add, on stock and patched kernels alike.
 
 load helpers
+declare -g started
 
 @test "OpenSM's tools work on the fabric" {
 	prints '[[1,1,"ACTIVE"],[2,1,"ACTIVE"]]' query '.[2:] | map([.lid, .sm_lid, .state])' link
@@ -17,6 +18,7 @@ load helpers
 	prints '["SMI","GSI"]' query 'map(.type)' resource show qp link sim0
 	contains "$(rdma resource show qp -dd)" 'link sim0/1 lqpn 2 type DRIVER subtype REG_UMR state RTS'
 	prints '["implicit","explicit"]' query 'map(.drv_odp)' resource show mr dev sim0 -dd
+	prints '[2,1048576]' query '.[0] | [.mr, .mr_bytes]' resource show owner comm rdmasim
 	prints '[81,5]' query '.[0] | [.page_faults, .page_invalidations]' statistic mr
 	same -dd '-j -dd' <<-END
 	link
@@ -55,4 +57,39 @@ load helpers
 		seen sa 'select(.event == "mad") | "\(.ifname) \(.dir) \(.src)>\(.dst) \(.status_name)"'
 	prints 'send-error 1 Input/output error, send-error 1 local QP operation error, timeout 1 PathRecord' \
 		seen sa 'select(.event != "mad") | "\(.event) \(.dlid) \(.error // .attr_name)"'
+}
+
+@test "-v link shows an InfiniBand port that libibverbs cannot open" {
+	prints '["InfiniBand",40,4,"QDR",false,[{"gid_index":0,"gid":"fe80::200:0:0:21","type":"IB"}]]' \
+		query '.[0] | [.link_layer, .rate_gbps, .width, .speed, .can_open, .gids]' -v link show sim1
+}
+
+@test "watch takes bytes from sysfs's words, on a port whose driver has no counters" {
+	start_waiting rates rdma -j statistic watch link sim1 interval 0.3
+	for _ in 1 2 3; do
+		path_query 30000
+	done
+	await has_lines $(($(wc -l <rates.out) + 2)) rates
+	kill -INT "$started"
+	wait "$started"
+	prints 3 total rates tx_packets
+	within 2 "$(total rates tx_bytes)" $((3 * 288))
+	[ ! -s rates.err ]
+}
+
+@test "monitor link sees OpenSM bring a port up and change its P_Keys" {
+	start_waiting links rdma monitor link
+	echo 'Default=0x7fff : ALL=full ; Job=0x12 : ALL=full ;' >/run/opensm/partitions
+	fabric sweep
+	told links 'PKEY_CHANGE.*sim1 port 1 pkey_index 1 pkey 0x8012 was none$'
+	rm /run/opensm/partitions
+	fabric down
+	told links 'PORT_DOWN.*sim1'
+
+	insmod "$RDMASIM"
+	await sleeps_in_poll "$started"
+	fabric up
+	told links 'PORT_UP.*sim1'
+	told links 'LID_CHANGE.*sim1 port 1 lid 2 was [0-9]+$'
+	told links 'SM_CHANGE.*sim1 port 1 sm_lid 1 was 0$'
 }

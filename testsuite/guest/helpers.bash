@@ -44,11 +44,11 @@ start_until()
 	grep -q "$1" "$2.out" "$2.err" || { cat "$2.err"; return 1; }
 }
 
-# add_link N: rxeN on a veth pair of its own, at 10.9.N.1.
+# add_link N [MTU]: rxeN on a veth pair of its own, at 10.9.N.1.
 add_link()
 {
 	ip -batch - <<-END
-	link add test$1 type veth peer name other$1
+	link add test$1 mtu ${2:-1500} type veth peer name other$1 mtu ${2:-1500}
 	address add 10.9.$1.1/24 dev test$1
 	link set test$1 up
 	link set other$1 up
@@ -140,4 +140,60 @@ refused_get()
 has_lines()
 {
 	[ "$(wc -l <"$2.out")" -ge "$1" ]
+}
+
+# prepare NAME MESSAGES [SIZE [DEV]]: a transfer, which 'send NAME' then makes.
+prepare()
+{
+	start_until ready "$1" transfer "${4:-rxe0}" "$2" "${3:-4096}"
+	echo "$started" >"$1.pid"
+}
+
+send()
+{
+	local before
+
+	before=$(wc -l <"$1.out")
+	kill -USR1 "$(<"$1.pid")"
+	await has_lines $((before + 1)) "$1"
+}
+
+sleeps_in_poll()
+{
+	grep -qE 'poll|wait_for_more' "/proc/$1/wchan"
+}
+
+# start_waiting NAME COMMAND...: a monitor or watch that sleeps has taken note of what exists.
+start_waiting()
+{
+	start "$@"
+	await sleeps_in_poll "$started"
+}
+
+# told NAME PATTERN: wait for such a line.
+told()
+{
+	await grep -qE "$2" "$1.out" "$1.err" || { cat "$1.out" "$1.err"; return 1; }
+}
+
+# total NAME COUNTER: what the rates of a 'rdma -j statistic watch' add up to.
+total()
+{
+	jq -s "map(.rates.$2 * .interval) | add | round" "$1.out"
+}
+
+# watch_transfer NAME SENDER WORD...: from before it begins until a whole interval after.
+watch_transfer()
+{
+	start_waiting "$1" rdma -j statistic watch interval 0.3 "${@:3}"
+	send "$2"
+	await has_lines $(($(wc -l <"$1.out") + 4)) "$1"
+	kill -INT "$started"
+	wait "$started"
+}
+
+# within PERCENT GOT EXPECTED
+within()
+{
+	((100 * $2 >= (100 - $1) * $3 && 100 * $2 <= (100 + $1) * $3)) || equal "$2" "$3"
 }

@@ -3,17 +3,15 @@
 load helpers
 declare -g started
 
-# A monitor that sleeps, subscribed, has also taken note of what exists.
-is_listening()
-{
-	grep -qE "^\S+ +20 +\S+ +00000008 " /proc/net/netlink &&
-		grep -qE 'poll|wait_for_more' "/proc/$1/wchan"
-}
-
 monitor()
 {
-	start "$@" monitor
-	await is_listening "$started"
+	start_waiting "$@" monitor
+}
+
+# story NAME PATTERN: the types of the events whose lines match.
+story()
+{
+	grep -E "$2" "$1.out" | grep -oE '\[[A-Z_]+\]' | tr -d '[]' | xargs
 }
 
 @test "events print as in iproute2, at once, and in JSON one object a line" {
@@ -29,13 +27,13 @@ monitor()
 	done
 	kill -INT "$started"
 	wait "$started"
+	kernel_is_at_least 6.13 || sed -i '/^\[RENAME/d' text.out
 	diff theirs.out text.out
 	equal "$(head -n 1 json.out | jq -r '"\(.event_type) \(.rdma_dev)"')" '[REGISTER] rxe2'
 	equal "$(tail -n 1 json.out | jq -r '"\(.event_type) \(.rdma_dev)"')" '[UNREGISTER] z0'
 }
 
 @test "a monitor that fell behind says so, reports the net change and goes on" {
-	kernel_is_at_least 6.12 || skip 'this kernel sends no notifications'
 	add_link 2
 	# A small queue overflows after few events, which take long in an emulator.
 	usual=$(</proc/sys/net/core/rmem_default)
@@ -52,14 +50,100 @@ monitor()
 	kill -CONT "$started"
 
 	await grep -q 'NETDEV_ATTACH.*lasting' stalled.out
-	grep -qE 'fell behind and lost [1-9][0-9]* events' stalled.err
+	grep -qE 'fell behind and lost ([1-9][0-9]* events|news)' stalled.err
 	rdma link delete lasting
 	await grep -q 'UNREGISTER.*lasting' stalled.out
 	equal "$(grep -c 'UNREGISTER.*rxe2' stalled.out)" 1
 	equal "$(grep -c '\[REGISTER.*brief' stalled.out)" "$(grep -c 'UNREGISTER.*brief' stalled.out)"
 }
 
-@test "a kernel without notifications is named as such" {
-	! kernel_is_at_least 6.12 || skip 'this kernel sends notifications'
-	refuses 'needs Linux 6.12' rdma monitor
+@test "every kernel tells of a device's whole life, renames included, once each" {
+	start_waiting life rdma -t monitor
+	add_link 2
+	told life NETDEV_ATTACH
+	printf '%s\n' 'dev set rxe2 name z0' 'dev set z0 name z1' | rdma -b -
+	ip -batch - <<-END
+	link set test2 down
+	link set test2 name renamed
+	link set renamed name test2
+	END
+	told life 'NETDEV_RENAME.*test2'
+	rdma link delete z1
+	told life UNREGISTER
+	equal "$(story life . | sed 's/ NETDEV_DETACH//')" \
+		'REGISTER NETDEV_ATTACH RENAME RENAME NETDEV_RENAME NETDEV_RENAME UNREGISTER'
+	grep -qE "^$(date +%Y)-..-..T..:..:..\\.[0-9]{6} \\[RENAME\\]	dev [0-9]+ z0$" life.out
+
+	kill -STOP "$started"
+	printf '%s\n' 'link add brief type rxe netdev test2' 'link delete brief' | rdma -b -
+	kill -CONT "$started"
+	told life 'UNREGISTER.*brief'
+	told life '\[REGISTER.*brief'
+}
+
+@test "monitor all sees a flap, a new GID and an unregister, and never holds a device" {
+	add_link 2
+	start_waiting json rdma -jt monitor link
+	start_waiting all rdma monitor all
+	# rxe is opened for its events only where it can take itself away from its users.
+	prints "$(kernel_is_at_least 7.3 && echo 2 || echo 0)" query '.[0].ctx' resource show rxe2
+
+	ip address add 10.9.7.7/24 dev test2
+	told all 'GID_CHANGE.*rxe2 port 1 gid_index 2 gid ::ffff:10.9.7.7 was none$'
+	# Stopped, it cannot see the flap by looking.
+	kill -STOP "$started"
+	ip link set test2 down
+	ip link set test2 up
+	await grep -q ACTIVE /sys/class/infiniband/rxe2/ports/1/state
+	kill -CONT "$started"
+	told all PORT_UP
+
+	kill -STOP "$started"
+	rdma link delete rxe2
+	kill -CONT "$started"
+	told all '\[UNREGISTER'
+	equal "$(story all 'PORT_|\[UNREG')" 'PORT_DOWN PORT_UP PORT_DOWN UNREGISTER'
+	told all 'CLIENT_REMOVE.*client rdma_cm dev rxe2$'
+	told json PORT_UP
+	prints '["number","rxe2",1,null]' \
+		jq -sc 'map(select(.gid == "::ffff:10.9.7.7"))[0] | [(.time | type), .rdma_dev, .port, .was]' json.out
+	run ! grep -q REGISTER json.out
+}
+
+trace_settings()
+{
+	cd /sys/kernel/tracing && cat set_event tracing_on current_tracer trace_clock && ls instances
+}
+
+@test "clients follows an NFS mount whose device is deleted, and leaves nothing behind" {
+	before=$(trace_settings)
+	add_link 2
+	# It must take in rpcrdma, which is loaded after it has begun.
+	start_waiting clients rdma monitor clients
+	nfs up 10.9.2.1
+	equal "$(trace_settings)" "$before"
+	rdma link delete rxe2
+	rdma link add rxe2 type rxe netdev test2
+	nfs down
+	told clients 'CLIENT_ADD.*rdma_cm dev rxe2'
+	equal "$(story clients rdma_cm)" 'CLIENT_REMOVE CLIENT_ADD'
+	if kernel_is_at_least 6.12; then
+		told clients 'CLIENT_ADD.*rpcrdma dev rxe2'
+		life='REGISTER REGISTER REMOVE WAIT UNREGISTER UNREGISTER DRAINED REMOVED ADD'
+		contains "$(story clients 'rpcrdma dev rxe2' | sed 's/CLIENT_//g')" "$life"
+		told clients 'CLIENT_UNREGISTER.*rxe2 connection 1$'
+	else
+		told clients "rpcrdma's events will not show"
+	fi
+
+	kill -KILL "$started"
+	wait "$started" || true
+	equal "$(trace_settings)" "$before"
+}
+
+@test "without privilege clients is refused, and all goes on without it" {
+	refuses 'run it as root' as_nobody monitor clients
+	start_until 'clients are left out' all as_nobody monitor all
+	pkill -INT -P "$started"
+	wait "$started"
 }

@@ -6,7 +6,7 @@ load helpers
 copy_sources()
 {
 	unset MAKEFLAGS MAKELEVEL
-	cp -r "$TOP"/{configure,Makefile,include,lib,man,rdma} .
+	cp -r "$TOP"/{configure,Makefile,include,lib,examples,man,rdma} .
 	rm -f rdma/rdma
 }
 
@@ -89,6 +89,14 @@ copy_sources()
 
 @test "unit: the monitor's resynchronisation" {
 	"$TOP/build/sanitized/unit/state"
+}
+
+@test "unit: rates through wraps, resets and gaps" {
+	"$TOP/build/sanitized/unit/series"
+}
+
+@test "each example alert fires for its trouble, and for no quiet port" {
+	"$CACHE/servers/usr/bin/promtool" test rules "$BATS_TEST_DIRNAME/alerts.yml"
 }
 
 @test "unit: MAD filters and names" {

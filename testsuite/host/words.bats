@@ -165,7 +165,17 @@ load helpers
 	stat qp bind link a/1 lqpn 1-2 | takes a number
 	stat qp bind link a/1 | Valid next: lqpn.
 	stat qp unbind link a/1 cntn 4294967296 | out of range
-	monitor x | Unknown monitor command 'x'
+	monitor x | Unknown monitor command 'x'. Valid here: help, all, dev, link, clients.
+	dev -n | -n option requires an argument
+	res show owner state rts | Valid here: dev, pid, comm.
+	res show qp comm , | comm takes names
+	res show cm_id dst-addr 10.9.0.0/33 | prefixes such as
+	res show cm_id dst-addr ::/ | prefixes such as
+	stat watch interval 0 | interval takes seconds
+	stat watch count 0 | out of range
+	stat watch qp qp | given twice
+	stat watch counters , | counters takes names
+	stat export file | give a file to write
 	snoop mad x | Valid here: link, qp, class, version, attr, oui, errors, via, count, duration, method, dir, peer, summary, write, read.
 	snoop mad method Fetch | Valid here: a number, Get, Set,
 	snoop mad dir up | Valid here: tx, rx.

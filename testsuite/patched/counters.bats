@@ -14,22 +14,6 @@ enable_all()
 		rdma_tx_bytes,rdma_tx_packets,rdma_rx_bytes,rdma_rx_packets
 }
 
-# prepare NAME MESSAGES
-prepare()
-{
-	start_until ready "$1" transfer rxe0 "$2"
-	echo "$started" >"$1.pid"
-}
-
-send()
-{
-	local before
-
-	before=$(wc -l <"$1.out")
-	kill -USR1 "$(<"$1.pid")"
-	await has_lines $((before + 1)) "$1"
-}
-
 # What both ends of N messages add up to.
 both_ends()
 {
@@ -117,4 +101,26 @@ teardown()
 	refuses 'The driver cannot bind QPs to counters' rdma statistic qp set link sim0 mode auto
 	rdma statistic qp set mode auto
 	prints '["rxe0","rxe1"]' query 'map(select(.mode != "qp auto off").ifname)' statistic qp mode
+}
+
+@test "watch qp gives each counter's bytes and process, and export has them too" {
+	enable_all
+	rdma statistic qp set mode auto pid optional-counters on
+	prepare idle 1
+	prepare busy 20
+	watch_transfer rates busy qp link rxe0
+	for name in idle busy; do
+		jq -c "select(.pid == $(<$name.pid) and .comm == \"transfer\")" rates.out >"$name-rates.out"
+	done
+	prints 0 total idle-rates tx_bytes
+	within 1 "$(total busy-rates tx_bytes)" $((20 * (WRITE + ACK)))
+	[[ $(rdma statistic export) =~ rdma_qp_transmit_bytes_total\{[^}]*pid=\"$(<busy.pid)\",comm=\"transfer\"\}\ $((20 * (WRITE + ACK))) ]]
+}
+
+@test "a counter that is bound by type has a process only while it has one" {
+	rdma statistic qp set mode auto type
+	prepare first 1
+	prints "$(<first.pid)" query .pid statistic watch qp count 1 interval 0.01
+	prepare second 1
+	prints null query .pid statistic watch qp count 1 interval 0.01
 }

@@ -3,11 +3,17 @@
 #include <err.h>
 #include <errno.h>
 #include <infiniband/verbs.h>
+#include <linux/userfaultfd.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "verbs.h"
@@ -17,7 +23,10 @@ static const char usage[] = "usage: hold DEV [WHAT N]... [name NAME]\n"
 			    "  reset     QPs in RESET, which have no port yet\n"
 			    "  srq       an SRQ with N QPs of consecutive numbers\n"
 			    "  scatter   an SRQ with N QPs, no two of them consecutive\n"
-			    "  mr        MRs of 4096 bytes";
+			    "  mr        MRs of 4096 bytes\n"
+			    "  thread    CQs, made by a thread that stays\n"
+			    "  orphan    CQs, made by a thread that ends\n"
+			    "  stuck     threads that never return from registering an MR";
 
 static struct ibv_pd *pd;
 static struct ibv_cq *cq;
@@ -46,6 +55,50 @@ static void create_srq(long qps, bool scattered)
 	}
 }
 
+static sem_t made;
+
+static void *create_cq(void *stays)
+{
+	must(ibv_create_cq(pd->context, 1, NULL, NULL, 0), "create CQ");
+	if (stays) {
+		sem_post(&made);
+		pause();
+	}
+	return NULL;
+}
+
+static void create_cq_in_thread(bool stays)
+{
+	pthread_t thread;
+
+	if (pthread_create(&thread, NULL, create_cq, stays ? &made : NULL) ||
+	    (stays ? sem_wait(&made) : pthread_join(thread, NULL)))
+		errx(1, "cannot run a thread");
+}
+
+static void *register_page(void *page)
+{
+	return ibv_reg_mr(pd, page, 4096, IBV_ACCESS_LOCAL_WRITE);
+}
+
+/* On a page whose fault is never served, as on a dead file system. */
+static void get_stuck(void)
+{
+	void *page = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	struct uffdio_register range = { { (uintptr_t)page, 4096 },
+					 UFFDIO_REGISTER_MODE_MISSING,
+					 0 };
+	int faults = (int)syscall(SYS_userfaultfd, 0);
+	struct uffd_msg fault;
+	pthread_t thread;
+
+	if (ioctl(faults, UFFDIO_API, &(struct uffdio_api){ .api = UFFD_API }) ||
+	    ioctl(faults, UFFDIO_REGISTER, &range) ||
+	    pthread_create(&thread, NULL, register_page, page) ||
+	    read(faults, &fault, sizeof(fault)) < 0)
+		err(1, "userfaultfd");
+}
+
 static void create_one(const char *what)
 {
 	static _Alignas(4096) char region[4096];
@@ -58,6 +111,10 @@ static void create_one(const char *what)
 		create_qp(IBV_QPT_RC, NULL, false);
 	else if (!strcmp(what, "mr"))
 		must(ibv_reg_mr(pd, region, sizeof(region), IBV_ACCESS_LOCAL_WRITE), "register MR");
+	else if (!strcmp(what, "thread") || !strcmp(what, "orphan"))
+		create_cq_in_thread(what[0] == 't');
+	else if (!strcmp(what, "stuck"))
+		get_stuck();
 	else
 		errx(2, "%s", usage);
 }
@@ -68,6 +125,7 @@ int main(int argc, char **argv)
 
 	if (argc % 2)
 		errx(2, "%s", usage);
+	sem_init(&made, 0, 0);
 	context = open_device(argv[1]);
 	pd = must(ibv_alloc_pd(context), "allocate PD");
 	cq = must(ibv_create_cq(context, 1, NULL, NULL, 0), "create CQ");

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * transfer DEV MESSAGES: connect two RC QPs of one device to each other and
- * print "ready". On each SIGUSR1, write that many 4096-byte messages from the
- * first to the second and print "done".
+ * transfer DEV MESSAGES [SIZE]: connect two RC QPs of one device to each other and
+ * print "ready". On each SIGUSR1, write that many messages, of SIZE or else 4096
+ * bytes, from the first to the second and print "done".
  */
 #include <err.h>
 #include <errno.h>
@@ -14,8 +14,9 @@
 
 #include "verbs.h"
 
-#define MESSAGE_SIZE 4096
 #define IPV4_GID_INDEX 1
+
+static uint32_t message_size = 4096;
 
 static void modify(struct ibv_qp *qp, struct ibv_qp_attr attr, int mask)
 {
@@ -29,13 +30,16 @@ static void connect_to(struct ibv_qp *qp, const struct ibv_qp *peer)
 {
 	struct ibv_qp_attr ready = {
 		.qp_state = IBV_QPS_RTR,
-		.path_mtu = IBV_MTU_1024,
 		.dest_qp_num = peer->qp_num,
 		.ah_attr = { .is_global = 1,
 			     .port_num = 1,
 			     .grh = { .sgid_index = IPV4_GID_INDEX, .hop_limit = 1 } },
 	};
+	struct ibv_port_attr port;
 
+	if (ibv_query_port(qp->context, 1, &port))
+		err(1, "query port");
+	ready.path_mtu = port.active_mtu;
 	if (ibv_query_gid(qp->context, 1, IPV4_GID_INDEX, &ready.ah_attr.grh.dgid))
 		err(1, "query GID");
 	modify(qp,
@@ -53,13 +57,13 @@ static void connect_to(struct ibv_qp *qp, const struct ibv_qp *peer)
 
 static void write_one(struct ibv_qp *qp, const struct ibv_mr *mr)
 {
-	struct ibv_sge source = { (uintptr_t)mr->addr, MESSAGE_SIZE, mr->lkey };
+	struct ibv_sge source = { (uintptr_t)mr->addr, message_size, mr->lkey };
 	struct ibv_send_wr *bad, request = {
 		.sg_list = &source,
 		.num_sge = 1,
 		.opcode = IBV_WR_RDMA_WRITE,
 		.send_flags = IBV_SEND_SIGNALED,
-		.wr.rdma = { source.addr + MESSAGE_SIZE, mr->rkey },
+		.wr.rdma = { source.addr + message_size, mr->rkey },
 	};
 	struct ibv_wc outcome;
 
@@ -74,7 +78,6 @@ static void write_one(struct ibv_qp *qp, const struct ibv_mr *mr)
 
 int main(int argc, char **argv)
 {
-	static char memory[2 * MESSAGE_SIZE];
 	struct ibv_qp *sender, *receiver;
 	struct ibv_context *context;
 	struct ibv_pd *pd;
@@ -83,8 +86,10 @@ int main(int argc, char **argv)
 	sigset_t go;
 	int number;
 
-	if (argc != 3)
-		errx(2, "usage: transfer DEV MESSAGES");
+	if (argc != 3 && argc != 4)
+		errx(2, "usage: transfer DEV MESSAGES [SIZE]");
+	if (argc == 4)
+		message_size = strtoul(argv[3], NULL, 10);
 	sigemptyset(&go);
 	sigaddset(&go, SIGUSR1);
 	sigprocmask(SIG_BLOCK, &go, NULL);
@@ -92,7 +97,7 @@ int main(int argc, char **argv)
 	context = open_device(argv[1]);
 	pd = must(ibv_alloc_pd(context), "allocate PD");
 	cq = must(ibv_create_cq(context, 4, NULL, NULL, 0), "create CQ");
-	mr = must(ibv_reg_mr(pd, memory, sizeof(memory),
+	mr = must(ibv_reg_mr(pd, calloc(2, message_size), 2UL * message_size,
 			     IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE),
 		  "register MR");
 	sender = new_qp(pd, cq, NULL, IBV_QPT_RC);

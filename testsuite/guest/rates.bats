@@ -1,0 +1,139 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# statistic watch and export.
+
+load helpers
+declare -g started
+
+SERVERS=$CACHE/servers/usr/bin
+PORT=/sys/class/infiniband/rxe0/ports/1
+
+# as_hardware COMMAND...: with the sysfs counters that only real adapters have.
+as_hardware()
+{
+	mkdir -p port/counters/VL15_dropped
+	echo 'N/A (no PMA)' >port/counters/port_rcv_errors
+	echo 65535 >port/counters/symbol_error
+	echo 1000 | tee port/counters/port_{xmit,rcv}_data port/counters/port_xmit_wait >/dev/null
+	unshare -m sh -c "mount --bind port $PORT && exec \"\$@\"" - "$@"
+}
+
+@test "watch measures a transfer of known size, and shows no zero for what it cannot know" {
+	add_link 2 9000
+	prepare sender 8 1048576 rxe2
+	watch_transfer rates sender link rxe2/1
+	within 2 "$(total rates tx_packets)" $((8 * 256))
+	if kernel_is_at_least 7.3; then
+		within 2 "$(total rates tx_bytes)" $((8 << 20))
+	else
+		prints '[null]' jq -sc 'map(.rates.tx_bytes) | unique' rates.out
+		contains "$(rdma statistic watch count 1 interval 0.01)" 'tx_bytes unknown rx_bytes unknown tx_packets 0 '
+	fi
+}
+
+@test "watch goes on through a rename and a replaced device, with no spike" {
+	add_link 2
+	prepare sender 20 4096 rxe2
+	send sender
+	kill "$started"
+	start_waiting rates rdma -j statistic watch link rxe2 interval 0.1 counters sent_pkts
+	rdma dev set rxe2 name z0
+	told rates z0
+	rdma link delete z0
+	told rates 'z0/1 is gone'
+	rdma link add rxe2 type rxe netdev test2
+	told rates '"rxe2".*null'
+	kill -INT "$started"
+	wait "$started"
+	prints '[null,0]' jq -sc 'map(.rates.sent_pkts) | unique' rates.out
+}
+
+@test "an unreadable counter is read once and costs only itself; others' are never read" {
+	as_hardware strace -e trace=openat,sendto -o calls rdma statistic watch link rxe0 count 3 interval 0.01 >lines 2>warnings
+	equal "$(grep -c ' tx_bytes 0 rx_bytes 0 .* errors 0 VL15_dropped unknown port_rcv_errors unknown symbol_error unknown $' lines)" 3
+	equal "$(grep -c 'cannot read' warnings)" 2
+	equal "$(grep -c port_rcv_errors calls) $(grep -c VL15 calls) $(grep -c port_xmit_data calls)" '1 1 4'
+	run ! grep -E 'rxe1|port_xmit_wait' calls
+	# The device list and rxe0's counters, for each sample.
+	equal "$(grep -c ^sendto calls)" 8
+	refuses "Unknown counter 'x'. Valid here: tx_bytes, rx_bytes, tx_packets, rx_packets, errors, sent_pkts" \
+		rdma statistic watch counters sent_pkts,x
+}
+
+# frames COLUMNS ROWS WORD...: what a terminal of that size is sent.
+frames()
+{
+	TERM=xterm LANG=C.UTF-8 script -qec "stty columns $1 rows $2; rdma statistic watch interval 0.01 ${*:3}" /dev/null
+}
+
+@test "on a terminal the table is redrawn in place and fits the window" {
+	frames 80 24 count 40 >small
+	equal "$(grep -cF $'\e[H' small)" 41
+	equal "$(sed 's/\x1b\[[0-9;]*[a-zA-Z]//g; s/\r//' small | LC_ALL=C.UTF-8 wc -L)" 79
+	grep -q 'rxe1/1.*▁▁▁' small
+	frames 30 6 count 1 -d | sed 's/\x1b\[[0-9;]*[a-zA-Z]//g; s/\r//' >tiny
+	equal "$(wc -l <tiny) $(wc -L <tiny)" '10 29'
+	grep -q 'quieter lines do not fit' tiny
+}
+
+@test "a rising error counter is named and highlighted" {
+	add_link 2
+	start table frames 100 24 link rxe2
+	told table rxe2
+	start_waiting lines rdma statistic watch link rxe2 interval 0.1
+	ip link set test2 down
+	told lines 'errors [1-9.][0-9.]* link_downed [1-9.]'
+	told table $'\e\\[31m  link_downed \\+1 '
+}
+
+scrape()
+{
+	exec 4<>/dev/tcp/127.0.0.1/9100 && printf 'GET /metrics HTTP/1.0\r\n\r\n' >&4 && cat <&4
+}
+
+@test "export passes promtool, and node_exporter serves it" {
+	add_link 2
+	rdma dev set rxe2 name $'q"\\\xff'
+	ip link set test2 down
+	start_until ready holder hold rxe0 rc 7
+	read -ra command < <(sed -n 's/^ExecStart=//p' "$TOP/examples/rdma-export.service")
+	mkdir -p "${command[-1]%/*}"
+	(umask 077; as_hardware "${command[@]}")
+	equal "$(stat -c %a "${command[-1]}")" 644
+	prints '' "$SERVERS/promtool" check metrics <"${command[-1]}"
+
+	start_until 'Listening on' exporter "$SERVERS/prometheus-node-exporter" --web.listen-address 127.0.0.1:9100 \
+		--collector.disable-defaults --collector.textfile --collector.textfile.directory "${command[-1]%/*}"
+	(scrape) >served
+	while read -r line; do
+		grep -qxF "$line" served || { echo "not served: $line"; return 1; }
+	done <<-'END'
+	node_textfile_scrape_error 0
+	rdma_port_up{device="rxe0",port="1"} 1
+	rdma_port_up{device="q\"\\\\xff",port="1"} 0
+	rdma_resources{device="rxe0",kind="qp"} 8
+	rdma_port_transmit_bytes_total{device="rxe0",port="1"} 4000
+	rdma_port_errors_total{counter="symbol_error",device="rxe0",port="1"} 65535
+	rdma_port_saturated{counter="symbol_error",device="rxe0",port="1"} 1
+	rdma_port_unreadable{counter="port_rcv_errors",device="rxe0",port="1"} 1
+	END
+	prints 8 query '.[] | select(.name == "rdma_resources" and .labels.kind == "qp").value' statistic export link rxe0
+}
+
+@test "export replaces its file whole or not at all" {
+	mkdir small
+	mount -t tmpfs -o size=4k none small
+	echo old >small/rdma.prom
+	refuses 'No space left on device' rdma statistic export file small/rdma.prom
+	equal "$(cat small/*)" old
+	umount small
+
+	echo old >real
+	ln real reader
+	ln -s real link
+	chmod 640 real
+	prints '' rdma statistic export file link
+	equal "$(<reader) $(stat -c %a real) $(readlink link)" 'old 640 real'
+	grep -q ^rdma_port_up real
+	refuses 'not a regular file' rdma statistic export file small
+	refuses 'No such file or directory' rdma statistic export file absent/rdma.prom
+}
