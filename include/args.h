@@ -24,6 +24,9 @@ bool abbreviates(const char *word, const char *keyword);
 const char *args_peek(const struct args *args);
 const char *args_next(struct args *args);
 
+/* Whether the next word is being completed; see completion.h. */
+bool args_wants_offers(const struct args *args);
+
 /* Consumes the next word if it is @keyword. */
 bool args_accept(struct args *args, const char *keyword);
 

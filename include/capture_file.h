@@ -5,7 +5,9 @@
 
 #include "pcapng.h"
 
+#ifndef CAPTURE_MAX_BLOCK
 #define CAPTURE_MAX_BLOCK (4 << 20)
+#endif
 #define CAPTURE_MAX_INTERFACES 4096
 
 struct capture_interface {

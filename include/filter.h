@@ -7,6 +7,7 @@
 #include "number.h"
 
 #define FILTER_MAX_KEYS 16
+#define FILTER_MAX_LIST 65536 /* bytes */
 
 struct filter {
 	const struct field *field;

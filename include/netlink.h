@@ -12,6 +12,7 @@
 
 struct netlink {
 	struct mnl_socket *socket;
+	int protocol;
 	uint32_t sequence;
 	char reason[256]; /* the kernel's words on the last request, if it had any */
 	_Alignas(struct nlmsghdr) char buffer[NETLINK_READ_SIZE];
@@ -19,6 +20,11 @@ struct netlink {
 
 /* @message stays valid until the socket is read again. */
 typedef int netlink_handler(const struct nlmsghdr *message, void *context);
+
+#define NETLINK_MAX_ERRNO 4095
+
+/* A handler returns this for a dump that will never end. The socket is then replaced. */
+#define NETLINK_ABANDON (-NETLINK_MAX_ERRNO - 1)
 
 int netlink_open(struct netlink *netlink, int protocol);
 void netlink_close(struct netlink *netlink);

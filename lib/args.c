@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "args.h"
+#include "completion.h"
 #include "diag.h"
 #include "number.h"
 
@@ -17,8 +18,15 @@ const char *args_peek(const struct args *args)
 	return args->count ? args->words[0] : NULL;
 }
 
+bool args_wants_offers(const struct args *args)
+{
+	return is_being_completed(args_peek(args));
+}
+
 const char *args_next(struct args *args)
 {
+	if (args_wants_offers(args))
+		completion_end();
 	if (!args->count)
 		return NULL;
 	args->count--;
@@ -27,6 +35,10 @@ const char *args_next(struct args *args)
 
 bool args_accept(struct args *args, const char *keyword)
 {
+	if (args_wants_offers(args)) {
+		completion_offer(keyword);
+		return false;
+	}
 	return args->count && abbreviates(args->words[0], keyword) && args_next(args);
 }
 
@@ -94,8 +106,12 @@ static const char *row_name(const void *table, size_t row, size_t row_size)
 int args_choose_row(struct args *args, const char *what, enum spelling spelling, const void *table,
 		    size_t rows, size_t row_size)
 {
-	const char *word = args_next(args);
 	struct word_list valid = { 0 };
+	const char *word;
+
+	for (size_t row = 0; args_wants_offers(args) && row < rows; row++)
+		completion_offer(row_name(table, row, row_size));
+	word = args_next(args);
 
 	for (size_t row = 0; word && row < rows; row++)
 		if (spells(word, row_name(table, row, row_size), spelling))

@@ -11,7 +11,7 @@
 #include "capture_file.h"
 #include "diag.h"
 
-#define READ_SIZE (32 << 10)
+#define READ_SIZE (CAPTURE_MAX_BLOCK / 128) /* little enough to stay in the nearest cache */
 #define PCAP_MICROSECOND_MAGIC 0xa1b2c3d4
 #define PCAP_NANOSECOND_MAGIC 0xa1b23c4d
 #define PCAP_HEADER_SIZE 24

@@ -24,9 +24,13 @@ static void filter_free(struct filter *filter)
 int filters_add(struct filters *filters, const struct field *field, const char *text)
 {
 	struct filter filter = { .field = field };
-	int result = field->type->parse(&filter, text);
 	bool repeated = false;
+	int result;
 
+	if (strlen(text) > FILTER_MAX_LIST)
+		return fail("The list for %s is longer than %d bytes.", field->name,
+			    FILTER_MAX_LIST);
+	result = field->type->parse(&filter, text);
 	for (size_t i = 0; i < filters->count; i++)
 		repeated |= filters->filter[i].field == field;
 	if (result || repeated)

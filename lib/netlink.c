@@ -8,14 +8,21 @@
 #include "attrs.h"
 #include "netlink.h"
 
-#define for_each_message(message, buffer, left)                                                \
-	for (const struct nlmsghdr *(message) = (void *)(buffer); mnl_nlmsg_ok(message, left); \
+#define for_each_message(message, buffer, left)                                            \
+	for (const struct nlmsghdr *(message) = (void *)(buffer); is_whole(message, left); \
 	     (message) = mnl_nlmsg_next(message, &(left)))
+
+/* libmnl 1.0.4 compares the lengths as signed, and so passes one of 2 GiB or more. */
+static bool is_whole(const struct nlmsghdr *message, int left)
+{
+	return mnl_nlmsg_ok(message, left) && message->nlmsg_len <= (uint32_t)left;
+}
 
 int netlink_open(struct netlink *netlink, int protocol)
 {
 	int on = 1, err;
 
+	netlink->protocol = protocol;
 	netlink->socket = mnl_socket_open2(protocol, SOCK_CLOEXEC);
 	if (!netlink->socket)
 		return -errno;
@@ -53,7 +60,7 @@ static int read_datagram(struct netlink *netlink)
 	while (length < 0 && errno == EINTR);
 	if (length < 0)
 		return -errno;
-	return mnl_nlmsg_ok((void *)netlink->buffer, (int)length) ? (int)length : -EBADMSG;
+	return is_whole((void *)netlink->buffer, (int)length) ? (int)length : -EBADMSG;
 }
 
 /* The outcome in an NLMSG_ERROR or NLMSG_DONE. Also keeps the kernel's reason. */
@@ -75,14 +82,25 @@ static int read_outcome(struct netlink *netlink, const struct nlmsghdr *message)
 					 (const char *)attr_data(attr));
 
 	memcpy(&code, payload, sizeof(code));
+	if (code < -NETLINK_MAX_ERRNO || code > NETLINK_MAX_ERRNO)
+		return -EBADMSG;
 	return code > 0 ? -code : code;
 }
 
 int netlink_send(struct netlink *netlink, struct nlmsghdr *request)
 {
 	netlink->reason[0] = '\0';
+	if (!netlink->socket)
+		return -ENOTCONN;
 	request->nlmsg_seq = ++netlink->sequence;
 	return mnl_socket_sendto(netlink->socket, request, request->nlmsg_len) < 0 ? -errno : 0;
+}
+
+/* Only closing its socket ends a dump. */
+static int replace_socket(struct netlink *netlink)
+{
+	netlink_close(netlink);
+	return netlink_open(netlink, netlink->protocol);
 }
 
 int netlink_talk(struct netlink *netlink, struct nlmsghdr *request, netlink_handler *handler,
@@ -109,6 +127,8 @@ int netlink_talk(struct netlink *netlink, struct nlmsghdr *request, netlink_hand
 				continue;
 			if (handler && !err)
 				err = handler(message, context);
+			if (err == NETLINK_ABANDON)
+				return replace_socket(netlink) ?: err;
 			if (one_reply)
 				return err;
 		}

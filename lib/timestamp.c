@@ -18,12 +18,14 @@ void print_timestamp(uint64_t ns)
 	static char whole[16];
 	static time_t whole_seconds;
 	static size_t length;
+	static bool is_json;
 	time_t seconds = (time_t)(ns / NS_PER_SECOND);
 	uint32_t microseconds = ns % NS_PER_SECOND / 1000;
 	struct tm local;
 	char *fraction;
 
-	if (seconds != whole_seconds || !length) {
+	if (seconds != whole_seconds || !length || is_json != print_style.json) {
+		is_json = print_style.json;
 		whole_seconds = seconds;
 		if (print_style.json || !localtime_r(&seconds, &local))
 			length = snprintf(whole, sizeof(whole), "%lld", (long long)seconds);
