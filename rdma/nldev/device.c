@@ -16,7 +16,8 @@ static int add_device(const struct nlmsghdr *message, void *context)
 
 	memcpy(copy, message, message->nlmsg_len);
 	if (nldev_parse(&attrs, copy) || !attrs_get(&attrs, ATTR(DEV_INDEX)) ||
-	    !attrs_get(&attrs, ATTR(DEV_NAME))) {
+	    !attrs_get(&attrs, ATTR(DEV_NAME)) ||
+	    attrs_uint(&attrs, ATTR(PORT_INDEX)) > DEVICE_MAX_PORTS) {
 		free(copy);
 		return -EBADMSG;
 	}

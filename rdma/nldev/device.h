@@ -7,6 +7,11 @@
 
 #define DEVICE_NAME_SIZE 64
 
+/* Representors give a device thousands of ports. More than this is a malformed reply. */
+#ifndef DEVICE_MAX_PORTS
+#define DEVICE_MAX_PORTS 65535
+#endif
+
 struct device {
 	uint32_t index;
 	uint32_t port_count;

@@ -1,49 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
 #include <stdlib.h>
 
 #include "diag.h"
 #include "nldev/entries.h"
 
+/* An unpatched kernel answers for ever with empty replies if one entry fits in none. */
+#define MAX_EMPTY_REPLIES 16
+
 struct gathering {
 	struct entries *entries;
 	unsigned int table;
+	unsigned int empty_replies;
 };
 
-static int gather(const struct nlmsghdr *message, void *context)
+void entries_add(struct entries *entries, const void *run, size_t length)
 {
-	const struct gathering *gathering = context;
-	struct entries *entries = gathering->entries;
-	const struct nlattr *table;
-	struct attrs attrs;
-	size_t end;
-	int err;
+	size_t end = entries->length + NLA_ALIGN(length);
 
-	err = nldev_parse(&attrs, message);
-	table = attrs_get(&attrs, gathering->table);
-	if (err || !table || !attr_length(table))
-		return err;
-
-	end = entries->length + NLA_ALIGN(attr_length(table));
+	if (!length)
+		return;
 	if (end > entries->capacity) {
 		entries->capacity = 2 * end;
 		entries->run = resize_array(entries->run, entries->capacity, 1);
 	}
-	memcpy(entries->run + entries->length, attr_data(table), attr_length(table));
+	memset(mempcpy(entries->run + entries->length, run, length), 0, NLA_ALIGN(length) - length);
 	entries->length = end;
+}
+
+static int gather(const struct nlmsghdr *message, void *context)
+{
+	struct gathering *gathering = context;
+	struct entries *entries = gathering->entries;
+	const struct nlattr *table;
+	struct attrs attrs;
+	int err = nldev_parse(&attrs, message);
+
+	if (err)
+		return err;
+	table = attrs_get(&attrs, gathering->table);
+	if (!table || !attr_length(table))
+		return ++gathering->empty_replies > MAX_EMPTY_REPLIES ? NETLINK_ABANDON : 0;
+	gathering->empty_replies = 0;
+
+	if (entries->length) {
+		entries->seams = resize_array(entries->seams, entries->seam_count + 1,
+					      sizeof(size_t));
+		entries->seams[entries->seam_count++] = entries->length;
+	}
+	entries_add(entries, attr_data(table), attr_length(table));
 	return 0;
 }
 
 int entries_dump(struct entries *entries, struct nlmsghdr *request, unsigned int table)
 {
-	struct gathering gathering = { entries, table };
+	struct gathering gathering = { entries, table, 0 };
+	int err;
 
 	*entries = (struct entries){ 0 };
-	return nldev_dump(request, gather, &gathering);
+	err = nldev_dump(request, gather, &gathering);
+	return err == NETLINK_ABANDON ? -EMSGSIZE : err;
 }
 
 void entries_free(struct entries *entries)
 {
 	free(entries->run);
+	free(entries->seams);
 }
 
 uint32_t entry_port(const struct nlattr *entry)

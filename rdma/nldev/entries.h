@@ -14,6 +14,8 @@ struct entries {
 	char *run;
 	size_t length;
 	size_t capacity;
+	size_t *seams; /* where each reply after the first begins */
+	size_t seam_count;
 };
 
 /*
@@ -21,6 +23,7 @@ struct entries {
  * and keeps what had arrived in either case.
  */
 int entries_dump(struct entries *entries, struct nlmsghdr *request, unsigned int table);
+void entries_add(struct entries *entries, const void *run, size_t length);
 void entries_free(struct entries *entries);
 
 /* 0 for an object that has no port. */

@@ -5,11 +5,16 @@
 
 #include "diag.h"
 #include "id_map.h"
-#include "nldev/entries.h"
-#include "print.h"
 #include "process.h"
 #include "resource/census.h"
+#include "resource/dump.h"
 #include "resource/kinds.h"
+
+const struct kind *const counted_kinds[COUNTED_KINDS] = {
+	[COUNTED_PD] = &pd_kind,       [COUNTED_CQ] = &cq_kind, [COUNTED_QP] = &qp_kind,
+	[COUNTED_CM_ID] = &cm_id_kind, [COUNTED_MR] = &mr_kind, [COUNTED_CTX] = &ctx_kind,
+	[COUNTED_SRQ] = &srq_kind,
+};
 
 struct count {
 	struct census *census;
@@ -100,16 +105,13 @@ static void count_object(struct count *count, enum counted counted, const struct
 		id_map_set(&count->pds, attrs_uint(attrs, ATTR(RES_PDN)), owner);
 }
 
-static int count_kind(struct count *count, enum counted counted, const struct kind *kind)
+static int count_kind(struct count *count, enum counted counted)
 {
-	struct nlmsghdr *request = device_request(count->device, 0, kind->command);
+	const struct kind *kind = counted_kinds[counted];
 	struct entries entries;
 	struct attrs attrs;
-	int err;
+	int err = dump_whole(&(struct dump){ .kind = kind, .device = count->device }, &entries);
 
-	if (print_style.detail >= 2)
-		mnl_attr_put_u8(request, ATTR(DRIVER_DETAILS), 1);
-	err = entries_dump(&entries, request, kind->table);
 	attr_for_each(entry, entries.run, entries.length) {
 		if (attrs_parse_nest(&attrs, &nldev_schema, entry))
 			err = -EBADMSG;
@@ -123,14 +125,9 @@ static int count_kind(struct count *count, enum counted counted, const struct ki
 int census_take(const struct target *target)
 {
 	/* Parents come before what they hold. */
-	static const struct {
-		enum counted counted;
-		const struct kind *kind;
-	} kinds[] = {
-		{ COUNTED_CTX, &ctx_kind },	{ COUNTED_PD, &pd_kind },
-		{ COUNTED_CQ, &cq_kind },	{ COUNTED_QP, &qp_kind },
-		{ COUNTED_MR, &mr_kind },	{ COUNTED_SRQ, &srq_kind },
-		{ COUNTED_CM_ID, &cm_id_kind },
+	static const enum counted order[COUNTED_KINDS] = {
+		COUNTED_CTX, COUNTED_PD,  COUNTED_CQ,	 COUNTED_QP,
+		COUNTED_MR,  COUNTED_SRQ, COUNTED_CM_ID,
 	};
 	struct census *census = target->context;
 	struct count count = {
@@ -141,8 +138,8 @@ int census_take(const struct target *target)
 	};
 	int result = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
-		int err = count_kind(&count, kinds[i].counted, kinds[i].kind);
+	for (size_t i = 0; i < COUNTED_KINDS; i++) {
+		int err = count_kind(&count, order[i]);
 
 		if (err && !result)
 			result = target_fail(target, err, NULL, "count all the resources of");

@@ -3,7 +3,7 @@
 #ifndef RESOURCE_CENSUS_H
 #define RESOURCE_CENSUS_H
 
-#include "scope.h"
+#include "resource/listing.h"
 
 enum owner_type {
 	OWNER_PROCESS,
@@ -23,6 +23,8 @@ enum counted {
 	COUNTED_SRQ,
 	COUNTED_KINDS,
 };
+
+extern const struct kind *const counted_kinds[COUNTED_KINDS];
 
 #define NO_CONTEXT UINT32_MAX
 

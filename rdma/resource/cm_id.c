@@ -83,6 +83,7 @@ static const struct field fields[] = {
 
 const struct kind cm_id_kind = {
 	.plural = "CM IDs",
+	.counted_as = "cm_id",
 	.fields = fields,
 	.command = RDMA_NLDEV_CMD_RES_CM_ID_GET,
 	.table = ATTR(RES_CM_ID),

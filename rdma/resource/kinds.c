@@ -54,6 +54,7 @@ static const struct field qp_fields[] = {
 
 const struct kind qp_kind = {
 	.plural = "QPs",
+	.counted_as = "qp",
 	.fields = qp_fields,
 	.command = RDMA_NLDEV_CMD_RES_QP_GET,
 	.raw_command = RDMA_NLDEV_CMD_RES_QP_GET_RAW,
@@ -84,6 +85,7 @@ static const struct field cq_fields[] = {
 
 const struct kind cq_kind = {
 	.plural = "CQs",
+	.counted_as = "cq",
 	.fields = cq_fields,
 	.command = RDMA_NLDEV_CMD_RES_CQ_GET,
 	.raw_command = RDMA_NLDEV_CMD_RES_CQ_GET_RAW,
@@ -106,6 +108,7 @@ static const struct field mr_fields[] = {
 
 const struct kind mr_kind = {
 	.plural = "MRs",
+	.counted_as = "mr",
 	.fields = mr_fields,
 	.command = RDMA_NLDEV_CMD_RES_MR_GET,
 	.raw_command = RDMA_NLDEV_CMD_RES_MR_GET_RAW,
@@ -127,6 +130,7 @@ static const struct field pd_fields[] = {
 
 const struct kind pd_kind = {
 	.plural = "PDs",
+	.counted_as = "pd",
 	.fields = pd_fields,
 	.command = RDMA_NLDEV_CMD_RES_PD_GET,
 	.table = ATTR(RES_PD),
@@ -143,6 +147,7 @@ static const struct field ctx_fields[] = {
 
 const struct kind ctx_kind = {
 	.plural = "contexts",
+	.counted_as = "ctx",
 	.fields = ctx_fields,
 	.command = RDMA_NLDEV_CMD_RES_CTX_GET,
 	.table = ATTR(RES_CTX),
@@ -166,6 +171,7 @@ static const struct field srq_fields[] = {
 
 const struct kind srq_kind = {
 	.plural = "SRQs",
+	.counted_as = "srq",
 	.fields = srq_fields,
 	.command = RDMA_NLDEV_CMD_RES_SRQ_GET,
 	.raw_command = RDMA_NLDEV_CMD_RES_SRQ_GET_RAW,

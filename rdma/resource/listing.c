@@ -2,12 +2,12 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "completion.h"
 #include "diag.h"
 #include "head.h"
-#include "nldev/entries.h"
 #include "output.h"
 #include "print.h"
-#include "resource/listing.h"
+#include "resource/dump.h"
 
 #define NEEDS_DUMP 1
 
@@ -42,18 +42,11 @@ static int print_object(const struct target *target, struct attrs *attrs)
 	return 0;
 }
 
-static struct nlmsghdr *start_request(const struct target *target, uint32_t port)
+static struct dump dump_of(const struct target *target, uint32_t port)
 {
 	const struct listing *listing = target->context;
-	const struct kind *kind = listing->kind;
-	struct nlmsghdr *request = device_request(target->device, port,
-						  listing->raw ? kind->raw_command : kind->command);
 
-	if (kind->statistic)
-		mnl_attr_put_u32(request, ATTR(STAT_RES), kind->statistic);
-	else if (print_style.detail >= 2)
-		mnl_attr_put_u8(request, ATTR(DRIVER_DETAILS), 1);
-	return request;
+	return (struct dump){ listing->kind, target->device, port, listing->raw };
 }
 
 static bool wants_one_id(const struct listing *listing, uint32_t *id)
@@ -69,7 +62,8 @@ static bool wants_one_id(const struct listing *listing, uint32_t *id)
 static int fetch_from_port(const struct target *target, uint32_t port, uint32_t id)
 {
 	const struct listing *listing = target->context;
-	struct nlmsghdr *request = start_request(target, port);
+	struct dump single = dump_of(target, port);
+	struct nlmsghdr *request = dump_request(&single);
 	struct attrs reply;
 
 	mnl_attr_put_u32(request, listing->kind->id, id);
@@ -112,16 +106,15 @@ static int print_entries(const struct target *target, const struct entries *entr
 }
 
 /* Objects without a port come first, then each port's, in the kernel's order. */
-static int dump(const struct target *target)
+static int list_all(const struct target *target)
 {
 	const struct listing *listing = target->context;
 	bool by_port = listing->kind->per_port && !listing->raw;
 	uint32_t last_port = by_port ? target->device->port_count : 0;
+	struct dump whole = dump_of(target, target->scope->port);
 	struct entries entries;
-	int first_err;
+	int first_err = dump_whole(&whole, &entries);
 
-	first_err = entries_dump(&entries, start_request(target, target->scope->port),
-				 listing->kind->table);
 	for (uint64_t port = 0; port <= last_port; port++) {
 		if (!by_port || scope_has_port(target->scope, port)) {
 			int err = print_entries(target, &entries, port);
@@ -163,7 +156,7 @@ static int list_device(const struct target *target)
 	if (wants_one_id(listing, &id) && (id >= listing->kind->first_unique_id || listing->raw))
 		err = fetch_by_id(target, id);
 	if (err == NEEDS_DUMP)
-		err = dump(target);
+		err = list_all(target);
 	return err ? explain(target, err) : 0;
 }
 
@@ -202,6 +195,9 @@ static int parse_filter(struct listing *listing, struct args *args, bool takes_s
 	if (key < scope_keys)
 		return parse_scope(listing, args);
 
+	for (const struct name *name = fields[key - scope_keys]->names;
+	     args_wants_offers(args) && name && name->text; name++)
+		completion_offer(name->text);
 	value = args_next(args);
 	if (!value)
 		return fail("The command is incomplete: give a value for %s.", keys[key]);

@@ -17,7 +17,9 @@ struct kind {
 	unsigned int statistic;	  /* the object of a STAT_GET */
 	unsigned int table;	  /* the attribute that holds a dump's entries */
 	unsigned int id;	  /* the attribute by which the kernel finds one object */
+	unsigned int number;	  /* without that, one that tells them apart */
 	uint32_t first_unique_id;
+	const char *counted_as;	 /* in the summary */
 	unsigned int inner_nest; /* one whose attributes count as the entry's own */
 	bool per_port;
 	bool soft_row_end;

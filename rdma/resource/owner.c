@@ -36,15 +36,10 @@ static bool get_cgroup(struct value *value)
 
 static void show_counts(const struct value *value)
 {
-	static const char *const names[COUNTED_KINDS] = {
-		[COUNTED_PD] = "pd",	   [COUNTED_CQ] = "cq", [COUNTED_QP] = "qp",
-		[COUNTED_CM_ID] = "cm_id", [COUNTED_MR] = "mr", [COUNTED_CTX] = "ctx",
-		[COUNTED_SRQ] = "srq",
-	};
 	const struct owner *owner = value->row->context;
 
 	for (size_t i = 0; i < COUNTED_KINDS; i++)
-		print_uint_pair(names[i], owner->counts[i]);
+		print_uint_pair(counted_kinds[i]->counted_as, owner->counts[i]);
 	print_uint_pair("mr_bytes", owner->mr_bytes);
 }
 

@@ -36,6 +36,7 @@ static const struct field mr_fields[] = {
 
 const struct kind mr_counter_kind = {
 	.plural = "MR counters",
+	.counted_as = "mr",
 	.fields = mr_fields,
 	.command = RDMA_NLDEV_CMD_STAT_GET,
 	.statistic = ATTR(RES_MR),
@@ -79,6 +80,7 @@ const struct kind qp_counter_kind = {
 	.command = RDMA_NLDEV_CMD_STAT_GET,
 	.statistic = ATTR(RES_QP),
 	.table = ATTR(STAT_COUNTER),
+	.number = ATTR(STAT_COUNTER_ID),
 	.per_port = true,
 };
 

@@ -8,8 +8,8 @@
 #include "comm.h"
 #include "diag.h"
 #include "loop.h"
-#include "nldev/entries.h"
 #include "number.h"
+#include "resource/dump.h"
 #include "statistic/sampler.h"
 #include "statistic/statistic.h"
 #include "sysfs.h"
@@ -159,14 +159,11 @@ static void sample_port(struct sampler *sampler, const struct device *device, ui
 
 static int sample_qps(struct sampler *sampler, const struct device *device)
 {
-	struct nlmsghdr *request = device_request(device, sampler->scope.port,
-						  RDMA_NLDEV_CMD_STAT_GET);
+	const struct dump dump = { &qp_counter_kind, device, sampler->scope.port, false };
 	struct entries entries;
 	struct attrs attrs;
-	int err;
+	int err = dump_whole(&dump, &entries);
 
-	mnl_attr_put_u32(request, ATTR(STAT_RES), ATTR(RES_QP));
-	err = entries_dump(&entries, request, ATTR(STAT_COUNTER));
 	attr_for_each(entry, entries.run, entries.length) {
 		struct series *series;
 

@@ -166,3 +166,11 @@ STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
 	refuses 'Bad file descriptor' sh -c 'rdma help >&- <&-'
 	refuses 'No space left on device' sh -c 'printf "dev\ndev\n" | rdma -f -b - >/dev/full'
 }
+
+@test "an object that a dump repeats is printed once, in its latest state" {
+	kernel mlx5
+	but 'on RES_PD_GET dump DEV_INDEX=3
+	reply RES_PD{ RES_PD_ENTRY{ RES_PDN=1 } RES_PD_ENTRY{ RES_PDN=2 RES_USECNT=0 } }
+	reply RES_PD{ RES_PD_ENTRY{ RES_PDN=2 RES_USECNT=1 } RES_PD_ENTRY{ RES_PDN=3 } }'
+	prints '[[1,null],[2,1],[3,null]]' query 'map([.pdn, .users])' resource show pd
+}

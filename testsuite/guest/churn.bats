@@ -1,0 +1,90 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Listings while objects come and go.
+
+load helpers
+declare -g started
+
+setup_file()
+{
+	scratch
+	add_link 2
+}
+
+# The owner that will die must have the earlier numbers.
+plant()
+{
+	start_until ready leaving hold rxe2 reset 300
+	leaving=$started
+	start_until ready staying hold rxe2 reset 3000
+	staying=$started
+}
+
+has_qps()
+{
+	[ "$(query '.[0].qp' resource show rxe2)" = "$1" ]
+}
+
+# pause_in_dump NAME READS COMMAND...: it stops by itself after that many reads of the kernel.
+pause_in_dump()
+{
+	start "$1" strace -o "$1.calls" -e trace=recvmsg -e "inject=recvmsg:signal=STOP:when=$2" "${@:3}"
+	await grep -qs 'stopped by SIGSTOP' "$1.calls"
+	paused+=("$started")
+}
+
+resume()
+{
+	for pid in "${paused[@]}"; do
+		pkill -CONT -P "$pid"
+	done
+}
+
+# How many rows the untouched owner has, and how many of them differ.
+untouched()
+{
+	echo "$(grep -c " pid $staying " "$1") $(grep " pid $staying " "$1" | sort -u | wc -l)"
+}
+
+@test "no row is lost or repeated when an owner dies in mid-dump, for a fast or a stalled reader" {
+	plant
+	index=$(query '.[0].ifindex' dev show rxe2)
+	pause_in_dump floor 4 floor "$index" qp
+	pause_in_dump fast 5 rdma resource show qp link rxe2
+	pause_in_dump owners 16 rdma resource show owner dev rxe2
+	mkfifo pipe
+	rdma resource show qp link rxe2 >pipe 3>&- &
+	exec 4<pipe
+	read -r _ <&4
+
+	kill "$leaving"
+	await has_qps 3001
+	resume
+	wait "${paused[@]}"
+	cat <&4 >stalled.out
+	# A plain dump does lose rows here.
+	[ "$(<floor.out)" -lt 3301 ]
+	equal "$(untouched fast.out)" '3000 3000'
+	equal "$(untouched stalled.out)" '3000 3000'
+	grep -q "pid $staying .* qp 3000 " owners.out
+
+	# Without churn, one dump is all.
+	strace -o calls -e trace=sendto rdma resource show qp link rxe2 >/dev/null
+	equal "$(grep -c 'nlmsg_flags=.*\(0x300\|DUMP\)' calls)" 2
+}
+
+@test "nor when as many objects come as go, so that the count hides it" {
+	await has_qps 1
+	plant
+	pause_in_dump fast 5 rdma resource show qp link rxe2
+	kill "$leaving"
+	await has_qps 3001
+	start_until ready coming hold rxe2 reset 300
+	resume
+	wait "${paused[@]}"
+	equal "$(untouched fast.out)" '3000 3000'
+}
+
+@test "an entry that fits no reply is an error, where the kernel would answer for ever" {
+	start_until ready crowd hold rxe2 scatter 2800
+	refuses 'too many QPs' timeout 120 rdma resource show srq
+}
