@@ -285,6 +285,15 @@ static void build_transport(uint8_t *bth, const struct mad_record *record, size_
 	memcpy(bth + BTH_SIZE + DETH_SIZE, record->data, record->length);
 }
 
+/* ERF's time ends in 2106. A later one is left out, and a reader takes the container's. */
+static void build_time(uint8_t *erf, uint64_t ns)
+{
+	if (ns / NS_PER_SECOND > UINT32_MAX)
+		return;
+	put_le(erf, 4, (((ns % NS_PER_SECOND) << 32) + NS_PER_SECOND / 2) / NS_PER_SECOND);
+	put_le(erf + 4, 4, ns / NS_PER_SECOND);
+}
+
 size_t frame_build(uint8_t frame[FRAME_MAX_SIZE], const struct mad_record *record)
 {
 	size_t grh_size = record->source.has_gid || record->destination.has_gid ? GRH_SIZE : 0;
@@ -294,9 +303,7 @@ size_t frame_build(uint8_t frame[FRAME_MAX_SIZE], const struct mad_record *recor
 	uint8_t *lrh = frame + ERF_SIZE;
 
 	memset(frame, 0, ERF_SIZE + on_wire);
-	put_le(frame, 4,
-	       (((record->time_ns % NS_PER_SECOND) << 32) + NS_PER_SECOND / 2) / NS_PER_SECOND);
-	put_le(frame + 4, 4, record->time_ns / NS_PER_SECOND);
+	build_time(frame, record->time_ns);
 	frame[8] = ERF_INFINIBAND;
 	frame[9] = ERF_VARYING_LENGTH;
 	put_be(frame + 10, 2, ERF_SIZE + on_wire);

@@ -6,7 +6,9 @@
 #include "snoop/sighting.h"
 
 /* Only the latest requests are remembered. */
+#ifndef PAIRING_MAX_REQUESTS
 #define PAIRING_MAX_REQUESTS 65536
+#endif
 
 /* Fills in sighting->exchange. */
 void pairing_follow(struct sighting *sighting);

@@ -5,8 +5,10 @@
 
 #include "snoop/sighting.h"
 
+#ifndef REASSEMBLY_MAX_TRANSFERS
 #define REASSEMBLY_MAX_TRANSFERS 256
 #define REASSEMBLY_MAX_BYTES (8 << 20)
+#endif
 
 /* Sets sighting->table, valid until the next call, and marks resent segments. */
 void reassembly_follow(struct sighting *sighting);

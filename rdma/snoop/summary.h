@@ -5,8 +5,10 @@
 
 #include "snoop/sighting.h"
 
+#ifndef SUMMARY_MAX_KINDS
 #define SUMMARY_MAX_KINDS 256
 #define SUMMARY_MAX_PEERS 4096
+#endif
 
 void summary_count(const struct sighting *sighting);
 void summary_print(void);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bytes.h"
 #include "capture_file.h"
 #include "diag.h"
 #include "snoop/file/format.h"
@@ -20,6 +21,16 @@ static struct {
 
 /* Copying a record is quicker than clearing one. */
 static union record_buffer blank;
+
+/* A device goes by its name: interfaces are numbered afresh in each section of a file. */
+static uint32_t index_of_name(const char *name)
+{
+	uint64_t hash = 0;
+
+	while (*name)
+		hash = hash * 257 + (uint8_t)*name++;
+	return hash_mix(0, hash);
+}
 
 /* "DEV/PORT" as we write it, or any other name. */
 static void read_link(struct mad_record *record, const struct capture_interface *interface,
@@ -45,7 +56,7 @@ static void read_link(struct mad_record *record, const struct capture_interface 
 		memcpy(record->device_name, "if0", sizeof("if0"));
 	else
 		snprintf(record->device_name, sizeof(record->device_name), "if%u", number);
-	record->origin.device_index = number;
+	record->origin.device_index = index_of_name(record->device_name);
 }
 
 static bool find_number(const char *comment, const char *label, long long *number)
