@@ -4,6 +4,7 @@
 
 #include "batch.h"
 #include "comm.h"
+#include "completion.h"
 #include "config.h"
 #include "diag.h"
 #include "netns.h"
@@ -52,12 +53,30 @@ static int run_command(struct args *args)
 	return result;
 }
 
+/* @argv is "--complete", the words so far, and the one under the cursor. */
+static _Noreturn void complete(int argc, char **argv)
+{
+	char *word = argv[argc - 1];
+	struct options options;
+
+	completion_begin(word);
+	if (word[0] == '-') {
+		options_offer(word);
+	} else if (!options_parse(&options, argc - 1, argv)) {
+		options.args.words[options.args.count++] = word;
+		run_command(&options.args);
+	}
+	completion_end();
+}
+
 int main(int argc, char **argv)
 {
 	struct options options;
 	int result;
 
 	out_init();
+	if (argc > 2 && !strcmp(argv[1], "--complete"))
+		complete(argc - 1, argv + 1);
 	if (options_parse(&options, argc, argv))
 		return EXIT_FAILURE;
 

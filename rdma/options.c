@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "completion.h"
 #include "diag.h"
 #include "options.h"
 #include "print.h"
@@ -93,6 +95,7 @@ int options_parse(struct options *options, int argc, char **argv)
 	int color = COLOR_AUTO;
 
 	*options = (struct options){ .args.words = argv + 1 };
+	print_style = (struct print_style){ 0 };
 	while (optind < argc) {
 		const char *word = argv[optind];
 		char *when = color_argument(argv[optind]);
@@ -172,4 +175,14 @@ int options_parse(struct options *options, int argc, char **argv)
 		args->words[args->count++] = argv[optind++];
 	print_style.color = wants_color(color);
 	return read_layout();
+}
+
+void options_offer(const char *word)
+{
+	char name[32];
+
+	for (const struct option *option = long_options; option->name; option++) {
+		snprintf(name, sizeof(name), "%s%s", word[1] == '-' ? "--" : "-", option->name);
+		completion_offer(name);
+	}
 }

@@ -16,4 +16,7 @@ struct options {
 /* Also sets print_style, from the options and the environment. Reorders @argv. */
 int options_parse(struct options *options, int argc, char **argv);
 
+/* Offers their long names, for a word that begins with a dash. */
+void options_offer(const char *word);
+
 #endif

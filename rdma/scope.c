@@ -1,15 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
+#include <stdio.h>
 
+#include "completion.h"
 #include "diag.h"
 #include "number.h"
 #include "output.h"
 #include "print.h"
 #include "scope.h"
 
+void scope_offer(const struct args *args, bool with_ports)
+{
+	const struct devices *devices = args_wants_offers(args) ? devices_get() : NULL;
+	char link[DEVICE_NAME_SIZE + sizeof("/4294967295")];
+	const struct device *device;
+
+	if (!devices)
+		return;
+	for_each_device(device, devices) {
+		if (!with_ports)
+			completion_offer(device->name);
+		for (uint32_t port = 0; with_ports && port < device->port_count; port++) {
+			snprintf(link, sizeof(link), "%s/%u", device->name, port + 1);
+			completion_offer(link);
+		}
+	}
+}
+
+static const char *next_name(struct args *args, bool with_ports)
+{
+	scope_offer(args, with_ports);
+	return args_value(args, with_ports ? "a link, as DEV/PORT" : "a device name");
+}
+
 int scope_parse_device(struct scope *scope, struct args *args)
 {
-	const char *word = args_value(args, "a device name");
+	const char *word = next_name(args, false);
 
 	if (!word)
 		return -1;
@@ -21,7 +47,7 @@ int scope_parse_device(struct scope *scope, struct args *args)
 
 int scope_parse_link(struct scope *scope, struct args *args, enum link_form form)
 {
-	const char *word = args_value(args, "a link, as DEV/PORT");
+	const char *word = next_name(args, true);
 	const char *port;
 	uint64_t number;
 

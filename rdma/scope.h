@@ -20,6 +20,9 @@ enum link_form {
 	LINK_ONE_PORT, /* DEV/PORT */
 };
 
+/* Offers the devices or the links, if the next word is being completed. */
+void scope_offer(const struct args *args, bool with_ports);
+
 int scope_parse_device(struct scope *scope, struct args *args);
 int scope_parse_link(struct scope *scope, struct args *args, enum link_form form);
 

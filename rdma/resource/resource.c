@@ -76,7 +76,8 @@ static int show(struct args *args)
 		return help(args);
 
 	/* A lone word is a device before it is a keyword. */
-	if (args->count == 1) {
+	scope_offer(args, false);
+	if (args->count == 1 && !args_wants_offers(args)) {
 		const struct devices *devices = devices_get();
 
 		if (!devices)

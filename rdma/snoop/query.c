@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "completion.h"
 #include "diag.h"
 #include "mad/classes.h"
 #include "number.h"
@@ -34,6 +35,12 @@ static int parse_qp(struct parser *parser, struct args *args)
 	parser->query->filter.tests |= MAD_FILTER_QP;
 	parser->query->filter.qp = qp & 1;
 	return qp < 0 ? -1 : 0;
+}
+
+static void offer_classes(const struct query *query __maybe_unused)
+{
+	for (const struct mad_class *class = mad_classes; class->name; class ++)
+		completion_offer(class->name);
 }
 
 static int parse_class(struct parser *parser, struct args *args)
@@ -124,6 +131,13 @@ static int parse_duration(struct parser *parser, struct args *args)
 	return args_seconds(args, "duration", &parser->query->duration_ns);
 }
 
+static void offer_methods(const struct query *query __maybe_unused)
+{
+	for (int method = 0; method <= UINT8_MAX; method++)
+		if (mad_method_name(MAD_CLASS_SA, method))
+			completion_offer(mad_method_name(MAD_CLASS_SA, method));
+}
+
 static int parse_method(struct parser *parser, struct args *args)
 {
 	const char *word = args_value(args, "a method, by name or number");
@@ -189,6 +203,18 @@ static int parse_read(struct parser *parser, struct args *args)
 static bool can_be(const struct mad_filter *filter, const struct mad_class *class)
 {
 	return !((filter->class ^ class->value) & filter->class_mask & class->mask);
+}
+
+static void offer_attributes(const struct query *query)
+{
+	const struct mad_attribute *attribute;
+
+	for (attribute = common_attributes; attribute->name; attribute++)
+		completion_offer(attribute->name);
+	for (const struct mad_class *class = mad_classes; class->name; class ++)
+		for (attribute = class->attributes; attribute->name; attribute++)
+			if (can_be(&query->filter, class))
+				completion_offer(attribute->name);
 }
 
 static const struct mad_attribute *find_attribute(const struct mad_attribute *attribute,
@@ -269,15 +295,24 @@ int query_parse(struct query *query, struct args *args)
 	static const struct {
 		const char *name;
 		int (*parse)(struct parser *parser, struct args *args);
+		void (*offer)(const struct query *query);
 	} words[] = {
-		{ "link", parse_link },	    { "qp", parse_qp },
-		{ "class", parse_class },   { "version", parse_version },
-		{ "attr", parse_attr },	    { "oui", parse_oui },
-		{ "errors", parse_errors }, { "via", parse_via },
-		{ "count", parse_count },   { "duration", parse_duration },
-		{ "method", parse_method }, { "dir", parse_dir },
-		{ "peer", parse_peer },	    { "summary", parse_summary },
-		{ "write", parse_write },   { "read", parse_read },
+		{ "link", parse_link, NULL },
+		{ "qp", parse_qp, NULL },
+		{ "class", parse_class, offer_classes },
+		{ "version", parse_version, NULL },
+		{ "attr", parse_attr, offer_attributes },
+		{ "oui", parse_oui, NULL },
+		{ "errors", parse_errors, NULL },
+		{ "via", parse_via, NULL },
+		{ "count", parse_count, NULL },
+		{ "duration", parse_duration, NULL },
+		{ "method", parse_method, offer_methods },
+		{ "dir", parse_dir, NULL },
+		{ "peer", parse_peer, NULL },
+		{ "summary", parse_summary, NULL },
+		{ "write", parse_write, NULL },
+		{ "read", parse_read, NULL },
 	};
 	struct mad_filter *filter = &query->filter;
 	struct parser parser = { .query = query };
@@ -287,6 +322,8 @@ int query_parse(struct query *query, struct args *args)
 	while (args->count) {
 		int word = args_choose_once(args, words, &given);
 
+		if (word >= 0 && words[word].offer && args_wants_offers(args))
+			words[word].offer(query);
 		if (word < 0 || words[word].parse(&parser, args))
 			return -1;
 	}

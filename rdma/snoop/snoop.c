@@ -37,7 +37,7 @@ static int snoop_mad(struct args *args)
 {
 	struct query query;
 
-	if (args->count == 1 && abbreviates(args_peek(args), "help"))
+	if (args->count == 1 && args_accept(args, "help"))
 		return help(args);
 	if (query_parse(&query, args))
 		return -1;

@@ -208,19 +208,14 @@ static int qp(struct args *args)
 	return args_dispatch(args, "parameter", commands, qp_show);
 }
 
-static bool asks_for_help(const struct args *args)
-{
-	return args->count && *args_peek(args) && abbreviates(args_peek(args), "help");
-}
-
 static int watch(struct args *args)
 {
-	return asks_for_help(args) ? help(args) : watch_command(args);
+	return args_accept(args, "help") ? help(args) : watch_command(args);
 }
 
 static int export(struct args *args)
 {
-	return asks_for_help(args) ? help(args) : export_command(args);
+	return args_accept(args, "help") ? help(args) : export_command(args);
 }
 
 int statistic_command(struct args *args)
