@@ -93,3 +93,53 @@ declare -g started
 	told links 'LID_CHANGE.*sim1 port 1 lid 2 was [0-9]+$'
 	told links 'SM_CHANGE.*sim1 port 1 sm_lid 1 was 0$'
 }
+
+IDENTITY='[.ifname, .dir, .event, .tid, .method, .rmpp] | tostring'
+
+# A send's completion may come after the reply.
+has_the_last_mad()
+{
+	[ "$(rdma snoop mad read all.pcapng class 0x31 2>/dev/null | wc -l)" = 4 ]
+}
+
+# One of its arguments, or none.
+maybe()
+{
+	choices=("$@" '' '')
+	filter+=" ${choices[RANDOM % ${#choices[@]}]}"
+}
+
+@test "for random filters, the kernel keeps what reading a file keeps" {
+	RANDOM=${FILTER_SEED:-1}
+	filters=()
+	# Each eBPF capture takes seconds to start.
+	for n in $(seq "$(rdma snoop mad via netlink duration 0.01 2>/dev/null && echo 12 || echo 3)"); do
+		filter=''
+		maybe 'link sim0' 'link sim1/1'
+		maybe 'qp gsi' 'class smp' 'class sa' 'class 0x30' 'oui 0x2c9'
+		maybe 'version 2' 'attr 0x11' errors
+		filters[n]=$filter
+		# shellcheck disable=SC2086
+		snoop "live$n" $filter
+	done
+	snoop all write all.pcapng
+	smpquery -C sim1 -t 30000 nodeinfo 1
+	run ! smpquery -C sim1 -t 30000 -D switchinfo 0,1
+	saquery -C sim1 -t 30000 NodeRecord
+	run ! invalid_saquery
+	run ! with_fault drop 1 path_query 100
+	refused_get -c 0x30 -o 0x0002c9
+	refused_get -c 0x31 -o 0x001405
+	await has_the_last_mad
+	finish all
+
+	kept=0
+	for n in "${!filters[@]}"; do
+		finish "live$n"
+		# shellcheck disable=SC2086
+		rdma -j snoop mad read all.pcapng ${filters[n]} >file.out 2>/dev/null
+		equal "${filters[n]}: $(seen "live$n" "$IDENTITY")" "${filters[n]}: $(seen file "$IDENTITY")"
+		kept=$((kept + $(wc -l <file.out)))
+	done
+	[ $kept -gt 10 ]
+}

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Preloaded into our rdma or iproute2's, this answers NETLINK_RDMA from rules,
- * for replies that no software device can make. Requests go to $SHIM_LOG.
- * With $SHIM_ABSENT set, it is a kernel without RDMA.
+ * for replies that no software device can make. Requests go to $SHIM_LOG, and
+ * the replies' bytes to $SHIM_TAPE. With $SHIM_ABSENT set, it is a kernel
+ * without RDMA.
  */
 #include <errno.h>
 #include <stdlib.h>
@@ -27,6 +28,13 @@ static bool is_pretend(int fd)
 
 static void deliver(int fd, struct nlmsghdr *message, const struct nlmsghdr *request)
 {
+	const char *path = getenv("SHIM_TAPE");
+	FILE *tape = path ? fopen(path, "a") : NULL;
+
+	if (tape) {
+		fwrite(message, 1, message->nlmsg_len, tape);
+		fclose(tape);
+	}
 	message->nlmsg_seq = request->nlmsg_seq;
 	if (request->nlmsg_flags & NLM_F_DUMP)
 		message->nlmsg_flags |= NLM_F_MULTI;
