@@ -12,8 +12,8 @@ define prepare
 endef
 
 check:
-	$(call prepare,lab modules check)
-	@$(MAKE) -s $(JOBS) all tools shim
+	$(call prepare,lab modules check package)
+	@$(MAKE) -s $(JOBS) all tools shim fuzzers
 	@$(MAKE) -s $(JOBS) BUILD=build/sanitized PROGRAM=build/sanitized/bin/rdma \
 		EXTRA_CFLAGS='$(SANITIZE)' all units
 	@testsuite/run $(SUITES)
@@ -24,14 +24,15 @@ demo:
 	@testsuite/lab --patched --fabric testsuite/demo
 
 bench:
-	$(call prepare,lab check)
+	$(call prepare,lab modules check)
 	@$(MAKE) -s $(JOBS) all tools
-	@testsuite/lab $(LAB) -t 1800 testsuite/bench "$$(testsuite/fetch iproute2-new)/rdma"
+	@testsuite/lab --fabric -t 3000 testsuite/bench/guest "$$(testsuite/fetch iproute2-new)/rdma" \
+		"$$(testsuite/modules 6.12 patched)" "$$(testsuite/modules 6.12 patched-rdmasim)" $(PARTS)
 
 bench-read:
 	$(call prepare,check)
 	@$(MAKE) -s $(JOBS) all
-	@testsuite/bench-read
+	@testsuite/bench/read
 
 KERNEL := 6.12
 modules:
@@ -49,7 +50,7 @@ units: $(UNITS)
 shim: $(BUILD)/shim.so
 
 $(BUILD)/tools/hold $(BUILD)/tools/transfer: TOOL_LIBS := -libverbs -pthread
-$(BUILD)/tools/ask: TOOL_LIBS := -lmnl
+$(BUILD)/tools/ask $(BUILD)/tools/floor: TOOL_LIBS := -lmnl
 $(BUILD)/tools/connect: TOOL_LIBS := -lrdmacm -libverbs
 $(BUILD)/tools/madgen: TOOL_LIBS := -libumad
 
@@ -70,6 +71,8 @@ $(BUILD)/shim.so: $(SHIM_SOURCES) testsuite/shim/rules.h $(BUILD)/shim-commands.
 		  $(BUILD)/shim-attributes.h $(BUILD)/config.h
 	$(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -shared -fPIC \
 		-fvisibility=hidden -ffunction-sections -Wl,--gc-sections -o $@ $(SHIM_SOURCES) -lmnl
+
+include testsuite/fuzz/rules.mk
 
 print-%:
 	@echo '$($*)'
