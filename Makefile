@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
-VERSION := 0.1.0
+VERSION := 1.0.0
 
 # These goals install what they need before they configure, or need nothing.
-UNCONFIGURED := check demo lint bench bench-read modules clean distclean
+UNCONFIGURED := check demo lint bench bench-read fuzz modules dist deb clean distclean
 ifneq ($(filter-out $(UNCONFIGURED),$(or $(MAKECMDGOALS),all)),)
 include config.mk
 endif
 
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
+COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 DOCDIR ?= $(PREFIX)/share/doc/rdma
 
 # Another BUILD and PROGRAM give a second build beside the first, as the tests' sanitized one.
@@ -60,11 +61,30 @@ install: $(PROGRAM)
 	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(MANDIR)/man8'
 	install -m 755 $(PROGRAM) '$(DESTDIR)$(BINDIR)/rdma'
 	install -m 644 man/*.8 '$(DESTDIR)$(MANDIR)/man8'
+	install -Dm 644 rdma/completion.bash '$(DESTDIR)$(COMPLETIONDIR)/rdma'
 	install -Dm 644 -t '$(DESTDIR)$(DOCDIR)/examples' examples/*
 
 uninstall:
 	rm -f '$(DESTDIR)$(BINDIR)/rdma' $(patsubst man/%,'$(DESTDIR)$(MANDIR)/man8/%',$(wildcard man/*.8))
-	rm -f $(patsubst %,'$(DESTDIR)$(DOCDIR)/%',$(wildcard examples/*))
+	rm -f '$(DESTDIR)$(COMPLETIONDIR)/rdma' $(patsubst %,'$(DESTDIR)$(DOCDIR)/%',$(wildcard examples/*))
+
+OUT := build
+RELEASE := rdma-$(VERSION)
+DISTRIBUTED := .ci .clang-format .clang-tidy .gitignore COPYING Makefile README.md configure debian \
+	       docs examples include lib man patches rdma testsuite
+
+dist:
+	@mkdir -p '$(OUT)'
+	tar -czf '$(OUT)/$(RELEASE).tar.gz' --sort=name --owner=0 --group=0 --numeric-owner \
+		--anchored --exclude=rdma/rdma --transform='s|^|$(RELEASE)/|S' $(DISTRIBUTED)
+
+# From the tarball, because a package's build cleans the tree and leaves files in it.
+deb: dist
+	@testsuite/setup build package
+	@work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && \
+		tar -xf '$(OUT)/$(RELEASE).tar.gz' -C "$$work" && \
+		(cd "$$work/$(RELEASE)" && MAKEFLAGS= dpkg-buildpackage -b --no-sign) && \
+		cp -v "$$work"/rdma_$(VERSION)_*.deb '$(OUT)'
 
 clean:
 	rm -rf build rdma/rdma
@@ -75,5 +95,5 @@ distclean: clean
 -include testsuite/rules.mk
 -include $(OBJECTS:.o=.d) $(BPF_OBJECT:.o=.d)
 
-.PHONY: all install uninstall clean distclean FORCE
+.PHONY: all install uninstall dist deb clean distclean FORCE
 .DELETE_ON_ERROR:

@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# The package, the tarball and a clone, each built outside the checkout and run in the lab.
+
+load helpers
+
+@test "the package diverts iproute2's rdma and gives it back; it, the tarball and a clone run" {
+	unset MAKEFLAGS MAKELEVEL
+	make -s -C "$TOP" deb OUT="$PWD" >log 2>&1 || { tail -n 40 log; return 1; }
+	tar -xf rdma-1.0.0.tar.gz
+	built=(rdma-1.0.0)
+	if git -C "$TOP" rev-parse 2>/dev/null; then
+		git clone -q "$TOP" clone
+		built+=(clone)
+		prints '' comm -23 <(git -C "$TOP" ls-files | sort) <(tar -tf rdma-1.0.0.tar.gz | cut -d/ -f2- | sort)
+	fi
+	for folder in "${built[@]}"; do
+		(cd "$folder" && ./configure CFLAGS=-O0 && make -s -j2 install DESTDIR="$PWD/root") >/dev/null
+	done
+
+	"$TOP/testsuite/lab" - "${built[@]}" >said <<-'END'
+	set -e
+	for folder; do
+		"$folder/root/usr/local/bin/rdma" link show rxe0 | grep -q ACTIVE
+	done
+	# A container may have been told to leave out manual pages.
+	page=/usr/share/man/man8/rdma-link.8.gz
+	rm -f /etc/dpkg/dpkg.cfg.d/*
+	mkdir -p ${page%/*}
+	[ -e $page ] || echo theirs | gzip >$page
+	cksum /usr/bin/rdma /usr/share/man/man8/rdma* >before
+
+	dpkg --no-triggers -i rdma_1.0.0_*.deb >&2
+	/usr/bin/rdma -V
+	/usr/bin/rdma.iproute2 -V
+	zgrep -c 'What a port is' $page
+	/usr/bin/rdma snoop mad duration 0.1 2>&1 | sed -n 1p
+	ls /usr/share/bash-completion/completions/rdma
+	dpkg --no-triggers -r rdma >&2
+	cksum /usr/bin/rdma /usr/share/man/man8/rdma* | diff before - >&2
+	dpkg-divert --list rdma
+	END
+	diff - said <<-END
+	rdma utility, iproute2-7.2.0 compatible, version 1.0.0, with libmnl libibumad libibverbs libbpf
+	rdma.iproute2 utility, iproute2-6.1.0
+	1
+	listening on all links via bpf
+	/usr/share/bash-completion/completions/rdma
+	END
+}
