@@ -17,6 +17,9 @@ void json_key(const char *key);
 /* Comes before a value that the caller writes itself, such as a number. */
 void json_value(void);
 
+/* The same before a key and its value. Returns whether a space belongs after the colon. */
+bool json_member(void);
+
 /* Any bytes make a valid string: those that are not UTF-8 become the text \xNN. */
 void json_string(const char *text);
 

@@ -42,7 +42,26 @@ static inline char *out_room(size_t length)
 	return output.data + output.used;
 }
 
-/* The same, for the caller to fill. */
+static inline void out_written_to(const char *end)
+{
+	output.used = end - output.data;
+}
+
+#define MAX_DIGITS 20
+
+/* For filling such room. Returns the end. */
+static __always_inline char *put_digits(char *to, uint64_t number, unsigned int base)
+{
+	char *end = to + 1;
+
+	for (uint64_t rest = number; rest >= base; rest /= base)
+		end++;
+	for (char *digit = end; digit > to; number /= base)
+		*--digit = "0123456789abcdef"[number % base];
+	return end;
+}
+
+/* Room that counts as written, for the caller to fill. */
 static inline char *out_claim(size_t length)
 {
 	char *room = out_room(length);
@@ -74,7 +93,7 @@ static inline const char *out_ascii(const char *text)
 
 	for (char c; to < end && (c = *text) >= ' ' && c <= '~'; text++)
 		*to++ = c;
-	output.used = to - output.data;
+	out_written_to(to);
 	return text;
 }
 

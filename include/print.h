@@ -119,11 +119,16 @@ void print_array_end(const char *closing);
 void print_uint_pair(const char *key, uint64_t number);
 void print_string_pair(const char *key, const char *text);
 
+/* The same in one step, for the bulk of a listing. @key and @word are ours: short, and plain. */
+void print_plain_uint(const char *key, uint64_t number);
+void print_plain_hex(const char *key, uint64_t number);
+void print_plain_word(const char *key, const char *word);
+
 /* Members that text does not show. */
 static inline void print_json_uint(const char *key, uint64_t number)
 {
 	if (print_style.json)
-		print_uint_pair(key, number);
+		print_plain_uint(key, number);
 }
 
 static inline void print_json_string(const char *key, const char *text)

@@ -40,7 +40,7 @@ static int add_run(struct attrs *attrs, const void *run, size_t length)
 		end += NLA_ALIGN(attr->nla_len);
 		if (kind == ATTR_UNKNOWN)
 			continue;
-		if (!attr_is_valid(attr, kind))
+		if (kind <= ATTR_U64 ? attr_length(attr) != kind : !attr_is_valid(attr, kind))
 			return -EBADMSG;
 		attrs->by_type[type] = attr;
 		attrs->present[type / 64] |= 1ULL << type % 64;

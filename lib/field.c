@@ -21,9 +21,9 @@ bool field_always(struct value *value __maybe_unused)
 
 static bool is_shown(const struct field *field)
 {
-	switch (field->shown) {
-	case SHOWN_ALWAYS:
+	if (field->shown == SHOWN_ALWAYS)
 		return true;
+	switch (field->shown) {
 	case SHOWN_WITH_D:
 		return print_style.detail >= 1;
 	case SHOWN_WITH_DD:
@@ -40,7 +40,16 @@ void fields_print(const struct field *fields, const struct row *row)
 	for (const struct field *field = fields; field->name; field++) {
 		struct value value;
 
-		if (!is_shown(field) || !field_value(field, row, &value))
+		if (!is_shown(field))
+			continue;
+		if (field->type->print_pair && !field->get && !field->before && !field->after) {
+			const struct nlattr *attr = attrs_get(row->attrs, field->attr);
+
+			if (attr)
+				field->type->print_pair(field, attr_uint(attr));
+			continue;
+		}
+		if (!field_value(field, row, &value))
 			continue;
 		if (field->type->labels_itself) {
 			field->type->print(&value);

@@ -28,10 +28,20 @@ static void show_hex(const struct value *value)
 	print_hex(value->number);
 }
 
-#define NUMBER_TYPE(show, largest)                                                    \
-	{                                                                             \
-		.print = (show), .parse = field_parse_numbers, .match = match_number, \
-		.max = (largest)                                                      \
+static void show_decimal_pair(const struct field *field, uint64_t number)
+{
+	print_plain_uint(field->name, number);
+}
+
+static void show_hex_pair(const struct field *field, uint64_t number)
+{
+	print_plain_hex(field->name, number);
+}
+
+#define NUMBER_TYPE(show, largest)                                                        \
+	{                                                                                 \
+		.print = (show), .print_pair = show##_pair, .parse = field_parse_numbers, \
+		.match = match_number, .max = (largest)                                   \
 	}
 
 const struct field_type field_u16 = NUMBER_TYPE(show_decimal, UINT16_MAX);
@@ -85,6 +95,11 @@ static void show_enum(const struct value *value)
 	print_string(field_name_of(value->field, value->number));
 }
 
+static void show_enum_pair(const struct field *field, uint64_t number)
+{
+	print_plain_word(field->name, field_name_of(field, number));
+}
+
 static int add_name(struct filter *filter, const char *text, size_t length)
 {
 	const struct field *field = filter->field;
@@ -118,6 +133,7 @@ static bool match_enum(const struct filter *filter, const struct value *value)
 
 const struct field_type field_enum = {
 	.print = show_enum,
+	.print_pair = show_enum_pair,
 	.parse = parse_enum,
 	.match = match_enum,
 };

@@ -5,6 +5,8 @@
 #include "output.h"
 #include "unicode.h"
 
+#define PLAIN_RUN 64
+
 static struct {
 	unsigned int depth;
 	bool pretty;
@@ -98,19 +100,28 @@ static void write_quoted(const char *text)
 {
 	out_char('"');
 	while (*text) {
-		if (is_printable_ascii(*text) && *text != '"' && *text != '\\')
-			out_char(*text++);
-		else
+		char *to = out_room(PLAIN_RUN), *end = to + PLAIN_RUN;
+
+		while (to < end && is_printable_ascii(*text) && *text != '"' && *text != '\\')
+			*to++ = *text++;
+		out_written_to(to);
+		if (*text && to < end)
 			text += write_special(text);
 	}
 	out_char('"');
 }
 
-void json_key(const char *key)
+bool json_member(void)
 {
 	json_value();
 	if (json.pretty)
 		start_line();
+	return json.pretty;
+}
+
+void json_key(const char *key)
+{
+	json_member();
 	write_quoted(key);
 	out_char(':');
 	if (json.pretty)

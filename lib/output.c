@@ -84,30 +84,26 @@ void out_bytes(const char *bytes, size_t length)
 	output.used += length;
 }
 
+/* Most strings are a few bytes, for which a loop beats measuring and copying. */
 void out_any_string(const char *string)
 {
-	out_bytes(string, strlen(string));
-}
+	char *to = output.data + output.used, *end = output.data + sizeof(output.data);
 
-static inline void out_digits(uint64_t number, unsigned int base)
-{
-	size_t count = 1;
-	char *digits;
-
-	for (uint64_t rest = number; rest >= base; rest /= base)
-		count++;
-	for (digits = out_claim(count); count--; number /= base)
-		digits[count] = "0123456789abcdef"[number % base];
+	while (*string && to < end)
+		*to++ = *string++;
+	out_written_to(to);
+	if (*string)
+		out_bytes(string, strlen(string));
 }
 
 void out_decimal(uint64_t number)
 {
-	out_digits(number, 10);
+	out_written_to(put_digits(out_room(MAX_DIGITS), number, 10));
 }
 
 void out_hex(uint64_t number)
 {
-	out_digits(number, 16);
+	out_written_to(put_digits(out_room(MAX_DIGITS), number, 16));
 }
 
 /* All eight at once: each digit is spread to a byte, and those above 9 move up to the letters. */

@@ -253,3 +253,56 @@ void print_string_pair(const char *key, const char *text)
 	print_string(text);
 	print_text(" ");
 }
+
+#define PLAIN_MAX 64
+
+static __always_inline char *put_plain(char *to, const char *text)
+{
+	for (const char *end = to + PLAIN_MAX; *text && to < end;)
+		*to++ = *text++;
+	return to;
+}
+
+/* In JSON @quote opens the value. */
+static __always_inline char *begin_plain(const char *key, bool quote)
+{
+	bool spaced = !print_style.json || json_member();
+	char *to = out_room(2 * PLAIN_MAX + 8);
+
+	if (print_style.json)
+		*to++ = '"';
+	to = put_plain(to, key);
+	if (print_style.json) {
+		*to++ = '"';
+		*to++ = ':';
+	}
+	if (spaced)
+		*to++ = ' ';
+	if (quote && print_style.json)
+		*to++ = '"';
+	return to;
+}
+
+static __always_inline void end_plain(char *to, bool quote)
+{
+	if (quote || !print_style.json)
+		*to++ = print_style.json ? '"' : ' ';
+	out_written_to(to);
+}
+
+void print_plain_uint(const char *key, uint64_t number)
+{
+	end_plain(put_digits(begin_plain(key, false), number, 10), false);
+}
+
+void print_plain_hex(const char *key, uint64_t number)
+{
+	char *to = put_plain(begin_plain(key, true), print_style.json ? "" : "0x");
+
+	end_plain(put_digits(to, number, 16), true);
+}
+
+void print_plain_word(const char *key, const char *word)
+{
+	end_plain(put_plain(begin_plain(key, true), word), true);
+}

@@ -180,7 +180,7 @@ static void print_value(const struct mad_value *value)
 
 static void print_on_the_line(const struct mad_value *value)
 {
-	print_text(" ");
+	out_char(' ');
 	print_value(value);
 }
 
