@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <infiniband/umad_cm.h>
 #include <infiniband/verbs.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -229,7 +230,7 @@ static const char *send_error_text(int error)
 	const struct dynlib_symbol symbol = { "ibv_wc_status_str", &status_text };
 
 	if (error < 0)
-		return strerror(-error);
+		return error == INT_MIN ? "unknown error" : strerror(-error);
 	if (!status_text && dynlib_load("libibverbs.so.1", &symbol, 1))
 		return "failed work completion";
 	return status_text(error);

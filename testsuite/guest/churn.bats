@@ -24,10 +24,15 @@ has_qps()
 	[ "$(query '.[0].qp' resource show rxe2)" = "$1" ]
 }
 
-# pause_in_dump NAME READS COMMAND...: it stops by itself after that many reads of the kernel.
+# pause_in_dump NAME COMMAND...: it stops by itself after the first reply that is full.
 pause_in_dump()
 {
-	start "$1" strace -o "$1.calls" -e trace=recvmsg -e "inject=recvmsg:signal=STOP:when=$2" "${@:3}"
+	local reads
+
+	strace -o rehearsal -e trace=recvmsg -e verbose=none "${@:2}" >/dev/null
+	reads=$(awk '$NF > 30000 { print NR; exit }' rehearsal)
+	start "$1" strace -o "$1.calls" -e trace=recvmsg -e verbose=none \
+		-e "inject=recvmsg:signal=STOP:when=$reads" "${@:2}"
 	await grep -qs 'stopped by SIGSTOP' "$1.calls"
 	paused+=("$started")
 }
@@ -48,9 +53,9 @@ untouched()
 @test "no row is lost or repeated when an owner dies in mid-dump, for a fast or a stalled reader" {
 	plant
 	index=$(query '.[0].ifindex' dev show rxe2)
-	pause_in_dump floor 4 floor "$index" qp
-	pause_in_dump fast 5 rdma resource show qp link rxe2
-	pause_in_dump owners 16 rdma resource show owner dev rxe2
+	pause_in_dump floor floor "$index" qp
+	pause_in_dump fast rdma resource show qp link rxe2
+	pause_in_dump owners rdma resource show owner dev rxe2
 	mkfifo pipe
 	rdma resource show qp link rxe2 >pipe 3>&- &
 	exec 4<pipe
@@ -75,7 +80,7 @@ untouched()
 @test "nor when as many objects come as go, so that the count hides it" {
 	await has_qps 1
 	plant
-	pause_in_dump fast 5 rdma resource show qp link rxe2
+	pause_in_dump fast rdma resource show qp link rxe2
 	kill "$leaving"
 	await has_qps 3001
 	start_until ready coming hold rxe2 reset 300

@@ -50,12 +50,9 @@ fuzz()
 }
 
 @test "a link is known by its name, not by its number in a section" {
-	show "$LAB" link sim0 write sim0
 	show "$LAB" link sim1 write sim1
-	cat sim0 sim1 >both
-	equal "$(show both -j | jq -c .resend)" "$({ show sim0 -j; show sim1 -j; } | jq -c .resend)"
-	cat sim0 both >again
-	prints true jq -s '.[-1].resend' <(show again -j link sim0 class sa attr PathRecord method Get)
+	cat "$LAB" sim1 >twice
+	prints 'null, true' each 'select(.attr_name == "PortCountersExtended" and .dir == "rx") | .resend | tostring' twice link sim1
 }
 
 # capped COMMAND...: the release build in 32 MB of address space, and a second of CPU time.
