@@ -3,7 +3,7 @@
 VERSION := 1.0.0
 
 # These goals install what they need before they configure, or need nothing.
-UNCONFIGURED := check demo lint bench bench-read fuzz modules dist deb clean distclean
+UNCONFIGURED := check check-debug demo lint bench bench-read fuzz modules dist deb clean distclean
 ifneq ($(filter-out $(UNCONFIGURED),$(or $(MAKECMDGOALS),all)),)
 include config.mk
 endif
@@ -92,7 +92,7 @@ clean:
 distclean: clean
 	rm -f config.mk
 
--include testsuite/rules.mk
+-include testsuite/rules.mk testsuite/debug/rules.mk
 -include $(OBJECTS:.o=.d) $(BPF_OBJECT:.o=.d)
 
 .PHONY: all install uninstall dist deb clean distclean FORCE

@@ -2,3 +2,9 @@
 
 # shellcheck source=testsuite/fabric/helpers.bash
 . "$BATS_TEST_DIRNAME/../fabric/helpers.bash"
+
+# skip_if_debug REASON
+skip_if_debug()
+{
+	[ ! -e /sys/kernel/debug/kmemleak ] || skip "the debug kernel: $1"
+}

@@ -20,6 +20,7 @@ has_seen()
 }
 
 @test "netlink and eBPF report the same MADs, local SMPs included" {
+	[ -e /sys/kernel/btf/vmlinux ] || skip 'this kernel has no BTF, which the eBPF capture needs'
 	snoop bpf via bpf
 	snoop netlink
 	contains "$(<netlink.err)" 'via netlink'
@@ -121,6 +122,7 @@ has_seen()
 }
 
 @test "a stalled listener loses only its own events, and is told how many" {
+	skip_if_debug 'these 10,000 requests would take over ten minutes'
 	snoop healthy link rxe1
 	snoop stalled
 	kill -STOP "$started"
@@ -136,6 +138,8 @@ has_seen()
 }
 
 @test "listeners are killed and devices deleted under load" {
+	# See 'flood' in debug/stress.bats.
+	skip_if_debug 'unpatched ib_core uses a freed QP if a device is deleted while it receives MADs'
 	add_link 2
 	rdma link add rxe3 type rxe netdev other2
 	start load madgen -d rxe2 -n 100000000 -w 16 -t 100 "$(gid_of rxe3)"
@@ -169,11 +173,15 @@ has_seen()
 	prints moved kinds inside .ifname
 }
 
-@test "rdmasim unloads under a listener, and mlx5_ib loads" {
+@test "rdmasim unloads under a listener" {
 	snoop all
 	fabric down
 	fabric up
 	finish all
 	prints 'sim0, sim1' kinds all .ifname
+}
+
+@test "mlx5_ib loads" {
+	skip_if_debug 'it has no mlx5'
 	modprobe mlx5_ib
 }
