@@ -19,9 +19,6 @@ end()
 } 2>/dev/null
 
 # flood DEV GID: with MADs, until it is ended or fails. Sets $started.
-#
-# A device that is about to go must only send. Unpatched ib_mad_remove_device() frees the
-# port's agents and QPs before it stops the CQ's worker, so ib_mad_recv_done() can use them.
 flood()
 {
 	start "flood-$1" madgen -d "$1" -n 100000000 -w 1 -t 200 "$2"

@@ -138,8 +138,6 @@ has_seen()
 }
 
 @test "listeners are killed and devices deleted under load" {
-	# See 'flood' in debug/stress.bats.
-	skip_if_debug 'unpatched ib_core uses a freed QP if a device is deleted while it receives MADs'
 	add_link 2
 	rdma link add rxe3 type rxe netdev other2
 	start load madgen -d rxe2 -n 100000000 -w 16 -t 100 "$(gid_of rxe3)"
