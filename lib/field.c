@@ -35,6 +35,31 @@ static bool is_shown(const struct field *field)
 	}
 }
 
+/* Most of a row's values are those of the row before. */
+static __always_inline void print_pair(const struct field *field, uint64_t number)
+{
+	static struct last {
+		const struct field *field;
+		uint64_t number;
+		unsigned int style;
+		struct pair_copy pair;
+	} lasts[32];
+	struct last *last = &lasts[(uintptr_t)field / sizeof(*field) % ARRAY_SIZE(lasts)];
+	unsigned int style = print_style.json + 2 * print_style.pretty;
+	const char *start;
+
+	if (last->field == field && last->number == number && last->style == style) {
+		print_pair_again(&last->pair);
+		return;
+	}
+	start = field->type->print_pair(field, number);
+	last->pair.length = output.data + output.used - start;
+	memcpy(last->pair.text, start, sizeof(last->pair.text));
+	last->field = last->pair.length <= sizeof(last->pair.text) ? field : NULL;
+	last->number = number;
+	last->style = style;
+}
+
 void fields_print(const struct field *fields, const struct row *row)
 {
 	for (const struct field *field = fields; field->name; field++) {
@@ -46,7 +71,7 @@ void fields_print(const struct field *fields, const struct row *row)
 			const struct nlattr *attr = attrs_get(row->attrs, field->attr);
 
 			if (attr)
-				field->type->print_pair(field, attr_uint(attr));
+				print_pair(field, attr_uint(attr));
 			continue;
 		}
 		if (!field_value(field, row, &value))

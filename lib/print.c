@@ -283,26 +283,29 @@ static __always_inline char *begin_plain(const char *key, bool quote)
 	return to;
 }
 
-static __always_inline void end_plain(char *to, bool quote)
+static __always_inline const char *end_plain(char *to, bool quote)
 {
+	const char *start = output.data + output.used;
+
 	if (quote || !print_style.json)
 		*to++ = print_style.json ? '"' : ' ';
 	out_written_to(to);
+	return start;
 }
 
-void print_plain_uint(const char *key, uint64_t number)
+const char *print_plain_uint(const char *key, uint64_t number)
 {
-	end_plain(put_digits(begin_plain(key, false), number, 10), false);
+	return end_plain(put_digits(begin_plain(key, false), number, 10), false);
 }
 
-void print_plain_hex(const char *key, uint64_t number)
+const char *print_plain_hex(const char *key, uint64_t number)
 {
 	char *to = put_plain(begin_plain(key, true), print_style.json ? "" : "0x");
 
-	end_plain(put_digits(to, number, 16), true);
+	return end_plain(put_digits(to, number, 16), true);
 }
 
-void print_plain_word(const char *key, const char *word)
+const char *print_plain_word(const char *key, const char *word)
 {
-	end_plain(put_plain(begin_plain(key, true), word), true);
+	return end_plain(put_plain(begin_plain(key, true), word), true);
 }

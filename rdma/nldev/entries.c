@@ -12,6 +12,7 @@ struct gathering {
 	struct entries *entries;
 	unsigned int table;
 	unsigned int empty_replies;
+	size_t last; /* where the latest entry lies */
 };
 
 void entries_add(struct entries *entries, const void *run, size_t length)
@@ -45,16 +46,20 @@ static int gather(const struct nlmsghdr *message, void *context)
 
 	if (entries->length) {
 		entries->seams = resize_array(entries->seams, entries->seam_count + 1,
-					      sizeof(size_t));
-		entries->seams[entries->seam_count++] = entries->length;
+					      sizeof(struct seam));
+		entries->seams[entries->seam_count++] = (struct seam){ gathering->last,
+								       entries->length };
 	}
+	attr_for_each_nested(entry, table)
+		gathering->last = entries->length +
+				  ((const char *)entry - (const char *)attr_data(table));
 	entries_add(entries, attr_data(table), attr_length(table));
 	return 0;
 }
 
 int entries_dump(struct entries *entries, struct nlmsghdr *request, unsigned int table)
 {
-	struct gathering gathering = { entries, table, 0 };
+	struct gathering gathering = { .entries = entries, .table = table };
 	int err;
 
 	*entries = (struct entries){ 0 };

@@ -14,7 +14,10 @@ struct entries {
 	char *run;
 	size_t length;
 	size_t capacity;
-	size_t *seams; /* where each reply after the first begins */
+	/* Where the entries lie between which one reply ended and the next began. */
+	struct seam {
+		size_t before, after;
+	} * seams;
 	size_t seam_count;
 };
 

@@ -12,8 +12,7 @@
 #include "resource/dump.h"
 #include "resource/types.h"
 
-/* Less than this came in one reply with room to spare, even if the kernel was short of memory. */
-#define SHORT_DUMP 2048
+#define SHORT_REPLY 2048
 
 #define NO_ID UINT64_MAX
 
@@ -146,29 +145,39 @@ static bool belongs_in_dump(const struct dump *dump, uint64_t id)
 	return print_style.detail >= 2 || attrs_uint(&reply, ATTR(RES_TYPE)) != QP_TYPE_DRIVER;
 }
 
-/*
- * A skip lies between two replies. Where the IDs there leave a gap, its ends
- * are asked for: that shows a skip even if as many objects came as went.
- */
-static bool skips_at_a_seam(const struct dump *dump, const struct entries *entries)
+/* Calls @test for each seam between two replies at which the IDs leave a gap. */
+static bool any_gap(const struct dump *dump, const struct entries *entries,
+		    bool (*test)(const struct dump *dump, uint64_t before, uint64_t after))
 {
-	const struct nlattr *previous = NULL;
-	size_t seam = 0;
+	for (size_t i = 0; i < entries->seam_count; i++) {
+		const struct seam *seam = &entries->seams[i];
+		uint64_t before = id_of(dump->kind, (const void *)(entries->run + seam->before));
+		uint64_t after = id_of(dump->kind, (const void *)(entries->run + seam->after));
 
-	attr_for_each(entry, entries->run, entries->length) {
-		if (seam < entries->seam_count &&
-		    (const char *)entry == entries->run + entries->seams[seam]) {
-			uint64_t before = previous ? id_of(dump->kind, previous) : NO_ID;
-			uint64_t after = id_of(dump->kind, entry);
-
-			seam++;
-			if (before < after && after <= UINT32_MAX && after - before > 1 &&
-			    (belongs_in_dump(dump, before + 1) || belongs_in_dump(dump, after - 1)))
-				return true;
-		}
-		previous = entry;
+		if (after != before + 1 && (!test || test(dump, before, after)))
+			return true;
 	}
 	return false;
+}
+
+/* This shows a skip even if as many objects came as went. */
+static bool has_object_at_an_end(const struct dump *dump, uint64_t before, uint64_t after)
+{
+	return dump->kind->id && before < after && after <= UINT32_MAX &&
+	       (belongs_in_dump(dump, before + 1) || belongs_in_dump(dump, after - 1));
+}
+
+/*
+ * A skip lies between two replies, or after a last one that was full. The
+ * kernel fills 32 KiB or, when it is short of memory, a page.
+ */
+static bool cannot_have_skipped(const struct dump *dump, const struct entries *entries)
+{
+	size_t last = entries->length -
+		      (entries->seam_count ? entries->seams[entries->seam_count - 1].after : 0);
+
+	return (last < SHORT_REPLY || (last > 8192 && last < NETLINK_READ_SIZE - 4096)) &&
+	       !any_gap(dump, entries, NULL);
 }
 
 /* Adds one more dump to @entries. Returns whether still another could help. */
@@ -181,7 +190,7 @@ static bool dump_again(const struct dump *dump, struct entries *entries, uint64_
 	int err = entries_dump(&pass, dump_request(dump), dump->kind->table);
 
 	*count = count_objects(dump);
-	skips = !err && dump->kind->id && skips_at_a_seam(dump, &pass);
+	skips = !err && any_gap(dump, &pass, has_object_at_an_end);
 	entries_add(entries, pass.run, pass.length);
 	entries_free(&pass);
 	filled_gap = merge(dump->kind, entries, start).filled_gap;
@@ -195,17 +204,18 @@ int dump_whole(const struct dump *dump, struct entries *entries)
 	bool has_ids = (kind->id || kind->number) && !dump->raw;
 	uint64_t count_before = has_ids ? count_objects(dump) : 0, count;
 	int err = entries_dump(entries, dump_request(dump), kind->table);
-	bool shows_churn;
+	bool is_whole, shows_churn;
 
 	if (!has_ids)
 		return err;
+	is_whole = cannot_have_skipped(dump, entries);
 	shows_churn = !is_ascending(kind, entries) && merge(kind, entries, 0).had_repeats;
-	if (err || entries->length < SHORT_DUMP)
+	if (err || is_whole)
 		return err;
 
 	count = count_objects(dump);
 	shows_churn = shows_churn || count != count_before ||
-		      (kind->id && skips_at_a_seam(dump, entries));
+		      any_gap(dump, entries, has_object_at_an_end);
 	for (int passes = 1; shows_churn && passes < DUMP_MAX_PASSES; passes++)
 		shows_churn = dump_again(dump, entries, &count);
 	return 0;
