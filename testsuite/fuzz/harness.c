@@ -19,7 +19,7 @@ char *run_words(int argc, char **argv, int *status)
 
 	/* Only this makes getopt forget a bundle that it was in the middle of. */
 	optind = 0;
-	getopt(1, (char *[]){ argv[0], NULL }, "-");
+	(void)getopt(1, (char *[]){ argv[0], NULL }, "-");
 
 	world_output = open_memstream(&text, &size);
 	*status = rdma_main(argc, argv);

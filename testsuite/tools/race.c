@@ -39,6 +39,8 @@ static double run(struct runner *runner, const posix_spawn_file_actions_t *quiet
 	int status;
 	pid_t pid;
 
+	if (!runner->words[0])
+		errx(2, "a command is missing");
 	if (posix_spawnp(&pid, runner->words[0], quietly, NULL, runner->words, environ) ||
 	    wait4(pid, &status, 0, &usage) < 0 || status)
 		errx(1, "%s failed", runner->words[0]);
