@@ -114,9 +114,10 @@ setup_file()
 	start_until ready many hold rxe1 rc 700
 	strace -o calls -e trace=socket,sendto,recvmsg,openat,write rdma resource show qp >listed
 	equal "$(grep -c "pid $started " listed)" 700
-	equal "$(grep -c '^socket' calls) $(grep -c '^sendto' calls)" '1 3'
+	# The device list, and a count and a dump for each device.
+	equal "$(grep -c '^socket' calls) $(grep -c '^sendto' calls)" '1 5'
 	equal "$(grep -c '/comm"' calls)" 4
-	[ "$(grep -c '^recvmsg' calls)" -lt 16 ]
+	[ "$(grep -c '^recvmsg' calls)" -lt 18 ]
 	[ "$(grep -c '^write' calls)" -le 2 ]
 	same <<<'resource show qp'
 }

@@ -50,14 +50,15 @@ has_left_nothing()
 	read -r a b < <(ip -j -6 address | jq -r 'map(select(.ifname | test("veth"))) |
 		sort_by(.ifname) | map(.addr_info[0].local) | join(" ")')
 	prints "$a>$b, $a>$b" seen all 'select(.method == 1) | "\(.sgid)>\(.dgid)"'
-	grep -qE "^[0-9:]{8}\.[0-9]{6} rxe0/1 gsi rx $b > $a SA GetResp PathRecord tid 0x\w{16} latency \S+ status 0x000c \(" text.out
+	# At the responder: the requester may get its reply before its own send has completed.
+	grep -qE "^[0-9:]{8}\.[0-9]{6} rxe1/1 gsi tx $b > $a SA GetResp PathRecord tid 0x\w{16} latency \S+ status 0x000c \(" text.out
 	equal "$(<all.err)" $'listening on all links via bpf\n4 shown, 0 dropped'
 }
 
 @test "a refused connection is explained in one line, live and from its file" {
-	start_until listening live rdma snoop mad link rxe0 count 2
+	start_until listening live rdma snoop mad link rxe1 count 2
 	echo "$started" >live.pid
-	snoop file link rxe0 count 2 write saved
+	snoop file link rxe1 count 2 write saved
 	run ! rping -c -I 10.9.0.1 -a 10.9.0.2 -p 4420 -C 1
 	wait "$(<live.pid)"
 	wait "$started"
