@@ -90,8 +90,10 @@ static bool parse_address(struct address *address, char *text)
 	*address = (struct address){ .family = AF_INET, .prefix_bits = 32 };
 	if (strchr(host, ':')) {
 		*address = (struct address){ .family = AF_INET6, .prefix_bits = 128 };
-		if (host[0] == '[' && host[length - 1] == ']')
-			host++ [length - 1] = '\0';
+		if (host[0] == '[' && host[length - 1] == ']') {
+			host[length - 1] = '\0';
+			host++;
+		}
 		host[strcspn(host, "%")] = '\0';
 	}
 	bits = text;

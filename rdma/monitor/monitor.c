@@ -78,10 +78,10 @@ static int look(void)
 	const struct devices *devices;
 
 	clients_look();
+	devices_forget();
 	if (monitor.subjects & (DEVICES | LINKS) && device_events_look(false))
 		return -1;
 	if (monitor.subjects & LINKS) {
-		devices_forget();
 		devices = devices_get();
 		if (!devices)
 			return -1;

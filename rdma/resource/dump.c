@@ -145,7 +145,7 @@ static bool belongs_in_dump(const struct dump *dump, uint64_t id)
 	return print_style.detail >= 2 || attrs_uint(&reply, ATTR(RES_TYPE)) != QP_TYPE_DRIVER;
 }
 
-/* Calls @test for each seam between two replies at which the IDs leave a gap. */
+/* Whether the IDs leave a gap between two replies that passes @test, if there is one. */
 static bool any_gap(const struct dump *dump, const struct entries *entries,
 		    bool (*test)(const struct dump *dump, uint64_t before, uint64_t after))
 {
