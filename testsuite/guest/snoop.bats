@@ -186,6 +186,17 @@ has_left_nothing()
 		"$shown shown, $dropped dropped, 0 other packets skipped"
 }
 
+@test "preempted tracepoints do not cost a flood its MADs" {
+	kernel_is_at_least 6.13 || skip 'this kernel does not preempt tracepoints'
+	snoop flood write saved
+	refused_get -n 3000 -w 4
+	finish flood
+	read -r shown _ dropped _ < <(tail -n 1 flood.err)
+	equal $((shown + dropped)) 12000
+	# A stand-in can be preempted too. Without them, about ten are lost.
+	[ "$dropped" -le 1 ] || equal "$dropped" 0
+}
+
 @test "duration ends a capture, and a failed write does too" {
 	prints $'listening on rxe0 via bpf\n0 shown, 0 dropped' rdma snoop mad link rxe0 duration 0.1 via bpf
 	start_until listening full sh -c 'exec rdma snoop mad >/dev/full'

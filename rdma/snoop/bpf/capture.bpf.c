@@ -46,6 +46,7 @@ struct call {
 	struct ib_ah *ah;
 	struct rdma_ah_attr *ah_attr;
 	struct ib_mad_send_buf *shown_local;
+	bool has_seen_completion;
 };
 
 struct {
@@ -81,6 +82,34 @@ static __always_inline struct call *current_call(bool create)
 		return call;
 	bpf_map_update_elem(&calls, &task, &none, BPF_ANY);
 	return bpf_map_lookup_elem(&calls, &task);
+}
+
+/*
+ * Where tracepoints can be preempted, the kernel skips a program that another
+ * task was running on the same CPU. A stand-in then runs after each, for the
+ * completions that the first did not see.
+ */
+static __always_inline void relieve_stand_in(void)
+{
+	struct capture_control *settings = get_control();
+	struct call *call = settings && settings->has_stand_ins ? current_call(true) : NULL;
+
+	if (call)
+		call->has_seen_completion = true;
+}
+
+static __always_inline bool must_stand_in(void)
+{
+	struct capture_control *settings = get_control();
+	struct call *call = current_call(false);
+
+	if (call && call->has_seen_completion) {
+		call->has_seen_completion = false;
+		return false;
+	}
+	if (settings)
+		__sync_fetch_and_add(&settings->stood_in, 1);
+	return true;
 }
 
 static __always_inline bool is_wanted(struct sighting *seen, struct ib_qp *qp)
@@ -202,8 +231,7 @@ static __always_inline void report_receive(struct sighting *seen, struct ib_qp *
 		push_received(seen, wc, MAD_SIZE, length);
 }
 
-SEC("raw_tp/ib_mad_recv_done_handler")
-int received(struct bpf_raw_tracepoint_args *context)
+static __always_inline void receive_completed(struct bpf_raw_tracepoint_args *context)
 {
 	struct ib_mad_qp_info *qp_info = (void *)context->args[0];
 	struct ib_wc *wc = (void *)context->args[1];
@@ -216,6 +244,21 @@ int received(struct bpf_raw_tracepoint_args *context)
 
 	report_receive(&seen, BPF_CORE_READ(qp_info, qp), wc,
 		       BPF_CORE_READ(wc, byte_len) - GRH_SIZE);
+}
+
+SEC("raw_tp/ib_mad_recv_done_handler")
+int received(struct bpf_raw_tracepoint_args *context)
+{
+	receive_completed(context);
+	relieve_stand_in();
+	return 0;
+}
+
+SEC("raw_tp/ib_mad_recv_done_handler")
+int received_stand_in(struct bpf_raw_tracepoint_args *context)
+{
+	if (must_stand_in())
+		receive_completed(context);
 	return 0;
 }
 
@@ -289,8 +332,7 @@ static __always_inline void report_send(struct ib_mad_send_buf *send, enum mad_e
 }
 
 /* Once for each segment and retry. Cancelling a send never changes this status. */
-SEC("raw_tp/ib_mad_send_done_handler")
-int sent(struct bpf_raw_tracepoint_args *context)
+static __always_inline void send_completed(struct bpf_raw_tracepoint_args *context)
 {
 	struct ib_mad_send_wr_private *request = (void *)context->args[0];
 	struct ib_wc *wc = (void *)context->args[1];
@@ -298,6 +340,21 @@ int sent(struct bpf_raw_tracepoint_args *context)
 
 	report_send(__builtin_preserve_access_index(&request->send_buf),
 		    status == IB_WC_SUCCESS ? MAD_EVENT_MAD : MAD_EVENT_SEND_ERROR, status, false);
+}
+
+SEC("raw_tp/ib_mad_send_done_handler")
+int sent(struct bpf_raw_tracepoint_args *context)
+{
+	send_completed(context);
+	relieve_stand_in();
+	return 0;
+}
+
+SEC("raw_tp/ib_mad_send_done_handler")
+int sent_stand_in(struct bpf_raw_tracepoint_args *context)
+{
+	if (must_stand_in())
+		send_completed(context);
 	return 0;
 }
 

@@ -5,11 +5,13 @@
 #include <sys/stat.h>
 
 #include "diag.h"
+#include "kernel_version.h"
 #include "snoop/bpf/hooks.h"
 #include "snoop/bpf/libbpf.h"
 
 enum hook_kind {
 	RAW_TRACEPOINT,
+	STAND_IN, /* a second program on a raw tracepoint */
 	TRACEPOINT,
 	ENTRY,
 	RETURN,
@@ -44,7 +46,9 @@ static const struct hook {
 	{ "receive_handled", ENTRY, "ib_umad", "recv_handler",
 	  "replies to local SMPs will not show" },
 	{ "sent", RAW_TRACEPOINT, NULL, "ib_mad_send_done_handler", NULL },
+	{ "sent_stand_in", STAND_IN, NULL, "ib_mad_send_done_handler", NULL },
 	{ "received", RAW_TRACEPOINT, NULL, "ib_mad_recv_done_handler", NULL },
+	{ "received_stand_in", STAND_IN, NULL, "ib_mad_recv_done_handler", NULL },
 };
 
 static struct bpf_object *programs;
@@ -71,7 +75,7 @@ static struct bpf_link *attach(const struct hook *hook)
 	struct bpf_link *link;
 	char symbol[64];
 
-	if (hook->kind == RAW_TRACEPOINT)
+	if (hook->kind == RAW_TRACEPOINT || hook->kind == STAND_IN)
 		return libbpf.bpf_program__attach_raw_tracepoint(program, hook->point);
 	if (hook->kind == TRACEPOINT)
 		return libbpf.bpf_program__attach_tracepoint(program, "ib_mad", hook->point);
@@ -120,10 +124,18 @@ static void follow_module(size_t index)
 		attach_or_explain(index);
 }
 
+/* Tracepoints cannot be preempted in Linux 6.12, and can in 7.3. */
+bool hooks_need_stand_ins(void)
+{
+	return kernel_is_at_least(6, 13);
+}
+
 int hooks_attach(struct bpf_object *object)
 {
 	programs = object;
 	for (size_t i = 0; i < ARRAY_SIZE(hooks); i++) {
+		if (hooks[i].kind == STAND_IN && !hooks_need_stand_ins())
+			continue;
 		if (hooks[i].module)
 			follow_module(i);
 		else if (attach_or_explain(i))

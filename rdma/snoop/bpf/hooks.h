@@ -3,7 +3,11 @@
 #ifndef SNOOP_BPF_HOOKS_H
 #define SNOOP_BPF_HOOKS_H
 
+#include <stdbool.h>
+
 struct bpf_object;
+
+bool hooks_need_stand_ins(void);
 
 /* Call hooks_detach() even if this fails. */
 int hooks_attach(struct bpf_object *object);

@@ -10,7 +10,9 @@
 
 struct capture_control {
 	__u64 dropped;
+	__u64 stood_in;
 	struct mad_filter filter;
+	__u8 has_stand_ins;
 };
 
 #endif

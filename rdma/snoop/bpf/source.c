@@ -61,7 +61,8 @@ static int explain_load_failure(int err)
 
 static int load_programs(const struct mad_filter *filter)
 {
-	const struct capture_control control = { .filter = *filter };
+	const struct capture_control control = { .filter = *filter,
+						 .has_stand_ins = hooks_need_stand_ins() };
 
 	capture.object = libbpf.bpf_object__open_mem(capture_object,
 						     capture_object_end - capture_object, NULL);
@@ -123,10 +124,11 @@ static uint64_t times_skipped(const char *name)
 
 static uint64_t bpf_dropped(void)
 {
+	uint64_t skipped = times_skipped("sent") + times_skipped("received");
 	struct capture_control control = { 0 };
 
 	libbpf.bpf_map_lookup_elem(map_fd("control"), &only_key, &control);
-	return control.dropped + times_skipped("sent") + times_skipped("received");
+	return control.dropped + skipped - MIN(skipped, control.stood_in);
 }
 
 const struct source bpf_source = {
