@@ -115,6 +115,11 @@ trace_settings()
 	cd /sys/kernel/tracing && cat set_event tracing_on current_tracer trace_clock && ls instances
 }
 
+rpcrdma_told()
+{
+	[[ $(story clients 'rpcrdma dev rxe2' | sed 's/CLIENT_//g') =~ $1 ]]
+}
+
 @test "clients follows an NFS mount whose device is deleted, and leaves nothing behind" {
 	before=$(trace_settings)
 	add_link 2
@@ -128,9 +133,11 @@ trace_settings()
 	told clients 'CLIENT_ADD.*rdma_cm dev rxe2'
 	equal "$(story clients rdma_cm)" 'CLIENT_REMOVE CLIENT_ADD'
 	if kernel_is_at_least 6.12; then
-		told clients 'CLIENT_ADD.*rpcrdma dev rxe2'
-		life='REGISTER REGISTER REMOVE WAIT UNREGISTER UNREGISTER DRAINED REMOVED ADD'
-		contains "$(story clients 'rpcrdma dev rxe2' | sed 's/CLIENT_//g')" "$life"
+		await rpcrdma_told 'REMOVED ADD'
+		rpcrdma_told 'REGISTER REGISTER REMOVE (.*) REMOVED ADD' || { cat clients.out; false; }
+		# The connections race with the removal, which waits only if one is left.
+		during=$(xargs -n 1 <<<"${BASH_REMATCH[1]}" | sort | xargs)
+		[ "$during" = 'UNREGISTER UNREGISTER' ] || equal "$during" 'DRAINED UNREGISTER UNREGISTER WAIT'
 		told clients 'CLIENT_UNREGISTER.*rxe2 connection 1$'
 	else
 		told clients "rpcrdma's events will not show"
