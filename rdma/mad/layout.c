@@ -1,92 +1,146 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <endian.h>
+#include <string.h>
+
 #include "bytes.h"
+#include "diag.h"
 #include "mad/layout.h"
 
-struct walk {
-	uint64_t components;
-	unsigned int component;
-	bool brief_only;
-	void (*visit)(const struct mad_value *value);
+/* Where a field lies, counted from the start of the outermost layout. */
+struct place {
+	const struct mad_field *field;
+	uint64_t components;	   /* its bits in a mask */
+	uint16_t part, first, end; /* bytes: its own layout's first, and its own range */
+	uint8_t shift, spare_bits; /* of a word: below the field, and above it once shifted */
+	bool is_chosen;
 };
 
-/* No field of the specification straddles more than eight bytes. */
-static uint64_t read_bits(const uint8_t *bytes, size_t offset, size_t bits)
-{
-	size_t end = offset + bits;
-	uint64_t number = get_be(bytes + offset / 8, (end + 7) / 8 - offset / 8) >> (-end % 8);
+struct places {
+	struct place *list;
+	size_t count;
+};
 
-	return bits < 64 ? number & ((1ULL << bits) - 1) : number;
+/* A layout, worked out once: no reserved fields, and the nested ones in line. */
+struct plan {
+	const struct mad_field *layout;
+	struct places all, brief;
+	struct plan *next;
+};
+
+static void add_place(struct places *places, struct place place)
+{
+	places->list = resize_array(places->list, places->count + 1, sizeof(place));
+	places->list[places->count++] = place;
 }
 
-static bool is_selected(const struct walk *walk, const struct mad_field *field)
+static uint64_t components_of(const struct mad_field *field, unsigned int first)
 {
-	unsigned int count = MAX(1 + field->more_components, 1);
-
-	if (walk->components == MAD_EVERY_COMPONENT)
-		return field->brief || !walk->brief_only;
-	return walk->component < 64 && walk->components >> walk->component & ((1ULL << count) - 1);
+	return first < 64 ? ((1ULL << MAX(1 + field->more_components, 1)) - 1) << first : 0;
 }
 
-/* Most fields are not on the one line, so the way past them is remembered. */
-static const struct mad_field *next_brief(const struct mad_field *field, size_t *offset)
+static void add_fields(struct plan *plan, const struct mad_field *field, size_t part, size_t limit,
+		       unsigned int *component)
 {
-	static struct leap {
-		const struct mad_field *from, *to;
-		size_t bits;
-	} leaps[1024];
-	struct leap *leap = &leaps[(uintptr_t)field / sizeof(*field) % ARRAY_SIZE(leaps)];
+	for (size_t bit = part * 8; field->type != MAD_END; bit += field->bits, field++) {
+		size_t end = bit + field->bits;
+		const struct place place = {
+			.field = field,
+			.components = components_of(field, *component),
+			.part = part,
+			.first = bit / 8,
+			.end = (end + 7) / 8,
+			.shift = -end % 8,
+			.spare_bits = -field->bits & 63,
+			.is_chosen = field->choose,
+		};
 
-	if (leap->from != field) {
-		*leap = (struct leap){ .from = field };
-		for (; field->bits && !field->brief && field->type != MAD_NESTED; field++)
-			leap->bits += field->bits;
-		leap->to = field;
-	}
-	*offset += leap->bits;
-	return leap->to;
-}
-
-static void walk_fields(struct walk *walk, const struct mad_field *field, const uint8_t *bytes,
-			size_t length)
-{
-	for (size_t offset = 0; field->type != MAD_END; offset += field->bits, field++) {
-		size_t start;
-
-		/* A query's mask often has no bit left. */
-		if (walk->components != MAD_EVERY_COMPONENT &&
-		    (walk->component >= 64 || !(walk->components >> walk->component)))
+		if (end > limit * 8)
 			return;
-		if (walk->brief_only && walk->components == MAD_EVERY_COMPONENT) {
-			field = next_brief(field, &offset);
-			if (field->type == MAD_END)
-				return;
-		}
-		start = offset / 8;
-		if (field->type == MAD_NESTED && start < length) {
-			walk_fields(walk, field->inner ?: field->choose(bytes, length),
-				    bytes + start, MIN(length - start, field->bits / 8U));
+		if (field->inner) {
+			add_fields(plan, field->inner, place.first, place.end, component);
 			continue;
 		}
-		if (offset + field->bits > length * 8)
-			return;
-		if (field->type != MAD_RESERVED && is_selected(walk, field))
-			walk->visit(&(struct mad_value){
-				.field = field,
-				.part = bytes,
-				.bytes = bytes + start,
-				.number = field->bits <= 64 ?
-						  read_bits(bytes, offset, field->bits) :
-						  0,
-			});
-		walk->component += 1 + field->more_components;
+		*component += 1 + field->more_components;
+		if (field->type != MAD_RESERVED)
+			add_place(&plan->all, place);
+		if (field->brief || field->choose)
+			add_place(&plan->brief, place);
 	}
+}
+
+static struct plan *make_plan(const struct mad_field *layout)
+{
+	struct plan *plan = zeroed(sizeof(*plan));
+	unsigned int component = 0;
+
+	plan->layout = layout;
+	add_fields(plan, layout, 0, UINT16_MAX, &component);
+	return plan;
+}
+
+static const struct plan *plan_of(const struct mad_field *layout)
+{
+	static struct plan *chains[127];
+	struct plan **link = &chains[(uintptr_t)layout % ARRAY_SIZE(chains)];
+
+	while (*link && (*link)->layout != layout)
+		link = &(*link)->next;
+	if (!*link)
+		*link = make_plan(layout);
+	return *link;
+}
+
+/* No field of the specification straddles more than eight bytes. */
+static uint64_t read_bits(const uint8_t *bytes, const struct place *place)
+{
+	uint64_t word;
+
+	if (place->end >= sizeof(word)) {
+		memcpy(&word, bytes + place->end - sizeof(word), sizeof(word));
+		word = be64toh(word);
+	} else {
+		word = get_be(bytes + place->first, place->end - place->first);
+	}
+	return word >> place->shift & UINT64_MAX >> place->spare_bits;
+}
+
+static void walk_chosen(const struct mad_part *part, const struct place *place, bool brief_only,
+			void (*visit)(const struct mad_value *value))
+{
+	if (place->first < part->length)
+		mad_walk(&(struct mad_part){ place->field->choose(part->bytes + place->part,
+								  part->length - place->part),
+					     part->bytes + place->first,
+					     MIN(part->length, place->end) - place->first,
+					     MAD_EVERY_COMPONENT },
+			 brief_only, visit);
 }
 
 void mad_walk(const struct mad_part *part, bool brief_only,
 	      void (*visit)(const struct mad_value *value))
 {
-	struct walk walk = { part->components, 0, brief_only, visit };
+	bool is_masked = part->components != MAD_EVERY_COMPONENT;
+	uint64_t wanted = part->components;
+	const struct places *places;
+	const struct plan *plan;
 
-	if (part->layout)
-		walk_fields(&walk, part->layout, part->bytes, part->length);
+	if (!part->layout || !part->length)
+		return;
+	plan = plan_of(part->layout);
+	places = brief_only && !is_masked ? &plan->brief : &plan->all;
+
+	for (size_t i = 0; i < places->count; i++) {
+		const struct place *place = &places->list[i];
+
+		if (is_masked && !(place->components & wanted)) {
+			if (place->components > wanted)
+				return;
+		} else if (place->is_chosen) {
+			walk_chosen(part, place, brief_only, visit);
+		} else if (place->end <= part->length) {
+			visit(&(struct mad_value){ place->field, part->bytes + place->part,
+						   part->bytes + place->first,
+						   read_bits(part->bytes, place) });
+		}
+	}
 }

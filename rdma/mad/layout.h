@@ -27,7 +27,8 @@ enum mad_type {
 };
 
 struct mad_field {
-	const char *name;
+	char name[40]; /* in place, so that it is copied in one move */
+	uint8_t name_length;
 	uint16_t bits;
 	uint8_t type;
 	bool brief; /* belongs on the one line */

@@ -161,7 +161,20 @@ static void show_path(const struct mad_value *value)
 	print_array_end("");
 }
 
-static void print_value(const struct mad_value *value)
+static __always_inline void print_name(const struct mad_field *field)
+{
+	char *to;
+
+	if (print_style.json) {
+		json_key(field->name);
+		return;
+	}
+	to = memcpy(out_room(sizeof(field->name)), field->name, sizeof(field->name));
+	to[field->name_length] = ' ';
+	out_written_to(to + field->name_length + 1);
+}
+
+static __always_inline void print_value(const struct mad_value *value)
 {
 	static void (*const show[])(const struct mad_value *value) = {
 		[MAD_DECIMAL] = show_decimal, [MAD_HEX] = show_hex,	[MAD_ENUM] = show_enum,
@@ -173,7 +186,7 @@ static void print_value(const struct mad_value *value)
 	if (value->field->type == MAD_SERVICE_ID) {
 		values_print_service(value->number);
 	} else {
-		print_label(value->field->name);
+		print_name(value->field);
 		show[value->field->type](value);
 	}
 }

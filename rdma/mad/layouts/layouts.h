@@ -6,16 +6,17 @@
 #include "mad/layout.h"
 
 /* clang-format off */
-#define FIELD(kind, text, width, ...) { .name = (text), .bits = (width), .type = (kind), __VA_ARGS__ }
+#define FIELD(kind, text, width, ...) \
+	{ .name = text, .name_length = sizeof(text) - 1, .bits = (width), .type = (kind), __VA_ARGS__ }
 #define DEC(text, width, ...) FIELD(MAD_DECIMAL, text, width, __VA_ARGS__)
 #define HEX(text, width, ...) FIELD(MAD_HEX, text, width, __VA_ARGS__)
 #define ENUM(text, width, table, ...) FIELD(MAD_ENUM, text, width, .names = (table), __VA_ARGS__)
 #define GID(text, ...) FIELD(MAD_GID, text, 128, __VA_ARGS__)
 #define KEY(text, width) FIELD(MAD_KEY, text, width)
 #define BYTES(text, count, ...) FIELD(MAD_BYTES, text, (count) * 8, __VA_ARGS__)
-#define NESTED(count, ...) FIELD(MAD_NESTED, NULL, (count) * 8, __VA_ARGS__)
-#define RESERVED(width) FIELD(MAD_RESERVED, NULL, width)
-#define END { 0 }
+#define NESTED(count, ...) FIELD(MAD_NESTED, "", (count) * 8, __VA_ARGS__)
+#define RESERVED(width) FIELD(MAD_RESERVED, "", width)
+#define END { .type = MAD_END }
 #define BRIEF .brief = true
 /* clang-format on */
 
