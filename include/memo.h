@@ -5,7 +5,7 @@
 
 #include "util.h"
 
-#define MEMO_KEY_WORDS 16
+#define MEMO_KEY_WORDS 9
 #define MEMO_TEXT_SIZE 128
 #define MEMO_SLOTS 256
 

@@ -5,11 +5,15 @@
 #include "print.h"
 #include "timestamp.h"
 
-static void put_three_digits(char *text, unsigned int number)
+#define DECADE(tens) \
+	tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
+
+static void put_two_digits(char *text, size_t number)
 {
-	text[0] = (char)('0' + number / 100);
-	text[1] = (char)('0' + number / 10 % 10);
-	text[2] = (char)('0' + number % 10);
+	static const char pairs[] = DECADE("0") DECADE("1") DECADE("2") DECADE("3") DECADE("4")
+		DECADE("5") DECADE("6") DECADE("7") DECADE("8") DECADE("9");
+
+	memcpy(text, pairs + 2 * number, 2);
 }
 
 /* The library's formatting is too slow for every line, so whole seconds are kept. */
@@ -40,8 +44,9 @@ void print_timestamp(uint64_t ns)
 	output.used += length;
 	fraction = out_claim(sizeof(".000000") - 1);
 	fraction[0] = '.';
-	put_three_digits(fraction + 1, microseconds / 1000);
-	put_three_digits(fraction + 4, microseconds % 1000);
+	put_two_digits(fraction + 1, microseconds / 10000);
+	put_two_digits(fraction + 3, microseconds / 100 % 100);
+	put_two_digits(fraction + 5, microseconds % 100);
 }
 
 void print_dated_timestamp(uint64_t ns)

@@ -75,12 +75,13 @@ static bool parse_transport(struct frame *frame, size_t claimed)
 	record->origin.qp = is_sent && from <= 1 ? from : to;
 	record->remote_qpn = is_sent ? to : from;
 	record->length = MIN(MIN(claimed - overhead, frame->captured), MAD_MAX_SIZE);
-	memset(record->data, 0, MAD_HEAD_SIZE);
 	/* For a length that it does not know, gcc picks an instruction that is slow to start. */
-	if (record->length == MAD_SIZE)
+	if (record->length == MAD_SIZE) {
 		memcpy(record->data, frame->at, MAD_SIZE);
-	else
+	} else {
+		memset(record->data, 0, MAD_HEAD_SIZE);
 		memcpy(record->data, frame->at, record->length);
+	}
 	/* A runt that was captured whole is shown as what it is. */
 	return record->length >= MAD_HEADER_SIZE || record->length == claimed - overhead;
 }

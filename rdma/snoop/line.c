@@ -120,10 +120,9 @@ static void print_subject(const void *sighting)
 	print_header(sighting);
 }
 
-static void put_address(uint64_t words[3], const struct mad_address *address)
+static uint64_t flags_of(const struct mad_address *address)
 {
-	memcpy(words, address->gid, sizeof(address->gid));
-	words[2] = (uint64_t)address->lid << 2 | !!address->has_gid << 1 | !!address->has_lid;
+	return !!address->has_gid << 1 | !!address->has_lid;
 }
 
 /* Who asks whom for what takes a third of a line's time, and few lines have anything new there. */
@@ -135,12 +134,19 @@ static void recall_subject(const struct sighting *sighting)
 	uint64_t key[MEMO_KEY_WORDS];
 	static struct memo memo;
 
-	key[0] = (uint64_t)origin->port << 16 | origin->qp << 8 | origin->direction;
+	/* The key has room for a name of the usual length. */
+	if (record->device_name[15]) {
+		print_subject(sighting);
+		return;
+	}
+	key[0] = (uint64_t)origin->port << 32 | origin->qp << 16 | origin->direction << 8 |
+		 flags_of(&record->source) << 2 | flags_of(&record->destination);
 	key[1] = (uint64_t)(mad_class_has_oui(mad_class(mad)) ? mad_oui(mad) : 0) << 32 |
 		 (uint64_t)mad_attr(mad) << 16 | mad_class(mad) << 8 | mad_method(mad);
-	put_address(key + 2, &record->source);
-	put_address(key + 5, &record->destination);
-	memcpy(key + 8, record->device_name, sizeof(record->device_name));
+	key[2] = (uint64_t)record->source.lid << 32 | record->destination.lid;
+	memcpy(key + 3, record->source.gid, 16);
+	memcpy(key + 5, record->destination.gid, 16);
+	memcpy(key + 7, record->device_name, 16);
 	memo_print(&memo, key, print_subject, sighting);
 }
 

@@ -94,7 +94,7 @@ static void warn_if_awaited(const struct request *request, uint64_t now_ns)
 	       PAIRING_MAX_REQUESTS);
 }
 
-static struct request *add(struct key key, uint64_t now_ns)
+static __always_inline struct request *add(struct key key, uint64_t now_ns)
 {
 	struct request *request = slot_of(++table->added);
 	unsigned int mark;
