@@ -11,6 +11,7 @@
 #define CAPTURE_MAX_INTERFACES 4096
 
 struct capture_interface {
+	uint64_t serial; /* from 1, through all of a file's sections */
 	unsigned int link_type;
 	char name[80]; /* "" if the file gives none */
 	uint8_t resolution;

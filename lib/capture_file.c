@@ -11,7 +11,7 @@
 #include "capture_file.h"
 #include "diag.h"
 
-#define READ_SIZE (CAPTURE_MAX_BLOCK / 128) /* little enough to stay in the nearest cache */
+#define READ_SIZE (CAPTURE_MAX_BLOCK / 32) /* little enough to stay in the cache */
 #define PCAP_MICROSECOND_MAGIC 0xa1b2c3d4
 #define PCAP_NANOSECOND_MAGIC 0xa1b23c4d
 #define PCAP_HEADER_SIZE 24
@@ -36,6 +36,7 @@ struct capture_file {
 	uint64_t drops; /* but for those that the interfaces hold */
 	struct capture_interface *interfaces;
 	size_t interface_count;
+	uint64_t interfaces_ever;
 	packet_handler *handler;
 	void *context;
 	size_t used;
@@ -91,7 +92,9 @@ static uint64_t to_ns(const struct capture_interface *interface, uint64_t ticks)
 {
 	unsigned int exponent = interface->resolution & ~BINARY_RESOLUTION;
 
-	if (interface->resolution & BINARY_RESOLUTION) {
+	if (interface->resolution == MICROSECONDS) {
+		ticks *= 1000;
+	} else if (interface->resolution & BINARY_RESOLUTION) {
 		/* Finer than a nanosecond is of no use, and would overflow. */
 		for (; exponent > 32; exponent--)
 			ticks >>= 1;
@@ -111,8 +114,9 @@ static struct capture_interface *add_interface(struct capture_file *file, unsign
 {
 	file->interfaces = resize_array(file->interfaces, file->interface_count + 1,
 					sizeof(*file->interfaces));
-	file->interfaces[file->interface_count] =
-		(struct capture_interface){ .link_type = link_type, .resolution = resolution };
+	file->interfaces[file->interface_count] = (struct capture_interface){
+		.serial = ++file->interfaces_ever, .link_type = link_type, .resolution = resolution
+	};
 	return &file->interfaces[file->interface_count++];
 }
 

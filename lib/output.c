@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -14,7 +13,7 @@
 
 struct output output;
 static int destination = STDOUT_FILENO;
-static int first_error;
+static _Atomic int first_error; /* a thread that does not print may ask */
 
 void out_init(void)
 {
@@ -106,25 +105,23 @@ void out_hex(uint64_t number)
 	out_written_to(put_digits(out_room(MAX_DIGITS), number, 16));
 }
 
-/* All eight at once: each digit is spread to a byte, and those above 9 move up to the letters. */
-static uint64_t hex_digits_of(uint32_t number)
-{
-	const uint64_t ones = 0x0101010101010101;
-	uint64_t digits = number;
-
-	digits = (digits | digits << 16) & 0x0000ffff0000ffff;
-	digits = (digits | digits << 8) & 0x00ff00ff00ff00ff;
-	digits = (digits | digits << 4) & 0xf * ones;
-	return htobe64(digits + '0' * ones + ((digits + 6 * ones) >> 4 & ones) * ('a' - '9' - 1));
-}
+/* clang-format off */
+#define HEX_ROW(high) high "0" high "1" high "2" high "3" high "4" high "5" high "6" high "7" \
+		      high "8" high "9" high "a" high "b" high "c" high "d" high "e" high "f"
+/* clang-format on */
 
 void out_padded_hex(uint64_t number, unsigned int digits)
 {
+	static const char pairs[] = HEX_ROW("0") HEX_ROW("1") HEX_ROW("2") HEX_ROW("3") HEX_ROW("4")
+		HEX_ROW("5") HEX_ROW("6") HEX_ROW("7") HEX_ROW("8") HEX_ROW("9") HEX_ROW("a")
+			HEX_ROW("b") HEX_ROW("c") HEX_ROW("d") HEX_ROW("e") HEX_ROW("f");
 	uint64_t first = number << (64 - 4 * digits);
-	uint64_t text[] = { hex_digits_of(first >> 32), hex_digits_of(first) };
+	char *to = out_room(16);
 
-	memcpy(out_room(sizeof(text)), text, sizeof(text));
-	output.used += digits;
+#pragma GCC unroll 8
+	for (size_t i = 0; i < 8; i++)
+		memcpy(to + 2 * i, pairs + 2 * (first >> (56 - 8 * i) & 0xff), 2);
+	out_written_to(to + digits);
 }
 
 void out_format(const char *format, ...)

@@ -31,7 +31,7 @@ bench:
 
 bench-read:
 	$(call prepare,check)
-	@$(MAKE) -s $(JOBS) all
+	@$(MAKE) -s $(JOBS) all tools
 	@testsuite/bench/read
 
 KERNEL := 6.12

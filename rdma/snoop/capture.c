@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <inttypes.h>
+#include <sys/stat.h>
 
 #include "diag.h"
 #include "loop.h"
@@ -7,34 +8,51 @@
 #include "snoop/capture.h"
 #include "snoop/file/writer.h"
 #include "snoop/line.h"
+#include "snoop/line_queue.h"
 #include "snoop/own_lid.h"
 #include "snoop/pairing.h"
 #include "snoop/reassembly.h"
 #include "snoop/summary.h"
+
+/* A short file is not worth a thread. */
+#define LINES_BEFORE_QUEUEING 1000
 
 struct capture {
 	const struct source *source;
 	const struct query *query;
 	uint64_t kept;
 	uint64_t first_ns;
+	bool never_waits; /* its input is a regular file */
+	bool is_queueing;
 	bool is_writing;
 	bool is_draining;
 	bool is_complete;
 	bool has_failed;
 };
 
-static void keep(struct capture *capture, const struct sighting *sighting)
+static void start_queueing(struct capture *capture)
+{
+	capture->is_queueing = line_queue_start();
+	if (capture->is_queueing)
+		capture->source->build_in(line_queue_record);
+}
+
+static void keep(struct capture *capture, struct sighting *sighting)
 {
 	const struct query *query = capture->query;
 
-	if (!query->write_path)
+	if (query->summary)
+		summary_count(sighting);
+	if (capture->is_queueing)
+		line_queue_add(sighting);
+	else if (!query->write_path)
 		line_print(sighting);
 	else if (writer_add(sighting->record))
 		capture->has_failed = true;
-	if (query->summary)
-		summary_count(sighting);
-	capture->kept++;
-	capture->is_complete = capture->kept == query->count || capture->has_failed || out_error();
+	if (++capture->kept == LINES_BEFORE_QUEUEING && capture->never_waits && !query->write_path)
+		start_queueing(capture);
+	capture->is_complete = capture->kept == query->count || capture->has_failed ||
+			       (!capture->never_waits && out_error());
 }
 
 /* A file's duration is in its own time. */
@@ -60,7 +78,7 @@ static bool take_record(struct mad_record *record, void *context)
 {
 	struct capture *capture = context;
 	const struct query *query = capture->query;
-	struct sighting sighting;
+	struct sighting own, *sighting = capture->is_queueing ? line_queue_sighting() : &own;
 
 	if (query->read_path && (is_past_duration(capture, record) || start_writing(capture))) {
 		capture->is_complete = true;
@@ -69,14 +87,14 @@ static bool take_record(struct mad_record *record, void *context)
 	if (!query->read_path)
 		own_lid_fill(record);
 
-	sighting.record = record;
+	sighting->record = record;
 	if (!query->write_path || query->summary) {
-		mad_dissect(&sighting.anatomy, record->data, record->length);
-		pairing_follow(&sighting);
-		reassembly_follow(&sighting);
+		mad_dissect(&sighting->anatomy, record->data, record->length);
+		pairing_follow(sighting);
+		reassembly_follow(sighting);
 	}
 	if (query_keeps(query, record))
-		keep(capture, &sighting);
+		keep(capture, sighting);
 
 	/* Under a flood a live source never runs dry, so the signals are looked at here too. */
 	return !capture->is_complete && (capture->is_draining || !loop_should_stop());
@@ -91,12 +109,14 @@ static int read_and_flush(struct capture *capture)
 	if (capture->is_writing && writer_flush(capture->source->dropped()))
 		capture->has_failed = true;
 	capture->has_failed |= result < 0;
-	return out_flush() || result || capture->is_complete || capture->has_failed;
+	if (!capture->never_waits)
+		out_flush();
+	return out_error() || result || capture->is_complete || capture->has_failed;
 }
 
 static void read_until_done(struct capture *capture)
 {
-	while (loop_wait(capture->source->fd()))
+	while (capture->never_waits ? !loop_should_stop() : loop_wait(capture->source->fd()))
 		if (read_and_flush(capture))
 			return;
 	capture->source->stop();
@@ -119,6 +139,13 @@ static void report(const struct capture *capture)
 		       source->dropped());
 }
 
+static bool is_regular_file(int fd)
+{
+	struct stat status;
+
+	return !fstat(fd, &status) && S_ISREG(status.st_mode);
+}
+
 static void capture_from_open_source(struct capture *capture)
 {
 	const struct query *query = capture->query;
@@ -131,7 +158,10 @@ static void capture_from_open_source(struct capture *capture)
 		if (query->duration_ns)
 			loop_stop_after(query->duration_ns);
 	}
+	capture->never_waits = query->read_path && is_regular_file(capture->source->fd());
 	read_until_done(capture);
+	line_queue_stop();
+	out_flush();
 	if (capture->is_writing && writer_close())
 		capture->has_failed = true;
 	/* After a failed write the count would be a guess. */

@@ -14,13 +14,14 @@ static struct {
 	struct capture_file *file;
 	record_handler *handler;
 	void *context;
+	union record_buffer *(*room)(void);
 	uint64_t skipped;
 	bool has_named_link_type;
 	bool is_stopped;
+	/* A record with only its link, and the interface that it was made for. */
+	union record_buffer blank;
+	uint64_t blank_serial;
 } reader;
-
-/* Copying a record is quicker than clearing one. */
-static union record_buffer blank;
 
 /* A device goes by its name: interfaces are numbered afresh in each section of a file. */
 static uint32_t index_of_name(const char *name)
@@ -48,12 +49,9 @@ static void read_link(struct mad_record *record, const struct capture_interface 
 		length = slash - interface->name;
 	}
 
-	/* Every pcap file has if0, and formatting that would take a tenth of the time. */
 	if (length)
 		memcpy(record->device_name, interface->name,
 		       MIN(length, sizeof(record->device_name) - 1));
-	else if (!number)
-		memcpy(record->device_name, "if0", sizeof("if0"));
 	else
 		snprintf(record->device_name, sizeof(record->device_name), "if%u", number);
 	record->origin.device_index = index_of_name(record->device_name);
@@ -91,15 +89,20 @@ static void read_comment(struct mad_record *record, const struct packet *packet)
 static bool take_packet(const struct packet *packet, const struct capture_interface *interface,
 			void *context __maybe_unused)
 {
-	union record_buffer buffer;
-	struct mad_record *record = &buffer.record;
+	union record_buffer own, *buffer = reader.room ? reader.room() : &own;
+	struct mad_record *record = &buffer->record;
 
-	*record = blank.record;
+	if (reader.blank_serial != interface->serial) {
+		reader.blank_serial = interface->serial;
+		reader.blank.record = (struct mad_record){ .origin.direction = MAD_PASSING };
+		read_link(&reader.blank.record, interface, packet->interface);
+	}
+	*record = reader.blank.record;
 	record->time_ns = packet->time_ns;
 	if (packet->direction == PACKET_INBOUND || packet->direction == PACKET_OUTBOUND)
 		record->origin.direction = packet->direction == PACKET_INBOUND ? MAD_RX : MAD_TX;
 
-	if (!frame_parse(&buffer, interface->link_type, packet->data, packet->length)) {
+	if (!frame_parse(buffer, interface->link_type, packet->data, packet->length)) {
 		if (!frame_knows(interface->link_type) && !reader.has_named_link_type) {
 			notice("Warning: link type %u is not one that carries MADs; skipping its packets.",
 			       interface->link_type);
@@ -108,7 +111,6 @@ static bool take_packet(const struct packet *packet, const struct capture_interf
 		reader.skipped++;
 		return true;
 	}
-	read_link(record, interface, packet->interface);
 	if (packet->comment)
 		read_comment(record, packet);
 	return reader.handler(record, reader.context);
@@ -117,7 +119,6 @@ static bool take_packet(const struct packet *packet, const struct capture_interf
 static int file_open(const struct query *query, record_handler *handler, void *context)
 {
 	memset(&reader, 0, sizeof(reader));
-	blank.record.origin.direction = MAD_PASSING;
 	reader.handler = handler;
 	reader.context = context;
 	reader.file = capture_file_open(query->read_path);
@@ -152,6 +153,11 @@ static uint64_t file_skipped(void)
 	return reader.skipped;
 }
 
+static void file_build_in(union record_buffer *(*room)(void))
+{
+	reader.room = room;
+}
+
 static void file_close(void)
 {
 	capture_file_close(reader.file);
@@ -164,5 +170,6 @@ const struct source file_source = {
 	.stop = file_stop,
 	.dropped = file_dropped,
 	.skipped = file_skipped,
+	.build_in = file_build_in,
 	.close = file_close,
 };
