@@ -36,20 +36,13 @@ static inline int mad_is_failure(const struct mad_origin *origin, const __u8 *he
 	       (mad_class(head) == MAD_CLASS_CM && mad_attr(head) == MAD_ATTR_CM_REJ);
 }
 
-/* @head is the MAD's first MAD_HEAD_SIZE bytes. */
-static inline __attribute__((always_inline)) int mad_filter_keeps(const struct mad_filter *filter,
-								  const struct mad_origin *origin,
-								  const __u8 *head)
+/* The tests that need only @head, the MAD's first MAD_HEAD_SIZE bytes, and the event. */
+static inline __attribute__((always_inline)) int mad_filter_keeps_content(
+	const struct mad_filter *filter, const struct mad_origin *origin, const __u8 *head)
 {
 	__u32 tests = filter->tests;
 
 	if ((mad_class(head) ^ filter->class) & filter->class_mask)
-		return 0;
-	if (tests & MAD_FILTER_DEVICE && origin->device_index != filter->device_index)
-		return 0;
-	if (tests & MAD_FILTER_PORT && origin->port != filter->port)
-		return 0;
-	if (tests & MAD_FILTER_QP && origin->qp != filter->qp)
 		return 0;
 	if (tests & MAD_FILTER_VERSION && mad_class_version(head) != filter->version)
 		return 0;
@@ -59,6 +52,25 @@ static inline __attribute__((always_inline)) int mad_filter_keeps(const struct m
 	    (!mad_class_has_oui(mad_class(head)) || mad_oui(head) != filter->oui))
 		return 0;
 	return !(tests & MAD_FILTER_ERRORS) || mad_is_failure(origin, head);
+}
+
+static inline __attribute__((always_inline)) int mad_filter_keeps_place(
+	const struct mad_filter *filter, const struct mad_origin *origin)
+{
+	__u32 tests = filter->tests;
+
+	if (tests & MAD_FILTER_DEVICE && origin->device_index != filter->device_index)
+		return 0;
+	if (tests & MAD_FILTER_PORT && origin->port != filter->port)
+		return 0;
+	return !(tests & MAD_FILTER_QP) || origin->qp == filter->qp;
+}
+
+static inline int mad_filter_keeps(const struct mad_filter *filter, const struct mad_origin *origin,
+				   const __u8 *head)
+{
+	return mad_filter_keeps_content(filter, origin, head) &&
+	       mad_filter_keeps_place(filter, origin);
 }
 
 #endif

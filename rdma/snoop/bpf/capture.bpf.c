@@ -112,16 +112,31 @@ static __always_inline bool must_stand_in(void)
 	return true;
 }
 
-static __always_inline bool is_wanted(struct sighting *seen, struct ib_qp *qp)
+/* Each read of the kernel's memory is a call, so the MAD itself comes first. */
+static __always_inline bool has_wanted_content(struct sighting *seen)
 {
 	struct capture_control *settings = get_control();
-	/* BPF_CORE_READ(seen->device, ...) would look for struct sighting in the kernel. */
-	struct ib_device *device = seen->device;
 
-	seen->origin.device_index = BPF_CORE_READ(device, index);
-	seen->origin.qp = BPF_CORE_READ(qp, qp_type) != IB_QPT_SMI;
 	return settings && !bpf_probe_read_kernel(seen->head, sizeof(seen->head), seen->mad) &&
-	       mad_filter_keeps(&settings->filter, &seen->origin, seen->head);
+	       mad_filter_keeps_content(&settings->filter, &seen->origin, seen->head);
+}
+
+static __always_inline bool has_wanted_place(struct sighting *seen, struct ib_device *device,
+					     __u32 port, struct ib_qp *qp)
+{
+	struct capture_control *settings = get_control();
+
+	seen->device = device;
+	seen->origin.device_index = BPF_CORE_READ(device, index);
+	seen->origin.port = port;
+	seen->origin.qp = BPF_CORE_READ(qp, qp_type) != IB_QPT_SMI;
+	return settings && mad_filter_keeps_place(&settings->filter, &seen->origin);
+}
+
+static __always_inline bool is_wanted_of_agent(struct sighting *seen, struct ib_mad_agent *agent)
+{
+	return has_wanted_place(seen, BPF_CORE_READ(agent, device), BPF_CORE_READ(agent, port_num),
+				BPF_CORE_READ(agent, qp));
 }
 
 static __always_inline __u32 port_capabilities(const struct sighting *seen)
@@ -220,11 +235,9 @@ static __always_inline void push_received(const struct sighting *seen, struct ib
 	bpf_ringbuf_submit(record, 0);
 }
 
-static __always_inline void report_receive(struct sighting *seen, struct ib_qp *qp,
-					   struct ib_wc *wc, __u64 length)
+static __always_inline void report_receive(const struct sighting *seen, struct ib_wc *wc,
+					   __u64 length)
 {
-	if (!is_wanted(seen, qp))
-		return;
 	if (is_large(seen))
 		push_received(seen, wc, MAD_MAX_SIZE, length);
 	else
@@ -235,15 +248,13 @@ static __always_inline void receive_completed(struct bpf_raw_tracepoint_args *co
 {
 	struct ib_mad_qp_info *qp_info = (void *)context->args[0];
 	struct ib_wc *wc = (void *)context->args[1];
-	struct sighting seen = {
-		.origin = { .port = BPF_CORE_READ(qp_info, port_priv, port_num),
-			    .direction = MAD_RX },
-		.device = BPF_CORE_READ(qp_info, port_priv, device),
-		.mad = (void *)context->args[2],
-	};
+	struct sighting seen = { .origin.direction = MAD_RX, .mad = (void *)context->args[2] };
 
-	report_receive(&seen, BPF_CORE_READ(qp_info, qp), wc,
-		       BPF_CORE_READ(wc, byte_len) - GRH_SIZE);
+	if (has_wanted_content(&seen) &&
+	    has_wanted_place(&seen, BPF_CORE_READ(qp_info, port_priv, device),
+			     BPF_CORE_READ(qp_info, port_priv, port_num),
+			     BPF_CORE_READ(qp_info, qp)))
+		report_receive(&seen, wc, BPF_CORE_READ(wc, byte_len) - GRH_SIZE);
 }
 
 SEC("raw_tp/ib_mad_recv_done_handler")
@@ -313,17 +324,14 @@ static __always_inline void push_sent(const struct sighting *seen, struct ib_mad
 static __always_inline void report_send(struct ib_mad_send_buf *send, enum mad_event event,
 					int error, bool is_local)
 {
-	struct ib_mad_agent *agent = BPF_CORE_READ(send, mad_agent);
 	struct sighting seen = {
-		.origin = { .port = BPF_CORE_READ(agent, port_num),
-			    .direction = MAD_TX,
-			    .event = event },
-		.device = BPF_CORE_READ(agent, device),
+		.origin = { .direction = MAD_TX, .event = event },
 		.mad = BPF_CORE_READ(send, mad),
 		.is_local = is_local,
 	};
 
-	if (!is_wanted(&seen, BPF_CORE_READ(agent, qp)))
+	if (!has_wanted_content(&seen) ||
+	    !is_wanted_of_agent(&seen, BPF_CORE_READ(send, mad_agent)))
 		return;
 	if (is_large(&seen))
 		push_sent(&seen, send, error, MAD_MAX_SIZE);
@@ -378,11 +386,9 @@ int receive_handled(struct pt_regs *context)
 	if (call)
 		call->shown_local = send;
 
-	seen.origin.port = BPF_CORE_READ(agent, port_num);
-	seen.device = BPF_CORE_READ(agent, device);
 	seen.mad = (void *)BPF_CORE_READ(reply, recv_buf.mad);
-	report_receive(&seen, BPF_CORE_READ(agent, qp), BPF_CORE_READ(reply, wc),
-		       BPF_CORE_READ(reply, mad_len));
+	if (has_wanted_content(&seen) && is_wanted_of_agent(&seen, agent))
+		report_receive(&seen, BPF_CORE_READ(reply, wc), BPF_CORE_READ(reply, mad_len));
 	return 0;
 }
 
@@ -474,7 +480,7 @@ SEC("kretprobe")
 int queried(struct pt_regs *context)
 {
 	struct call *call = current_call(false);
-	struct mad_address address = { 0 };
+	struct mad_address address = { 0 }, *known;
 	struct rdma_ah_attr *attr;
 	enum rdma_ah_attr_type type;
 	__u64 ah;
@@ -493,6 +499,11 @@ int queried(struct pt_regs *context)
 		address.has_gid = BPF_CORE_READ(attr, ah_flags) & IB_AH_GRH;
 		BPF_CORE_READ_INTO(&address.gid, attr, grh.dgid.raw);
 	}
-	bpf_map_update_elem(&destinations, &ah, &address, BPF_ANY);
+	/* An update always takes a new element, which costs more than all the rest. */
+	known = bpf_map_lookup_elem(&destinations, &ah);
+	if (known)
+		*known = address;
+	else
+		bpf_map_update_elem(&destinations, &ah, &address, BPF_ANY);
 	return 0;
 }
