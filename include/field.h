@@ -8,16 +8,21 @@
 
 #include "attrs.h"
 #include "names.h"
+#include "repeat.h"
 
 struct field;
 struct filter;
 struct filters;
+
+#define ROW_REPEATS 16
 
 /* The object that is being printed or matched. */
 struct row {
 	const struct attrs *attrs;
 	const struct filters *filters; /* may be NULL */
 	const void *context;	       /* for getters */
+	/* NULL, or ROW_REPEATS for the first fields, shared by rows that have a head. */
+	struct repeat *repeats;
 };
 
 struct value {
@@ -31,7 +36,7 @@ struct value {
 struct field_type {
 	void (*print)(const struct value *value);
 	/* A quicker way to "NAME VALUE ", for numbers that need no getter; see print_plain_uint(). */
-	const char *(*print_pair)(const struct field *field, uint64_t number);
+	void (*print_pair)(const struct field *field, uint64_t number);
 	/* For the types that can be filtered on. */
 	int (*parse)(struct filter *filter, const char *text);
 	bool (*match)(const struct filter *filter, const struct value *value);
@@ -62,6 +67,8 @@ struct field {
 	const char *before, *after;
 	/* Adjusts or supplies what @attr gave; false if the row has no such field. */
 	bool (*get)(struct value *value);
+	unsigned int
+		decided_by; /* an attribute that, in a row that has it, is all that get() reads */
 };
 
 extern const struct field_type field_u16, field_u32, field_u64;

@@ -49,15 +49,31 @@ static inline void out_written_to(const char *end)
 
 #define MAX_DIGITS 20
 
-/* For filling such room. Returns the end. */
-static __always_inline char *put_digits(char *to, uint64_t number, unsigned int base)
-{
-	char *end = to + 1;
+/* The numbers from 00 to 99, two characters each. */
+extern const char digit_pairs[];
 
-	for (uint64_t rest = number; rest >= base; rest /= base)
+/* For filling such room. These return the end. */
+static __always_inline char *put_decimal(char *to, uint64_t number)
+{
+	char *end = to + 1, *digit;
+
+	for (uint64_t least = 10; number >= least && end < to + MAX_DIGITS; least *= 10)
 		end++;
-	for (char *digit = end; digit > to; number /= base)
-		*--digit = "0123456789abcdef"[number % base];
+	for (digit = end; number >= 10; number /= 100) {
+		digit -= 2;
+		memcpy(digit, digit_pairs + number % 100 * 2, 2);
+	}
+	if (digit > to)
+		*to = (char)('0' + number);
+	return end;
+}
+
+static __always_inline char *put_hex(char *to, uint64_t number)
+{
+	char *end = to + (67 - __builtin_clzll(number | 1)) / 4;
+
+	for (char *digit = end; digit > to; number /= 16)
+		*--digit = "0123456789abcdef"[number % 16];
 	return end;
 }
 

@@ -119,28 +119,16 @@ void print_array_end(const char *closing);
 void print_uint_pair(const char *key, uint64_t number);
 void print_string_pair(const char *key, const char *text);
 
-/*
- * The same in one step, for the bulk of a listing. @key and @word are ours:
- * short, and plain. These return where in the output the pair begins.
- */
-const char *print_plain_uint(const char *key, uint64_t number);
-const char *print_plain_hex(const char *key, uint64_t number);
-const char *print_plain_word(const char *key, const char *word);
+/* The same in one step, for the bulk of a listing. @key and @word are ours: short, and plain. */
+void print_plain_uint(const char *key, uint64_t number);
+void print_plain_hex(const char *key, uint64_t number);
+void print_plain_word(const char *key, const char *word);
 
-#define PAIR_COPY_SIZE 32
-
-/* A copy of such a pair, to print again. */
-struct pair_copy {
-	char text[PAIR_COPY_SIZE];
-	size_t length;
-};
-
-static inline void print_pair_again(const struct pair_copy *pair)
+/* After a copy of the members that an earlier row began with. */
+static inline void print_members_copied(void)
 {
 	if (print_style.json)
-		json_member();
-	memcpy(out_room(sizeof(pair->text)), pair->text, sizeof(pair->text));
-	output.used += pair->length;
+		json_value();
 }
 
 /* Members that text does not show. */

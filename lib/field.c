@@ -35,56 +35,57 @@ static bool is_shown(const struct field *field)
 	}
 }
 
-/* Most of a row's values are those of the row before. */
-static __always_inline void print_pair(const struct field *field, uint64_t number)
+static void print_field(const struct field *field, const struct row *row)
 {
-	static struct last {
-		const struct field *field;
-		uint64_t number;
-		unsigned int style;
-		struct pair_copy pair;
-	} lasts[32];
-	struct last *last = &lasts[(uintptr_t)field / sizeof(*field) % ARRAY_SIZE(lasts)];
-	unsigned int style = print_style.json + 2 * print_style.pretty;
-	const char *start;
+	struct value value;
 
-	if (last->field == field && last->number == number && last->style == style) {
-		print_pair_again(&last->pair);
+	if (!field_value(field, row, &value))
+		return;
+	if (field->type->labels_itself) {
+		field->type->print(&value);
 		return;
 	}
-	start = field->type->print_pair(field, number);
-	last->pair.length = output.data + output.used - start;
-	memcpy(last->pair.text, start, sizeof(last->pair.text));
-	last->field = last->pair.length <= sizeof(last->pair.text) ? field : NULL;
-	last->number = number;
-	last->style = style;
+	if (field->before)
+		print_key_as(field->name, field->before);
+	else
+		print_label(field->name);
+	field->type->print(&value);
+	print_text(field->after ?: " ");
+}
+
+static __always_inline void print_and_keep(const struct field *field, const struct row *row,
+					   struct repeat *repeat, uint64_t number)
+{
+	uint64_t start = repeat_begin(repeat);
+
+	if (field->get || field->before || field->after)
+		print_field(field, row);
+	else
+		field->type->print_pair(field, number);
+	repeat_end(repeat, number, start);
+}
+
+/* The one number that a field's text depends on, or NULL. */
+static __always_inline const struct nlattr *key_of(const struct field *field, const struct row *row)
+{
+	if (field->get)
+		return attrs_get(row->attrs, field->decided_by);
+	return field->type->print_pair ? attrs_get(row->attrs, field->attr) : NULL;
 }
 
 void fields_print(const struct field *fields, const struct row *row)
 {
-	for (const struct field *field = fields; field->name; field++) {
-		struct value value;
+	size_t repeats = row->repeats ? ROW_REPEATS : 0, i = 0;
 
-		if (!is_shown(field))
-			continue;
-		if (field->type->print_pair && !field->get && !field->before && !field->after) {
-			const struct nlattr *attr = attrs_get(row->attrs, field->attr);
+	for (const struct field *field = fields; field->name; field++, i++) {
+		const struct nlattr *key;
 
-			if (attr)
-				print_pair(field, attr_uint(attr));
+		if (!is_shown(field) || (!field->get && !attrs_get(row->attrs, field->attr)))
 			continue;
-		}
-		if (!field_value(field, row, &value))
-			continue;
-		if (field->type->labels_itself) {
-			field->type->print(&value);
-			continue;
-		}
-		if (field->before)
-			print_key_as(field->name, field->before);
-		else
-			print_label(field->name);
-		field->type->print(&value);
-		print_text(field->after ?: " ");
+		key = i < repeats ? key_of(field, row) : NULL;
+		if (!key)
+			print_field(field, row);
+		else if (!repeat_print(&row->repeats[i], attr_uint(key)))
+			print_and_keep(field, row, &row->repeats[i], attr_uint(key));
 	}
 }

@@ -28,14 +28,14 @@ static void show_hex(const struct value *value)
 	print_hex(value->number);
 }
 
-static const char *show_decimal_pair(const struct field *field, uint64_t number)
+static void show_decimal_pair(const struct field *field, uint64_t number)
 {
-	return print_plain_uint(field->name, number);
+	print_plain_uint(field->name, number);
 }
 
-static const char *show_hex_pair(const struct field *field, uint64_t number)
+static void show_hex_pair(const struct field *field, uint64_t number)
 {
-	return print_plain_hex(field->name, number);
+	print_plain_hex(field->name, number);
 }
 
 #define NUMBER_TYPE(show, largest)                                                        \
@@ -95,9 +95,9 @@ static void show_enum(const struct value *value)
 	print_string(field_name_of(value->field, value->number));
 }
 
-static const char *show_enum_pair(const struct field *field, uint64_t number)
+static void show_enum_pair(const struct field *field, uint64_t number)
 {
-	return print_plain_word(field->name, field_name_of(field, number));
+	print_plain_word(field->name, field_name_of(field, number));
 }
 
 static int add_name(struct filter *filter, const char *text, size_t length)

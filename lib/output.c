@@ -11,6 +11,18 @@
 
 #include "output.h"
 
+/* clang-format off */
+#define TEN(first) first "0" first "1" first "2" first "3" first "4" \
+		   first "5" first "6" first "7" first "8" first "9"
+#define SIXTEEN(first) TEN(first) first "a" first "b" first "c" first "d" first "e" first "f"
+#define TEN_ROWS(row) row("0") row("1") row("2") row("3") row("4") \
+		      row("5") row("6") row("7") row("8") row("9")
+
+const char digit_pairs[] = TEN_ROWS(TEN);
+static const char hex_pairs[] = TEN_ROWS(SIXTEEN) SIXTEEN("a") SIXTEEN("b") SIXTEEN("c")
+				SIXTEEN("d") SIXTEEN("e") SIXTEEN("f");
+/* clang-format on */
+
 struct output output;
 static int destination = STDOUT_FILENO;
 static _Atomic int first_error; /* a thread that does not print may ask */
@@ -97,30 +109,22 @@ void out_any_string(const char *string)
 
 void out_decimal(uint64_t number)
 {
-	out_written_to(put_digits(out_room(MAX_DIGITS), number, 10));
+	out_written_to(put_decimal(out_room(MAX_DIGITS), number));
 }
 
 void out_hex(uint64_t number)
 {
-	out_written_to(put_digits(out_room(MAX_DIGITS), number, 16));
+	out_written_to(put_hex(out_room(MAX_DIGITS), number));
 }
-
-/* clang-format off */
-#define HEX_ROW(high) high "0" high "1" high "2" high "3" high "4" high "5" high "6" high "7" \
-		      high "8" high "9" high "a" high "b" high "c" high "d" high "e" high "f"
-/* clang-format on */
 
 void out_padded_hex(uint64_t number, unsigned int digits)
 {
-	static const char pairs[] = HEX_ROW("0") HEX_ROW("1") HEX_ROW("2") HEX_ROW("3") HEX_ROW("4")
-		HEX_ROW("5") HEX_ROW("6") HEX_ROW("7") HEX_ROW("8") HEX_ROW("9") HEX_ROW("a")
-			HEX_ROW("b") HEX_ROW("c") HEX_ROW("d") HEX_ROW("e") HEX_ROW("f");
 	uint64_t first = number << (64 - 4 * digits);
 	char *to = out_room(16);
 
 #pragma GCC unroll 8
 	for (size_t i = 0; i < 8; i++)
-		memcpy(to + 2 * i, pairs + 2 * (first >> (56 - 8 * i) & 0xff), 2);
+		memcpy(to + 2 * i, hex_pairs + 2 * (first >> (56 - 8 * i) & 0xff), 2);
 	out_written_to(to + digits);
 }
 

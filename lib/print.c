@@ -283,29 +283,26 @@ static __always_inline char *begin_plain(const char *key, bool quote)
 	return to;
 }
 
-static __always_inline const char *end_plain(char *to, bool quote)
+static __always_inline void end_plain(char *to, bool quote)
 {
-	const char *start = output.data + output.used;
-
 	if (quote || !print_style.json)
 		*to++ = print_style.json ? '"' : ' ';
 	out_written_to(to);
-	return start;
 }
 
-const char *print_plain_uint(const char *key, uint64_t number)
+void print_plain_uint(const char *key, uint64_t number)
 {
-	return end_plain(put_digits(begin_plain(key, false), number, 10), false);
+	end_plain(put_decimal(begin_plain(key, false), number), false);
 }
 
-const char *print_plain_hex(const char *key, uint64_t number)
+void print_plain_hex(const char *key, uint64_t number)
 {
 	char *to = put_plain(begin_plain(key, true), print_style.json ? "" : "0x");
 
-	return end_plain(put_digits(to, number, 16), true);
+	end_plain(put_hex(to, number), true);
 }
 
-const char *print_plain_word(const char *key, const char *word)
+void print_plain_word(const char *key, const char *word)
 {
-	return end_plain(put_plain(begin_plain(key, true), word), true);
+	end_plain(put_plain(begin_plain(key, true), word), true);
 }

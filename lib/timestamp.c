@@ -5,15 +5,9 @@
 #include "print.h"
 #include "timestamp.h"
 
-#define DECADE(tens) \
-	tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
-
 static void put_two_digits(char *text, size_t number)
 {
-	static const char pairs[] = DECADE("0") DECADE("1") DECADE("2") DECADE("3") DECADE("4")
-		DECADE("5") DECADE("6") DECADE("7") DECADE("8") DECADE("9");
-
-	memcpy(text, pairs + 2 * number, 2);
+	memcpy(text, digit_pairs + 2 * number, 2);
 }
 
 /* The library's formatting is too slow for every line, so whole seconds are kept. */

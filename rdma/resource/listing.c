@@ -16,13 +16,37 @@ static const struct field raw_fields[] = {
 	{ 0 },
 };
 
+/* For the rows of one port, or of a device. */
+struct repeats {
+	struct repeat head, fields[ROW_REPEATS];
+};
+
+static void print_head(const struct target *target, const struct attrs *attrs,
+		       struct repeat *repeat)
+{
+	const struct listing *listing = target->context;
+	uint32_t port = attrs_uint(attrs, ATTR(PORT_INDEX));
+	uint64_t start;
+
+	if (repeat_print(repeat, port)) {
+		print_members_copied();
+		return;
+	}
+	start = repeat_begin(repeat);
+	if (listing->kind->per_port)
+		print_link_head(target->device, port);
+	else
+		print_dev_head(target->device);
+	repeat_end(repeat, port, start);
+}
+
 /* A raw entry holds nothing but its bytes, so it has no port and no filter can test it. */
-static int print_object(const struct target *target, struct attrs *attrs)
+static int print_object(const struct target *target, struct attrs *attrs, struct repeats *repeats)
 {
 	const struct listing *listing = target->context;
 	const struct kind *kind = listing->kind;
 	const struct nlattr *inner = attrs_get(attrs, kind->inner_nest);
-	const struct row row = { attrs, &listing->filters, target->device };
+	const struct row row = { attrs, &listing->filters, target->device, repeats->fields };
 
 	if (inner && attrs_merge_nest(attrs, inner))
 		return -EBADMSG;
@@ -30,10 +54,7 @@ static int print_object(const struct target *target, struct attrs *attrs)
 		return 0;
 
 	print_row_begin();
-	if (kind->per_port)
-		print_link_head(target->device, attrs_uint(attrs, ATTR(PORT_INDEX)));
-	else
-		print_dev_head(target->device);
+	print_head(target, attrs, &repeats->head);
 	fields_print(listing->raw ? raw_fields : kind->fields, &row);
 	if (kind->soft_row_end && !print_style.flat)
 		print_row_end_soft();
@@ -67,7 +88,7 @@ static int fetch_from_port(const struct target *target, uint32_t port, uint32_t 
 	struct attrs reply;
 
 	mnl_attr_put_u32(request, listing->kind->id, id);
-	return nldev_get(request, &reply) ?: print_object(target, &reply);
+	return nldev_get(request, &reply) ?: print_object(target, &reply, &(struct repeats){ 0 });
 }
 
 /* Returns 0, a negative errno or NEEDS_DUMP. */
@@ -90,6 +111,7 @@ static int fetch_by_id(const struct target *target, uint32_t id)
 static int print_entries(const struct target *target, const struct entries *entries, uint32_t port)
 {
 	const struct listing *listing = target->context;
+	struct repeats repeats = { 0 };
 	int first_err = 0;
 
 	attr_for_each(entry, entries->run, entries->length) {
@@ -99,7 +121,7 @@ static int print_entries(const struct target *target, const struct entries *entr
 		if (listing->kind->per_port && entry_port(entry) != port)
 			continue;
 		err = attrs_parse_nest(&attrs, &nldev_schema, entry) ?:
-								       print_object(target, &attrs);
+			      print_object(target, &attrs, &repeats);
 		first_err = first_err ?: err;
 	}
 	return first_err;

@@ -61,7 +61,7 @@ static void print_owner(const struct owner *owner, const struct filters *filters
 	_Alignas(struct nlmsghdr) char buffer[256];
 	struct nlmsghdr *message = mnl_nlmsg_put_header(buffer);
 	struct attrs attrs;
-	const struct row row = { &attrs, filters, owner };
+	const struct row row = { .attrs = &attrs, .filters = filters, .context = owner };
 
 	if (owner->type == OWNER_PROCESS)
 		mnl_attr_put_u32(message, ATTR(RES_PID), owner->id);

@@ -23,7 +23,8 @@ extern const struct field_type field_qp_ranges, field_qp_numbers;
 /* clang-format off */
 #define PID_FIELD(place) { "pid", ATTR(RES_PID), &field_u32, .filter = (place) }
 #define COMM_FIELD(place) \
-	{ "comm", ATTR(RES_KERN_NAME), &field_comm, .filter = (place), .get = field_get_comm }
+	{ "comm", ATTR(RES_KERN_NAME), &field_comm, .filter = (place), .get = field_get_comm, \
+	  .decided_by = ATTR(RES_PID) }
 #define DRIVER_FIELD { "driver", ATTR(DRIVER), &field_driver, .shown = SHOWN_WITH_DD }
 /* clang-format on */
 
