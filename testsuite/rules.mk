@@ -26,7 +26,7 @@ demo:
 bench:
 	$(call prepare,lab modules check)
 	@$(MAKE) -s $(JOBS) all tools
-	@testsuite/lab --fabric -t 3000 testsuite/bench/guest "$$(testsuite/fetch iproute2-new)/rdma" \
+	@testsuite/lab --fabric $(if $(COUNTED),--counted) -t 3000 testsuite/bench/guest "$$(testsuite/fetch iproute2-new)/rdma" \
 		"$$(testsuite/modules 6.12 patched)" "$$(testsuite/modules 6.12 patched-rdmasim)" $(PARTS)
 
 bench-read:
