@@ -64,9 +64,9 @@ static int check_version(const struct nlmsghdr *message, void *context __maybe_u
 	return -EPROTO;
 }
 
-bool netlink_source_exists(void)
+int netlink_source_probe(void)
 {
-	return !nldev_talk(nldev_request(RDMA_MAD_SNOOP_CMD_VERSION), check_version, NULL);
+	return nldev_talk(nldev_request(RDMA_MAD_SNOOP_CMD_VERSION), check_version, NULL);
 }
 
 static struct nlmsghdr *subscription(const struct mad_filter *filter)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* rdma snoop: the commands, and the choice of a source. */
+#include <errno.h>
+
 #include "diag.h"
 #include "objects.h"
 #include "snoop/capture.h"
@@ -33,6 +35,20 @@ static int resolve_link(struct query *query)
 	return 0;
 }
 
+static int capture_live(const struct query *query)
+{
+	int err = query->via == VIA_BPF ? -EOPNOTSUPP : netlink_source_probe();
+
+	if (!err)
+		return capture_run(&netlink_source, query);
+	if (query->via != VIA_NETLINK)
+		return capture_run(&bpf_source, query);
+	if (err != -EINVAL && err != -EOPNOTSUPP && err != -EPROTO)
+		return nldev_fail(err, NULL, "ask the kernel whether it can snoop MADs");
+	return fail("This kernel cannot snoop MADs over netlink, which takes the patches that "
+		    "come with this program; use 'via bpf'.");
+}
+
 static int snoop_mad(struct args *args)
 {
 	struct query query;
@@ -43,15 +59,7 @@ static int snoop_mad(struct args *args)
 		return -1;
 	if (query.read_path)
 		return capture_run(&file_source, &query);
-	if (resolve_link(&query))
-		return -1;
-	if (query.via != VIA_BPF && netlink_source_exists())
-		return capture_run(&netlink_source, &query);
-	if (query.via == VIA_NETLINK)
-		return fail(
-			"This kernel cannot snoop MADs over netlink, which takes the patches that "
-			"come with this program; use 'via bpf'.");
-	return capture_run(&bpf_source, &query);
+	return resolve_link(&query) ?: capture_live(&query);
 }
 
 int snoop_command(struct args *args)

@@ -32,7 +32,7 @@ struct source {
 
 extern const struct source bpf_source, netlink_source, file_source;
 
-/* Asks the one question that is harmless on any kernel. */
-bool netlink_source_exists(void);
+/* Asks the one question that is harmless on any kernel. Returns 0 or a negative errno. */
+int netlink_source_probe(void);
 
 #endif

@@ -117,6 +117,8 @@ STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
 	but 'on 1008 reply DEV_NAME=something_else'
 	refuses 'cannot snoop MADs over netlink' rdma snoop mad via netlink
 	equal "$(<"$SHIM_LOG")" $'GET dump\n1008'
+	but 'on 1008 error 12'
+	refuses 'Cannot allocate memory' rdma snoop mad via netlink
 }
 
 @test "a busy port takes back the ports before it" {
