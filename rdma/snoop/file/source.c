@@ -18,10 +18,11 @@ static struct {
 	uint64_t skipped;
 	bool has_named_link_type;
 	bool is_stopped;
-	/* A record with only its link, and the interface that it was made for. */
-	union record_buffer blank;
-	uint64_t blank_serial;
+	uint64_t blank_serial; /* of the interface that @blank was made for */
 } reader;
+
+/* A record that has only its link. */
+static union record_buffer blank;
 
 /* A device goes by its name: interfaces are numbered afresh in each section of a file. */
 static uint32_t index_of_name(const char *name)
@@ -94,10 +95,10 @@ static bool take_packet(const struct packet *packet, const struct capture_interf
 
 	if (reader.blank_serial != interface->serial) {
 		reader.blank_serial = interface->serial;
-		reader.blank.record = (struct mad_record){ .origin.direction = MAD_PASSING };
-		read_link(&reader.blank.record, interface, packet->interface);
+		blank.record = (struct mad_record){ .origin.direction = MAD_PASSING };
+		read_link(&blank.record, interface, packet->interface);
 	}
-	*record = reader.blank.record;
+	*record = blank.record;
 	record->time_ns = packet->time_ns;
 	if (packet->direction == PACKET_INBOUND || packet->direction == PACKET_OUTBOUND)
 		record->origin.direction = packet->direction == PACKET_INBOUND ? MAD_RX : MAD_TX;
