@@ -59,7 +59,9 @@ struct field {
 	unsigned int attr;
 	const struct field_type *type;
 	/* Its place among the filter keys, from 1, which decides abbreviations; 0 for none. */
-	unsigned int filter;
+	uint16_t filter;
+	/* An attribute that, in a row that has it, is all that get() reads. */
+	uint16_t decided_by;
 	enum field_visibility shown;
 	const struct name *names;
 	const char *unnamed; /* for values outside @names, if not "UNKNOWN" */
@@ -67,8 +69,6 @@ struct field {
 	const char *before, *after;
 	/* Adjusts or supplies what @attr gave; false if the row has no such field. */
 	bool (*get)(struct value *value);
-	unsigned int
-		decided_by; /* an attribute that, in a row that has it, is all that get() reads */
 };
 
 extern const struct field_type field_u16, field_u32, field_u64;
