@@ -31,7 +31,7 @@ copy_source()
 {
 	local source
 
-	source=$("$top/testsuite/fetch" "source-$release")
+	source=$("$top/testsuite/fetch" "subtree-$release")
 	mkdir -p "$1"
 	cp -a "$source/." "$1"
 }
@@ -59,5 +59,6 @@ write_kbuild()
 {
 	cat >"$1/Kbuild" <<-'END'
 	obj-m := drivers/infiniband/core/ drivers/infiniband/sw/rxe/ drivers/infiniband/hw/mlx5/
+	obj-m += drivers/net/ethernet/mellanox/mlx5/core/
 	END
 }

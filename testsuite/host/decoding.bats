@@ -19,7 +19,7 @@ judge()
 
 @test "every field of a CM message is where the kernel has it" {
 	release=$(<"$("$TOP/testsuite/fetch" kernel-6.12)/release")
-	KERNEL_SOURCE=$("$TOP/testsuite/fetch" "source-$release") judge kernel
+	KERNEL_SOURCE=$("$TOP/testsuite/fetch" "subtree-$release") judge kernel
 }
 
 @test "a connection is followed through its messages" {
