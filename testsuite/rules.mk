@@ -72,7 +72,7 @@ $(BUILD)/shim.so: $(SHIM_SOURCES) testsuite/shim/rules.h $(BUILD)/shim-commands.
 	$(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -shared -fPIC \
 		-fvisibility=hidden -ffunction-sections -Wl,--gc-sections -o $@ $(SHIM_SOURCES) -lmnl
 
-include testsuite/fuzz/rules.mk
+include testsuite/fuzz/rules.mk testsuite/models/connectx/rules.mk
 
 print-%:
 	@echo '$($*)'

@@ -1,0 +1,273 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A software ConnectX for the real mlx5 drivers. See docs/connectx.md. */
+#ifndef CONNECTX_MODEL_H
+#define CONNECTX_MODEL_H
+
+#include <stdio.h>
+
+#include "channel.h"
+#include "layout.h"
+#include "util.h"
+
+#define MAX_ADAPTERS 2
+#define MAX_OBJECTS (1 << 17)
+#define PAGE_BYTES 4096UL
+#define BAR_BYTES (32UL << 20)
+#define FIRST_UAR 16
+#define VECTORS 16
+#define MAD_BYTES 256
+#define EVENT_BYTES 28
+#define CQE_BYTES 64
+
+enum status {
+	STATUS_OK = 0x0,
+	STATUS_BAD_PARAMETER = 0x3,
+	STATUS_BAD_RESOURCE = 0x5,
+	STATUS_BUSY = 0x6,
+	STATUS_LIMIT = 0x8,
+	STATUS_BAD_STATE = 0x9,
+	STATUS_BAD_INDEX = 0xa,
+	STATUS_BAD_QP_STATE = 0x10,
+};
+
+enum kind {
+	KIND_UAR,
+	KIND_PD,
+	KIND_EQ,
+	KIND_CQ,
+	KIND_QP,
+	KIND_MKEY,
+	KIND_Q_COUNTER,
+	KIND_XRCD,
+	KIND_TRANSPORT_DOMAIN,
+	KIND_SRQ,
+	KIND_XRC_SRQ,
+	KIND_RMP,
+	KIND_XRQ,
+	KIND_DCT,
+	KIND_TIR,
+	KIND_TIS,
+	KIND_SQ,
+	KIND_RQ,
+	KIND_RQT,
+	KIND_FLOW_COUNTER,
+	KIND_FLOW_TABLE,
+	KIND_FLOW_GROUP,
+	KIND_FLOW_ENTRY,
+	KINDS
+};
+
+enum event {
+	EVENT_COMPLETION = 0x0,
+	EVENT_PORT = 0x9,
+	EVENT_COMMAND = 0xa,
+	EVENT_PAGE_FAULT = 0xc,
+};
+
+enum qp_state {
+	QP_RESET = 0,
+	QP_INIT = 1,
+	QP_RTR = 2,
+	QP_RTS = 3,
+	QP_ERROR = 6
+};
+enum table_type {
+	TABLE_RDMA_RX = 7,
+	TABLE_RDMA_TX = 8,
+	TABLE_TYPES = 256
+};
+
+struct traffic {
+	u64 packets, bytes;
+};
+
+struct object {
+	enum kind kind;
+	u32 id;
+	/* The command that made it; later commands update its context in place. */
+	u8 *in;
+	/* What it names, none of which may be destroyed before it, and how many name it. */
+	struct object *uses[4];
+	unsigned int users;
+	union {
+		struct {
+			u32 produced, consumed;
+			bool armed;
+		} queue;
+		struct {
+			u16 sent, received;
+		} work;
+		struct {
+			struct object **entries;
+			u32 end;
+		} table;
+		struct traffic counted;
+		u8 q_counts[SIZE_OF(query_q_counter_out)];
+	};
+};
+
+struct command {
+	u16 opcode, modifier;
+	/* Both are padded with zeros, so that any layout can be laid over them. */
+	u8 *in, *out;
+	size_t in_size, out_size;
+};
+
+enum fault_kind {
+	FAULT_NONE,
+	FAULT_FAIL,
+	FAULT_HOLD,
+	FAULT_IGNORE
+};
+
+struct fault {
+	enum fault_kind kind;
+	u16 opcode;
+	unsigned long skip;
+};
+
+struct adapter {
+	struct model *model;
+	int index, socket;
+	struct {
+		u8 config[256];
+		u32 vectors[VECTORS][4], pending;
+		char request[CHANNEL_REQUEST_SIZE], *reply;
+		size_t requested, reply_size, replied;
+	} pci;
+	struct {
+		u64 address;
+		unsigned long count;
+		struct fault fault;
+		u32 held_slots;
+		u16 log[1024];
+	} commands;
+	u32 heartbeat;
+	char withheld[CHANNEL_REQUEST_SIZE];
+	struct object *objects[KINDS][MAX_OBJECTS];
+	u32 lowest_free[KINDS];
+	u32 root_tables[TABLE_TYPES];
+	/* The numbers that QP 0 and QP 1 really have. */
+	u32 special_qps[2];
+	struct traffic sent, received;
+	u8 port_info[64], pkeys[4][64];
+};
+
+struct model {
+	bool ethernet, unplugged;
+	int adapter_count, qtest;
+	struct adapter adapters[MAX_ADAPTERS];
+	struct {
+		u64 address, size;
+		u8 *map;
+	} memory[8];
+	FILE *violations;
+	unsigned long violation_count;
+};
+
+static inline u64 node_guid(const struct adapter *adapter)
+{
+	return 0x0200000000000050 + 0x10UL * adapter->index;
+}
+
+/* bus.c */
+void bus_init(struct adapter *adapter);
+bool bus_serve(struct adapter *adapter);
+u8 *guest_memory(struct adapter *adapter, u64 address, size_t size);
+void interrupt(struct adapter *adapter, unsigned int vector);
+
+/* registers.c */
+u32 register_read(struct adapter *adapter, u32 offset);
+void register_write(struct adapter *adapter, u32 offset, const u8 *value, size_t size);
+
+/* commands.c */
+typedef enum status handler_t(struct adapter *adapter, struct command *command);
+const char *command_name(u16 opcode);
+int command_opcode(const char *name);
+enum status command_execute(struct adapter *adapter, struct command *command);
+void commands_ring(struct adapter *adapter, u32 slots);
+void commands_release(struct adapter *adapter);
+
+/* objects.c */
+__printf(3, 4) enum status
+	refuse(struct adapter *adapter, enum status status, const char *format, ...);
+struct object *object_find(struct adapter *adapter, enum kind kind, u64 id);
+struct object *object_next(struct adapter *adapter, enum kind kind, struct object *previous);
+struct object *object_named(struct adapter *adapter, enum kind kind, u64 id);
+struct object *object_create(struct adapter *adapter, enum kind kind, struct command *command);
+void object_use(struct object *user, size_t slot, struct object *used);
+enum status object_destroy(struct adapter *adapter, struct object *object);
+bool command_destroys(u16 opcode);
+void objects_print(struct adapter *adapter, FILE *out);
+handler_t create_or_destroy, query_cq, query_mkey, disable_hca;
+
+/* capabilities.c */
+bool is_capability(const char *name);
+handler_t query_capabilities;
+
+/* qp.c */
+#define QPC(qp, member) GET(create_qp_in, (qp)->in, qpc.member)
+bool qp_count(struct adapter *adapter, struct object *qp, const char *counter, u32 amount);
+handler_t create_qp, modify_qp, query_qp, query_q_counter;
+
+/* port.c */
+void plug_cable(struct model *model, bool plugged);
+handler_t query_vport_state, query_vport_context, query_vport_counter, access_register;
+
+/* dump.c */
+void dump_resource(struct adapter *adapter, const u8 *in, u8 *out);
+
+/* flow_tables.c */
+#define TABLE(table, member) GET(create_flow_table_in, (table)->in, flow_table_context.member)
+enum {
+	TABLE_MISSES_TO = 0,
+	GROUP_TABLE = 0,
+	ENTRY_GROUP = 0,
+	ENTRY_COUNTER = 1
+};
+handler_t create_table, modify_table, destroy_table, set_root_table, create_group, set_entry,
+	delete_entry, query_flow_counter;
+
+/* steering.c */
+struct packet {
+	bool sent, congested, cnp, ipv6;
+	u32 qpn;
+};
+
+void steer(struct adapter *adapter, const struct packet *packet, struct traffic traffic);
+void steering_print(struct adapter *adapter, FILE *out);
+
+/* queues.c */
+u8 *queue_entry(struct adapter *adapter, const u8 *pages, u64 log_page_size, size_t offset,
+		size_t size);
+struct object *event_queue(struct adapter *adapter, enum event event);
+void raise_event(struct adapter *adapter, enum event event, u8 subtype, const u8 data[EVENT_BYTES]);
+void event_doorbell(struct adapter *adapter, u32 eqn, u32 consumed, bool arm);
+void post_completion(struct adapter *adapter, u64 cqn, u8 opcode, u8 cqe[CQE_BYTES]);
+void completion_doorbell(struct adapter *adapter, u32 cqn, u32 consumed);
+
+/* wire.c */
+void send_doorbell(struct adapter *adapter, u32 number);
+void flush_receives(struct adapter *adapter, struct object *qp);
+
+/* sma.c */
+void sma_init(struct adapter *adapter);
+u16 sma_lid(const struct adapter *adapter);
+void sma_follow_cable(struct adapter *adapter);
+handler_t sma_answer;
+
+enum port_change {
+	PORT_DOWN = 1,
+	PORT_ACTIVE = 4,
+	PORT_INITIALIZED = 5,
+	PORT_LID = 6,
+	PORT_PKEY = 7,
+	PORT_REREGISTER = 9,
+};
+
+void raise_port_event(struct adapter *adapter, enum port_change change);
+
+/* control.c */
+int control(struct adapter *adapter, char *request, FILE *out);
+
+#endif
