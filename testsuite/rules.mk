@@ -13,7 +13,7 @@ endef
 
 check:
 	$(call prepare,lab modules check package)
-	@$(MAKE) -s $(JOBS) all tools shim fuzzers
+	@$(MAKE) -s $(JOBS) all tools shim fuzzers connectx
 	@$(MAKE) -s $(JOBS) BUILD=build/sanitized PROGRAM=build/sanitized/bin/rdma \
 		EXTRA_CFLAGS='$(SANITIZE)' all units
 	@testsuite/run $(SUITES)
@@ -49,8 +49,10 @@ tools: $(TOOLS)
 units: $(UNITS)
 shim: $(BUILD)/shim.so
 
-$(BUILD)/tools/hold $(BUILD)/tools/transfer: TOOL_LIBS := -libverbs -pthread
+$(BUILD)/tools/hold: TOOL_LIBS := -libverbs -lmlx5 -pthread
+$(BUILD)/tools/transfer: TOOL_LIBS := -libverbs -pthread
 $(BUILD)/tools/ask $(BUILD)/tools/floor: TOOL_LIBS := -lmnl
+$(BUILD)/tools/twice: TOOL_LIBS := -lmnl -pthread
 $(BUILD)/tools/connect: TOOL_LIBS := -lrdmacm -libverbs
 $(BUILD)/tools/madgen: TOOL_LIBS := -libumad
 

@@ -10,6 +10,7 @@
 #include "diag.h"
 #include "print.h"
 #include "resource/dump.h"
+#include "resource/qp_list.h"
 #include "resource/types.h"
 
 #define SHORT_REPLY 2048
@@ -197,6 +198,17 @@ static bool dump_again(const struct dump *dump, struct entries *entries, uint64_
 	return !err && (skips || (filled_gap && *count != count_before));
 }
 
+static bool has_parts(const struct entries *entries)
+{
+	struct attrs attrs;
+
+	attr_for_each(entry, entries->run, entries->length)
+		if (!attrs_parse_nest(&attrs, &nldev_schema, entry) &&
+		    counter_entry_is_part(&attrs))
+			return true;
+	return false;
+}
+
 int dump_whole(const struct dump *dump, struct entries *entries)
 {
 	const struct kind *kind = dump->kind;
@@ -206,7 +218,8 @@ int dump_whole(const struct dump *dump, struct entries *entries)
 	int err = entries_dump(entries, dump_request(dump), kind->table);
 	bool is_whole, shows_churn;
 
-	if (!has_ids)
+	/* Parts share an ID, and come only from a kernel that resumes by ID. */
+	if (!has_ids || (kind->comes_in_parts && has_parts(entries)))
 		return err;
 	is_whole = cannot_have_skipped(dump, entries);
 	shows_churn = !is_ascending(kind, entries) && merge(kind, entries, 0).had_repeats;

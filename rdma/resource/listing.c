@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "completion.h"
 #include "diag.h"
@@ -8,6 +9,7 @@
 #include "output.h"
 #include "print.h"
 #include "resource/dump.h"
+#include "resource/qp_list.h"
 
 #define NEEDS_DUMP 1
 
@@ -41,12 +43,13 @@ static void print_head(const struct target *target, const struct attrs *attrs,
 }
 
 /* A raw entry holds nothing but its bytes, so it has no port and no filter can test it. */
-static int print_object(const struct target *target, struct attrs *attrs, struct repeats *repeats)
+static int print_object(const struct target *target, struct attrs *attrs, const void *context,
+			struct repeats *repeats)
 {
 	const struct listing *listing = target->context;
 	const struct kind *kind = listing->kind;
 	const struct nlattr *inner = attrs_get(attrs, kind->inner_nest);
-	const struct row row = { attrs, &listing->filters, target->device, repeats->fields };
+	const struct row row = { attrs, &listing->filters, context, repeats->fields };
 
 	if (inner && attrs_merge_nest(attrs, inner))
 		return -EBADMSG;
@@ -88,7 +91,8 @@ static int fetch_from_port(const struct target *target, uint32_t port, uint32_t 
 	struct attrs reply;
 
 	mnl_attr_put_u32(request, listing->kind->id, id);
-	return nldev_get(request, &reply) ?: print_object(target, &reply, &(struct repeats){ 0 });
+	return nldev_get(request, &reply) ?:
+		       print_object(target, &reply, target->device, &(struct repeats){ 0 });
 }
 
 /* Returns 0, a negative errno or NEEDS_DUMP. */
@@ -112,6 +116,7 @@ static int print_entries(const struct target *target, const struct entries *entr
 {
 	const struct listing *listing = target->context;
 	struct repeats repeats = { 0 };
+	struct counter_qps qps = { 0 };
 	int first_err = 0;
 
 	attr_for_each(entry, entries->run, entries->length) {
@@ -120,10 +125,14 @@ static int print_entries(const struct target *target, const struct entries *entr
 
 		if (listing->kind->per_port && entry_port(entry) != port)
 			continue;
-		err = attrs_parse_nest(&attrs, &nldev_schema, entry) ?:
-			      print_object(target, &attrs, &repeats);
+		err = attrs_parse_nest(&attrs, &nldev_schema, entry);
+		if (!err && !listing->kind->comes_in_parts)
+			err = print_object(target, &attrs, target->device, &repeats);
+		else if (!err && counter_qps_take(&qps, &attrs))
+			err = print_object(target, &attrs, &qps, &repeats);
 		first_err = first_err ?: err;
 	}
+	free(qps.numbers);
 	return first_err;
 }
 

@@ -8,7 +8,7 @@
 
 struct listing;
 
-/* A row's context, for its getters, is its struct device. */
+/* A row's context, for its getters, is its struct device, or a counter's struct counter_qps. */
 struct kind {
 	const char *plural; /* for messages */
 	const struct field *fields;
@@ -22,6 +22,7 @@ struct kind {
 	const char *counted_as;	 /* in the summary */
 	unsigned int inner_nest; /* one whose attributes count as the entry's own */
 	bool per_port;
+	bool comes_in_parts; /* see struct counter_qps */
 	bool soft_row_end;
 	const char *if_unknown; /* what it means if the kernel does not know @command */
 	int (*list)(const struct listing *listing); /* for rows that are not the kernel's */

@@ -3,12 +3,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "diag.h"
 #include "filter.h"
 #include "print.h"
 #include "resource/qp_list.h"
 #include "resource/types.h"
 
-bool qp_list_entry(const struct nlattr *entry, struct range *qps)
+/* One number, or a range. */
+static bool qp_list_entry(const struct nlattr *entry, struct range *qps)
 {
 	struct attrs attrs;
 
@@ -81,23 +83,62 @@ const struct field_type field_qp_ranges = {
 	.labels_itself = true,
 };
 
+bool counter_entry_is_part(const struct attrs *entry)
+{
+	const struct nlattr *values = attrs_get(entry, ATTR(STAT_HWCOUNTERS));
+
+	return values && !attr_length(values);
+}
+
+/* A counter that was freed in mid-dump has no last entry, and so is left out. */
+bool counter_qps_take(struct counter_qps *qps, const struct attrs *entry)
+{
+	const struct nlattr *table = attrs_get(entry, ATTR(RES_QP));
+	uint32_t counter = attrs_uint(entry, ATTR(STAT_COUNTER_ID));
+	struct range qp;
+
+	if (!qps->is_unfinished || qps->counter != counter)
+		qps->count = 0;
+	qps->counter = counter;
+	qps->is_unfinished = counter_entry_is_part(entry);
+	if (table) {
+		qps->numbers = resize_array(qps->numbers,
+					    qps->count + attr_length(table) / NLA_HDRLEN + 1,
+					    sizeof(*qps->numbers));
+		attr_for_each_nested(item, table)
+			if (qp_list_entry(item, &qp))
+				qps->numbers[qps->count++] = qp.first;
+	}
+	return !qps->is_unfinished;
+}
+
 static void show_numbers(const struct value *value)
 {
-	struct range qps;
+	const struct counter_qps *qps = value->row->context;
 
 	print_break();
 	print_key_as(value->field->name, "LQPN: ");
 	print_array_begin("<", ",");
-	attr_for_each_nested(entry, value->attr)
-		if (qp_list_entry(entry, &qps))
-			print_uint(qps.first);
+	for (size_t i = 0; i < qps->count; i++)
+		print_uint(qps->numbers[i]);
 	print_array_end(">");
+}
+
+static bool match_any_number(const struct filter *filter, const struct value *value)
+{
+	const struct counter_qps *qps = value->row->context;
+	struct range part;
+
+	for (size_t i = 0; i < qps->count; i++)
+		if (first_wanted(filter, (struct range){ qps->numbers[i], qps->numbers[i] }, &part))
+			return true;
+	return false;
 }
 
 const struct field_type field_qp_numbers = {
 	.print = show_numbers,
 	.parse = field_parse_numbers,
-	.match = match_any,
+	.match = match_any_number,
 	.max = UINT32_MAX,
 	.labels_itself = true,
 };

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Showing the counters of ports, MRs and sets of QPs. */
 #include <errno.h>
+#include <stdlib.h>
 
 #include "head.h"
-#include "nldev/entries.h"
 #include "print.h"
+#include "resource/dump.h"
 #include "resource/types.h"
 #include "statistic/statistic.h"
 
@@ -82,7 +83,27 @@ const struct kind qp_counter_kind = {
 	.table = ATTR(STAT_COUNTER),
 	.number = ATTR(STAT_COUNTER_ID),
 	.per_port = true,
+	.comes_in_parts = true,
 };
+
+int qp_counters_each(const struct device *device, uint32_t port, qp_counter_visitor *visit,
+		     void *context)
+{
+	struct counter_qps qps = { 0 };
+	struct entries entries;
+	struct attrs attrs;
+	int err = dump_whole(&(struct dump){ &qp_counter_kind, device, port, false }, &entries);
+
+	attr_for_each(entry, entries.run, entries.length) {
+		if (attrs_parse_nest(&attrs, &nldev_schema, entry))
+			err = err ?: -EBADMSG;
+		else if (attrs_get(&attrs, ATTR(STAT_COUNTER_ID)) && counter_qps_take(&qps, &attrs))
+			visit(&attrs, &qps, context);
+	}
+	free(qps.numbers);
+	entries_free(&entries);
+	return err;
+}
 
 /* A failed read is EINVAL too, but then the kernel can still name the counters. */
 bool counters_are_lacking(const struct target *target, int err)

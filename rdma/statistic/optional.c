@@ -7,6 +7,7 @@
 #include "head.h"
 #include "print.h"
 #include "statistic/statistic.h"
+#include "sysfs.h"
 
 struct optional_counter {
 	char name[128];
@@ -143,6 +144,42 @@ static int send_set(const struct target *target, const struct optional_counters 
 	return nldev_set(request);
 }
 
+/* mlx5 offers these on InfiniBand too, where no packet has what they match. */
+static void warn_of_roce_counters(const struct target *target, const struct optional_counters *all)
+{
+	struct word_list names = { 0 };
+
+	for (size_t i = 0; i < all->count; i++)
+		if (all->counter[i].wanted && !strncmp(all->counter[i].name, "cc_", strlen("cc_")))
+			word_list_add(&names, all->counter[i].name);
+	if (names.length && sysfs_is_infiniband(target->device, target->port))
+		notice("Note: %s/%u is an InfiniBand port. These count RoCE's congestion signals, and "
+		       "will stay 0: %s.",
+		       target->device->name, target->port, names.text);
+}
+
+static void note_bound(const struct attrs *counter __maybe_unused,
+		       const struct counter_qps *qps __maybe_unused, void *any_is_bound)
+{
+	*(bool *)any_is_bound = true;
+}
+
+static void warn_of_bound_qps(const struct target *target, const struct optional_counters *all)
+{
+	struct word_list names = { 0 };
+	bool any_is_bound = false;
+
+	for (size_t i = 0; i < all->count; i++)
+		if (all->counter[i].wanted && !all->counter[i].enabled)
+			word_list_add(&names, all->counter[i].name);
+	if (names.length)
+		qp_counters_each(target->device, target->port, note_bound, &any_is_bound);
+	if (any_is_bound)
+		notice("Note: %s/%u has QPs that are bound to counters already. Until they are bound "
+		       "again, these may miss their packets: %s.",
+		       target->device->name, target->port, names.text);
+}
+
 static int enable_only(const struct target *target, struct optional_counters *all,
 		       const char *names)
 {
@@ -157,8 +194,11 @@ static int enable_only(const struct target *target, struct optional_counters *al
 	}
 
 	err = send_set(target, all, false);
-	if (!err)
+	if (!err) {
+		warn_of_roce_counters(target, all);
+		warn_of_bound_qps(target, all);
 		return 0;
+	}
 	target_fail(target, err, NULL, "set the optional counters of");
 
 	/* The kernel switches them one by one, and stops at the first that fails. */

@@ -1,19 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Binding QPs to counters by hand. */
 #include <errno.h>
-#include <stdlib.h>
 
-#include "diag.h"
 #include "resource/qp_list.h"
 #include "statistic/statistic.h"
-
-/* Neither number can be this, so it stands for one that was left out. */
-#define NOT_GIVEN UINT64_MAX
-
-struct binding {
-	uint64_t qp;
-	uint64_t counter;
-};
 
 static int send_binding(const struct target *target, unsigned int command, uint32_t qp,
 			uint64_t counter)
@@ -30,31 +20,10 @@ static int send_binding(const struct target *target, unsigned int command, uint3
 
 static int bind_port(const struct target *target)
 {
-	static const struct name cures[] = {
-		/* The kernel turns every failure to make a counter into ENOMEM. */
-		{ ENOMEM, "The driver may lack per-QP counters, or the QP is bound already." },
-		{ EOPNOTSUPP, "The driver has no per-QP counters." },
-		{ ENOENT, "There is no such QP or counter; see 'resource show qp' and "
-			  "'statistic qp show'." },
-		{ EINVAL, "Auto mode must be off, and the QP unbound and on this port." },
-		{ 0 },
-	};
 	const struct binding *binding = target->context;
 	int err = send_binding(target, RDMA_NLDEV_CMD_STAT_SET, binding->qp, binding->counter);
 
-	return err ? target_fail(target, err, cures, "bind the QP on") : 0;
-}
-
-static int unbind_fail(const struct target *target, int err)
-{
-	static const struct name cures[] = {
-		{ ENOENT, "There is no such QP or counter; see 'statistic qp show'." },
-		{ EAGAIN, "The counter belongs to another port." },
-		{ EINVAL, "Auto mode must be off, and the QP bound to this counter." },
-		{ 0 },
-	};
-
-	return target_fail(target, err, cures, "unbind on");
+	return err ? binding_fail(target, binding, err) : 0;
 }
 
 static int unbind_each(const struct target *target, uint32_t counter, const uint32_t *qps,
@@ -66,7 +35,7 @@ static int unbind_each(const struct target *target, uint32_t counter, const uint
 		/* A QP that has been destroyed meanwhile is as unbound as can be. */
 		if (!err || err == -ENOENT)
 			continue;
-		unbind_fail(target, err);
+		binding_fail(target, &(struct binding){ qps[i], counter, true }, err);
 
 		/* The QP that would not go keeps the counter alive for the others. */
 		while (i--) {
@@ -79,33 +48,33 @@ static int unbind_each(const struct target *target, uint32_t counter, const uint
 	return 0;
 }
 
-static int unbind_all(const struct target *target, uint32_t counter)
-{
-	struct nlmsghdr *request = target_request(target, RDMA_NLDEV_CMD_STAT_GET);
-	const struct nlattr *table;
-	uint32_t *qps = NULL;
-	struct attrs reply;
-	size_t count = 0;
+struct unbinding {
+	const struct target *target;
+	bool is_found;
 	int result;
+};
 
-	mnl_attr_put_u32(request, ATTR(STAT_RES), ATTR(RES_QP));
-	mnl_attr_put_u32(request, ATTR(STAT_COUNTER_ID), counter);
-	result = nldev_get(request, &reply);
-	table = attrs_get(&reply, ATTR(RES_QP));
-	if (result || !table)
-		return unbind_fail(target, result ?: -EBADMSG);
+static void unbind_if_named(const struct attrs *counter, const struct counter_qps *qps,
+			    void *context)
+{
+	struct unbinding *unbinding = context;
+	const struct binding *binding = unbinding->target->context;
 
-	attr_for_each_nested(entry, table) {
-		struct range range;
+	if (attrs_uint(counter, ATTR(STAT_COUNTER_ID)) != binding->counter)
+		return;
+	unbinding->is_found = true;
+	unbinding->result = unbind_each(unbinding->target, binding->counter, qps->numbers,
+					qps->count);
+}
 
-		if (qp_list_entry(entry, &range)) {
-			qps = resize_array(qps, count + 1, sizeof(*qps));
-			qps[count++] = range.first;
-		}
-	}
-	result = unbind_each(target, counter, qps, count);
-	free(qps);
-	return result;
+/* By a dump, since the reply about one counter has room for only 300 QPs. */
+static int unbind_all(const struct target *target)
+{
+	struct unbinding unbinding = { .target = target };
+	int err = qp_counters_each(target->device, target->port, unbind_if_named, &unbinding);
+
+	return unbinding.is_found ? unbinding.result :
+				    binding_fail(target, target->context, err ?: -ENOENT);
 }
 
 static int unbind_port(const struct target *target)
@@ -114,9 +83,9 @@ static int unbind_port(const struct target *target)
 	int err;
 
 	if (binding->qp == NOT_GIVEN)
-		return unbind_all(target, binding->counter);
+		return unbind_all(target);
 	err = send_binding(target, RDMA_NLDEV_CMD_STAT_DEL, binding->qp, binding->counter);
-	return err ? unbind_fail(target, err) : 0;
+	return err ? binding_fail(target, binding, err) : 0;
 }
 
 static int parse_id(struct args *args, const char *keyword, uint64_t *id)
@@ -136,7 +105,7 @@ int qp_bind(const struct scope *scope, struct args *args)
 
 int qp_unbind(const struct scope *scope, struct args *args)
 {
-	struct binding binding = { .qp = NOT_GIVEN };
+	struct binding binding = { .qp = NOT_GIVEN, .undo = true };
 
 	if (parse_id(args, "cntn", &binding.counter) ||
 	    (args->count && parse_id(args, "lqpn", &binding.qp)) || args_end(args))

@@ -77,6 +77,13 @@ static int show_port(const struct target *target)
 	return 0;
 }
 
+bool qp_mode_is_auto(const struct target *target)
+{
+	struct mode mode;
+
+	return !read_mode(target, &mode) && mode.criteria;
+}
+
 int qp_mode_show(const struct scope *scope)
 {
 	return scope_each_port(scope, show_port, NULL);

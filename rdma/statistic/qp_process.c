@@ -5,23 +5,20 @@
 #include "bytes.h"
 #include "comm.h"
 #include "process.h"
-#include "resource/qp_list.h"
 #include "statistic/series.h"
 #include "statistic/statistic.h"
 
 /* 0 if they belong to several, or to none that can be seen. */
-static uint32_t process_of_qps(const struct device *device, uint32_t port, const struct nlattr *qps)
+static uint32_t process_of_qps(const struct device *device, uint32_t port,
+			       const struct counter_qps *qps)
 {
 	uint32_t thread = 0, process = 0;
 
-	attr_for_each_nested(entry, qps) {
+	for (size_t i = 0; i < qps->count; i++) {
 		struct nlmsghdr *request = device_request(device, port, RDMA_NLDEV_CMD_RES_QP_GET);
 		struct attrs reply;
-		struct range qp;
 
-		if (!qp_list_entry(entry, &qp))
-			continue;
-		mnl_attr_put_u32(request, ATTR(RES_LQPN), qp.first);
+		mnl_attr_put_u32(request, ATTR(RES_LQPN), qps->numbers[i]);
 		if (nldev_get(request, &reply) ||
 		    (thread && attrs_uint(&reply, ATTR(RES_PID)) == thread))
 			continue;
@@ -34,15 +31,14 @@ static uint32_t process_of_qps(const struct device *device, uint32_t port, const
 }
 
 void qp_counter_find_process(struct series *series, const struct device *device,
-			     const struct attrs *counter)
+			     const struct attrs *counter, const struct counter_qps *qps)
 {
-	const struct nlattr *qps = attrs_get(counter, ATTR(RES_QP));
 	uint32_t thread = attrs_uint(counter, ATTR(RES_PID));
 	uint64_t hash = hash_mix(1, thread);
 
 	/* A request for each QP is too much for every sample. */
-	for (size_t i = 0; qps && i < attr_length(qps); i++)
-		hash = hash_mix(hash, ((const uint8_t *)attr_data(qps))[i]);
+	for (size_t i = 0; i < qps->count; i++)
+		hash = hash_mix(hash, qps->numbers[i]);
 	if (hash == series->qps_hash)
 		return;
 	series->qps_hash = hash;
@@ -50,7 +46,7 @@ void qp_counter_find_process(struct series *series, const struct device *device,
 	if (thread)
 		series->pid = process_of_thread(thread);
 	else
-		series->pid = qps ? process_of_qps(device, series->port, qps) : 0;
+		series->pid = process_of_qps(device, series->port, qps);
 	snprintf(series->comm, sizeof(series->comm), "%s",
 		 (series->pid ? comm_of(series->pid) : NULL) ?: "");
 }

@@ -9,7 +9,7 @@
 #include "diag.h"
 #include "loop.h"
 #include "number.h"
-#include "resource/dump.h"
+#include "nldev/entries.h"
 #include "statistic/sampler.h"
 #include "statistic/statistic.h"
 #include "sysfs.h"
@@ -157,32 +157,30 @@ static void sample_port(struct sampler *sampler, const struct device *device, ui
 	series_end(series);
 }
 
-static int sample_qps(struct sampler *sampler, const struct device *device)
+struct device_sample {
+	struct sampler *sampler;
+	const struct device *device;
+};
+
+static void sample_qp_counter(const struct attrs *counter, const struct counter_qps *qps,
+			      void *context)
 {
-	const struct dump dump = { &qp_counter_kind, device, sampler->scope.port, false };
-	struct entries entries;
-	struct attrs attrs;
-	int err = dump_whole(&dump, &entries);
+	const struct device_sample *sample = context;
+	struct series *series = begin_series(sample->sampler, sample->device,
+					     attrs_uint(counter, ATTR(PORT_INDEX)),
+					     attrs_get(counter, ATTR(STAT_COUNTER_ID)));
 
-	attr_for_each(entry, entries.run, entries.length) {
-		struct series *series;
-
-		if (attrs_parse_nest(&attrs, &nldev_schema, entry) ||
-		    !attrs_get(&attrs, ATTR(STAT_COUNTER_ID)))
-			continue;
-		series = begin_series(sampler, device, attrs_uint(&attrs, ATTR(PORT_INDEX)),
-				      attrs_get(&attrs, ATTR(STAT_COUNTER_ID)));
-		take_driver_counters(sampler, series, attrs_get(&attrs, ATTR(STAT_HWCOUNTERS)));
-		series_end(series);
-		qp_counter_find_process(series, device, &attrs);
-	}
-	entries_free(&entries);
-	return err;
+	take_driver_counters(sample->sampler, series, attrs_get(counter, ATTR(STAT_HWCOUNTERS)));
+	series_end(series);
+	qp_counter_find_process(series, sample->device, counter, qps);
 }
 
 static void sample_device(struct sampler *sampler, const struct device *device)
 {
-	int err = sampler->takes_qps ? sample_qps(sampler, device) : 0;
+	int err = sampler->takes_qps ?
+			  qp_counters_each(device, sampler->scope.port, sample_qp_counter,
+					   &(struct device_sample){ sampler, device }) :
+			  0;
 
 	if (err && sampler->warns && !sampler->has_sampled)
 		notice("Warning: cannot list the QP counters of %s: %s.", device->name,

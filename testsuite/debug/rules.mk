@@ -2,8 +2,8 @@
 
 check-debug:
 	$(call prepare,lab modules check debug)
-	@$(MAKE) -s $(JOBS) all tools
+	@$(MAKE) -s $(JOBS) all tools connectx
 	@testsuite/debug/build >/dev/null
-	@testsuite/run $(or $(SUITES),debug debug-stress)
+	@testsuite/run $(or $(SUITES),debug debug-roce debug-stress debug-ib)
 
 .PHONY: check-debug

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# What InfiniBand and mlx5 add, on stock and patched kernels alike.
+# What InfiniBand adds, on stock and patched kernels alike.
 
 load helpers
 declare -g started
@@ -12,27 +12,12 @@ declare -g started
 	contains "$(ibnetdiscover -t 30000)" 'lid 2 lmc 0 "rdmasim sim0" lid 1 4xQDR'
 }
 
-@test "-dd counts and lists a driver QP and shows ODP, as iproute2 does" {
-	prints 2 query '.[0].qp' resource show sim0 -d
-	prints 3 query '.[0].qp' resource show sim0 -dd
+@test "InfiniBand ports and their QPs print as in iproute2" {
 	prints '["SMI","GSI"]' query 'map(.type)' resource show qp link sim0
-	contains "$(rdma resource show qp -dd)" 'link sim0/1 lqpn 2 type DRIVER subtype REG_UMR state RTS'
-	prints '["implicit","explicit"]' query 'map(.drv_odp)' resource show mr dev sim0 -dd
-	prints '[2,1048576]' query '.[0] | [.mr, .mr_bytes]' resource show owner comm rdmasim
-	prints '[81,5]' query '.[0] | [.page_faults, .page_invalidations]' statistic mr
 	same -dd '-j -dd' <<-END
 	link
-	resource show
 	resource show qp
 	resource show qp link sim1/1 lqpn 0
-	resource show mr
-	statistic mr
-	END
-	same <<<'resource show qp lqpn 2'
-	same -jr <<-END
-	resource show qp link sim0/1 lqpn 2
-	resource show cq dev sim0
-	resource show mr dev sim1 mrn 1
 	END
 }
 
@@ -43,7 +28,7 @@ declare -g started
 
 @test "class 0x03 errors is silent through a sweep, and shows each way in which a query fails" {
 	snoop sa class 0x03 errors
-	fabric sweep
+	subnet sweep
 	saquery -C sim1 -t 30000 NodeRecord
 	with_fault delay_ms 50 path_query 30000
 	run ! invalid_saquery
@@ -57,6 +42,34 @@ declare -g started
 		seen sa 'select(.event == "mad") | "\(.ifname) \(.dir) \(.src)>\(.dst) \(.status_name)"'
 	prints 'send-error 1 Input/output error, send-error 1 local QP operation error, timeout 1 PathRecord' \
 		seen sa 'select(.event != "mad") | "\(.event) \(.dlid) \(.error // .attr_name)"'
+}
+
+# rmpp_reply RESPONDER REQUESTER: in five segments, which never all arrive.
+rmpp_reply()
+{
+	local lid
+
+	lid=$(query '.[0].lid' link show "$1")
+	start_until ready responder madgen -d "$1" -l -c 0x30 -R 1000
+	start requester madgen -d "$2" -c 0x30 -R 1000 -t 30000 "lid:$lid"
+	await grep -q send-error transfer.out
+}
+
+FAILURES='select(.event != "mad") | "\(.ifname) \(.event) \(.error)"'
+
+@test "an RMPP segment that the driver refuses in mid-transfer is one failure" {
+	snoop transfer class 0x30
+	echo 2 >"$SWITCHES/spare"
+	CLASS=0x30 with_fault refuse 1 rmpp_reply sim1 sim0
+	finish transfer
+	prints 'sim1 send-error Input/output error' seen transfer "$FAILURES"
+}
+
+@test "an RMPP send that its receiver aborts is one failure" {
+	snoop transfer class 0x30
+	CLASS=0x30 with_fault abort 1 rmpp_reply sim0 sim1
+	finish transfer
+	prints 'sim0 send-error remote aborted error' seen transfer "$FAILURES"
 }
 
 @test "-v link shows an InfiniBand port that libibverbs cannot open" {
@@ -80,7 +93,7 @@ declare -g started
 @test "monitor link sees OpenSM bring a port up and change its P_Keys" {
 	start_waiting links rdma monitor link
 	echo 'Default=0x7fff : ALL=full ; Job=0x12 : ALL=full ;' >/run/opensm/partitions
-	fabric sweep
+	subnet sweep
 	told links 'PKEY_CHANGE.*sim1 port 1 pkey_index 1 pkey 0x8012 was none$'
 	rm /run/opensm/partitions
 	fabric down

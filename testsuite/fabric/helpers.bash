@@ -6,12 +6,12 @@
 
 SWITCHES=/sys/kernel/debug/rdmasim/sim1
 
-# with_fault SWITCH VALUE COMMAND...: while sim1's SA datagrams suffer from it.
+# with_fault SWITCH VALUE COMMAND...: while sim1's datagrams of $CLASS, or the SA's, suffer from it.
 with_fault()
 {
 	local status=0
 
-	echo 3 >$SWITCHES/class
+	echo "${CLASS:-3}" >$SWITCHES/class
 	echo "$2" >"$SWITCHES/$1"
 	"${@:3}" || status=$?
 	echo 0 >"$SWITCHES/$1"

@@ -61,7 +61,7 @@ has_only_the_labs_devices()
 {
 	local devices=(/sys/class/infiniband/*)
 
-	[[ ${devices[*]##*/} =~ ^'rxe0 rxe1'( sim0 sim1)?$ ]]
+	[[ ${devices[*]##*/} =~ ^(mlx5_. )*'rxe0 rxe1'( sim0 sim1)?$ ]]
 }
 
 clean_up()

@@ -57,9 +57,9 @@ teardown()
 	start_until ready qps hold rxe0 rc 1
 	qp=$(query '.[0].lqpn' resource show qp pid "$started")
 	refuses_each <<-END
-	statistic qp bind link rxe0/1 lqpn $qp | The driver may lack per-QP counters
-	statistic qp bind link rxe0/1 lqpn 99999 | no such QP or counter
-	statistic qp unbind link rxe0/1 cntn 1 | no such QP or counter
+	statistic qp bind link rxe0/1 lqpn $qp | Not every driver has per-QP counters
+	statistic qp bind link rxe0/1 lqpn 99999 | There is no QP 99999
+	statistic qp unbind link rxe0/1 cntn 1 | There is no counter 1
 	statistic set link rxe0/1 optional-counters cc_rx_ce_pkts | 'cc_rx_ce_pkts'. It supports: none.
 	END
 	rdma statistic unset link rxe0/1 optional-counters

@@ -30,6 +30,21 @@ lab()
 	contains "$output" planted.c
 }
 
+@test "the model fails a run in which the driver's commands are illegal, or leave something" {
+	run -125 lab --mlx5 roce - <<-'END'
+	connectx ignore RST2INIT_QP
+	hold mlx5_0 rts 1
+	rdma statistic set link mlx5_0/1 optional-counters cc_tx_cnp_pkts
+	connectx ignore DELETE_FLOW_TABLE_ENTRY
+	rdma statistic unset link mlx5_0/1 optional-counters
+	connectx ignore DEALLOC_PD
+	END
+	contains "$output" 'INIT2RTR_QP of QP 65, which is in state 0'
+	[[ $output =~ FLOW_GROUP\ [0-9]+\ is\ destroyed\ while\ it\ is\ in\ use ]]
+	contains "$output" 'the driver has gone and left 1 of PD'
+	contains "$output" 'the mlx5 driver broke the rules of the model'
+}
+
 @test "a guest that hangs is ended, with its console shown" {
 	run -125 lab -t 2 - <<<'sleep infinity'
 	contains "$output" 'still running after 2 seconds; the console says'
@@ -37,5 +52,6 @@ lab()
 
 @test "the lab refuses bad arguments without booting" {
 	refuses "no kernel '5.4'" lab -k 5.4
+	refuses "--mlx5 takes roce or ib, not 'eth'" lab --mlx5 eth
 	refuses 'cannot read the script' lab absent
 }

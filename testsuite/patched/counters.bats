@@ -97,6 +97,28 @@ teardown()
 	prints '' rdma statistic qp show
 }
 
+@test "a QP counts what was enabled when it was bound, on a counter that is older" {
+	rdma statistic qp set link rxe0 mode auto type optional-counters on
+	prepare early 1
+	run -0 rdma statistic set link rxe0/1 optional-counters rdma_tx_bytes
+	contains "$output" 'these may miss their packets: rdma_tx_bytes.'
+	prepare late 2
+	send early
+	send late
+	prints "[4,$((2 * (WRITE + ACK)))]" query '.[] | [(.lqpn | length), .rdma_tx_bytes]' statistic qp show
+}
+
+@test "of two binds or two unbinds of one QP at once, one fails" {
+	start_until ready qps hold rxe0 rc 2
+	read -r contested other < <(query 'map(.lqpn) | join(" ")' resource show qp pid "$started")
+	rdma statistic qp bind link rxe0/1 lqpn "$other"
+	before=$(rdma statistic qp show)
+	twice "$(query '.[0].ifindex' dev show rxe0)" "$contested" 2000
+	equal "$(rdma statistic qp show)" "$before"
+	clean_up
+	rdma statistic qp set link rxe0 mode auto
+}
+
 @test "a driver that cannot bind refuses auto mode with a reason" {
 	refuses 'The driver cannot bind QPs to counters' rdma statistic qp set link sim0 mode auto
 	rdma statistic qp set mode auto

@@ -24,7 +24,7 @@ has_seen()
 	snoop bpf via bpf
 	snoop netlink
 	contains "$(<netlink.err)" 'via netlink'
-	fabric sweep
+	subnet sweep
 	saquery -C sim1 -t 30000 NodeRecord
 	perfquery -C sim0 -t 30000 2
 	sminfo -C sim0 -t 30000 -D 0
@@ -177,9 +177,4 @@ has_seen()
 	fabric up
 	finish all
 	prints 'sim0, sim1' kinds all .ifname
-}
-
-@test "mlx5_ib loads" {
-	skip_if_debug 'it has no mlx5'
-	modprobe mlx5_ib
 }

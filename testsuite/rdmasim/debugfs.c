@@ -65,10 +65,12 @@ void sim_debugfs_create(struct sim_adapter **adapters)
 		struct sim_faults *faults = &adapters[i]->faults;
 
 		debugfs_create_x8("class", 0600, folder, &faults->class);
+		debugfs_create_u32("spare", 0600, folder, &faults->spare);
 		debugfs_create_bool("drop", 0600, folder, &faults->drop);
 		debugfs_create_bool("garble", 0600, folder, &faults->garble);
 		debugfs_create_bool("fail", 0600, folder, &faults->fail);
 		debugfs_create_bool("refuse", 0600, folder, &faults->refuse);
+		debugfs_create_bool("abort", 0600, folder, &faults->abort);
 		debugfs_create_u32("delay_ms", 0600, folder, &faults->delay_ms);
 		debugfs_create_file_unsafe("path_query", 0200, folder, adapters[i],
 					   &path_query_file);

@@ -145,11 +145,9 @@ static struct sim_adapter *allocate(unsigned int number)
 	ib_set_device_ops(&sim->ibdev, &sim_verbs_ops);
 	ib_set_device_ops(&sim->ibdev, &sim_wire_ops);
 	ib_set_device_ops(&sim->ibdev, &sim_agent_ops);
-	ib_set_device_ops(&sim->ibdev, &sim_detail_ops);
 	if (!number)
 		ib_set_device_ops(&sim->ibdev, &counter_ops);
 
-	atomic_set(&sim->last_qpn, 1);
 	sim->subnet_prefix = cpu_to_be64(0xfe80ULL << 48);
 	sim->pkeys[0] = cpu_to_be16(IB_DEFAULT_PKEY_FULL);
 	sim->capabilities = IB_PORT_SYS_IMAGE_GUID_SUP | IB_PORT_CLIENT_REG_SUP;
@@ -159,10 +157,8 @@ static struct sim_adapter *allocate(unsigned int number)
 
 static void remove_adapters(unsigned int registered)
 {
-	while (registered--) {
-		sim_details_destroy(adapters[registered]);
+	while (registered--)
 		ib_unregister_device(&adapters[registered]->ibdev);
-	}
 	sim_wire_drain();
 	for (int i = 0; i < SIM_ADAPTERS; i++)
 		if (adapters[i])
@@ -182,10 +178,8 @@ static int __init sim_init(void)
 	for (int i = 0; !err && i < SIM_ADAPTERS; i++) {
 		adapters[i]->peer = adapters[!i];
 		err = ib_register_device(&adapters[i]->ibdev, "sim%d", NULL);
-		if (!err) {
+		if (!err)
 			registered++;
-			err = sim_details_create(adapters[i]);
-		}
 	}
 	if (err)
 		remove_adapters(registered);

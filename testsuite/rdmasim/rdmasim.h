@@ -14,7 +14,6 @@
 #define SIM_PORT 1
 #define SIM_PKEYS 32
 #define SIM_QUEUE_SIZE 8192
-#define SIM_QPT_REG_UMR IB_QPT_RESERVED1
 
 enum sim_counter {
 	SIM_MADS_SENT,
@@ -24,11 +23,13 @@ enum sim_counter {
 
 /* What happens to the MADs that an adapter sends; set through debugfs. */
 struct sim_faults {
-	u8 class; /* 0 for all */
+	u8 class;  /* 0 for all */
+	u32 spare; /* so many go unharmed first */
 	bool drop;
 	bool garble;
 	bool fail;
 	bool refuse;
+	bool abort; /* an RMPP acknowledgement becomes an ABORT */
 	u32 delay_ms;
 };
 
@@ -60,22 +61,12 @@ struct sim_pd {
 	struct ib_pd ibpd;
 };
 
-/* What mlx5 would hold for itself and its users. */
-struct sim_details {
-	struct ib_pd *pd;
-	struct ib_cq *cq;
-	struct ib_qp *umr_qp;
-	struct ib_mr *odp[2];
-};
-
 struct sim_adapter {
 	struct ib_device ibdev;
 	struct sim_adapter *peer;
 	struct sim_qp *mad_qp[2];
-	struct sim_details details;
 	struct sim_faults faults;
 	u64 counters[SIM_COUNTERS];
-	atomic_t last_qpn;
 
 	__be64 subnet_prefix;
 	__be16 pkeys[SIM_PKEYS];
@@ -97,14 +88,12 @@ static inline __be64 sim_port_guid(const struct sim_adapter *sim)
 /* Guards every queue and all port state of both adapters. */
 extern spinlock_t sim_lock;
 
-extern const struct ib_device_ops sim_verbs_ops, sim_wire_ops, sim_agent_ops, sim_detail_ops;
+extern const struct ib_device_ops sim_verbs_ops, sim_wire_ops, sim_agent_ops;
 
 /* With sim_lock held. */
 void sim_complete(struct ib_cq *ibcq, const struct ib_wc *wc);
 
 void sim_wire_drain(void);
-int sim_details_create(struct sim_adapter *sim);
-void sim_details_destroy(struct sim_adapter *sim);
 void sim_debugfs_create(struct sim_adapter **adapters);
 void sim_debugfs_destroy(void);
 

@@ -103,8 +103,7 @@ static void set_mad_qp(struct ib_qp *ibqp, struct sim_qp *qp)
 	unsigned long flags;
 
 	spin_lock_irqsave(&sim_lock, flags);
-	if (ibqp->qp_num < 2)
-		to_sim(ibqp->device)->mad_qp[ibqp->qp_num] = qp;
+	to_sim(ibqp->device)->mad_qp[ibqp->qp_num] = qp;
 	spin_unlock_irqrestore(&sim_lock, flags);
 }
 
@@ -112,13 +111,10 @@ static int create_qp(struct ib_qp *ibqp, struct ib_qp_init_attr *init, struct ib
 {
 	struct sim_qp *qp = to_qp(ibqp);
 
-	if (init->qp_type == IB_QPT_SMI || init->qp_type == IB_QPT_GSI)
-		ibqp->qp_num = init->qp_type == IB_QPT_GSI;
-	else if (init->qp_type == SIM_QPT_REG_UMR)
-		ibqp->qp_num = atomic_inc_return(&to_sim(ibqp->device)->last_qpn);
-	else
+	if (init->qp_type != IB_QPT_SMI && init->qp_type != IB_QPT_GSI)
 		return -EOPNOTSUPP;
 
+	ibqp->qp_num = init->qp_type == IB_QPT_GSI;
 	qp->ring = kvcalloc(SIM_QUEUE_SIZE, sizeof(*qp->ring), GFP_KERNEL);
 	if (!qp->ring)
 		return -ENOMEM;
@@ -163,20 +159,41 @@ static int post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr, const stru
 	return wr ? -ENOMEM : 0;
 }
 
+static struct ib_mr *get_dma_mr(struct ib_pd *pd, int access)
+{
+	return kzalloc(sizeof(struct ib_mr), GFP_KERNEL) ?: ERR_PTR(-ENOMEM);
+}
+
+/* Without this the core gives the device to no user-facing client, ib_umad included. */
+static struct ib_mr *reg_user_mr(struct ib_pd *pd, u64 start, u64 length, u64 iova, int access,
+				 struct ib_udata *udata)
+{
+	return ERR_PTR(-EOPNOTSUPP);
+}
+
+static int dereg_mr(struct ib_mr *mr, struct ib_udata *udata)
+{
+	kfree(mr);
+	return 0;
+}
+
 const struct ib_device_ops sim_verbs_ops = {
 	.alloc_pd = pd_nothing_to_do,
 	.create_ah = create_ah,
 	.create_cq = create_cq,
 	.create_qp = create_qp,
 	.dealloc_pd = pd_nothing_to_do,
+	.dereg_mr = dereg_mr,
 	.destroy_ah = destroy_ah,
 	.destroy_cq = destroy_cq,
 	.destroy_qp = destroy_qp,
+	.get_dma_mr = get_dma_mr,
 	.modify_qp = modify_qp,
 	.poll_cq = poll_cq,
 	.post_recv = post_recv,
 	.query_ah = query_ah,
 	.query_qp = query_qp,
+	.reg_user_mr = reg_user_mr,
 	.req_notify_cq = req_notify_cq,
 
 	INIT_RDMA_OBJ_SIZE(ib_ah, sim_ah, ibah),

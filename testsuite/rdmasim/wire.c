@@ -106,8 +106,14 @@ static void build_packet(struct packet *packet, struct ib_qp *ibqp, const struct
 
 static void transmit(struct packet *packet, const struct sim_faults *faults)
 {
+	struct ib_rmpp_hdr *rmpp = &((struct ib_rmpp_mad *)&packet->mad)->rmpp_hdr;
+
 	if (faults->garble)
 		packet->mad.mad_hdr.base_version = NO_BASE_VERSION;
+	if (faults->abort && rmpp->rmpp_type == IB_MGMT_RMPP_TYPE_ACK) {
+		rmpp->rmpp_type = IB_MGMT_RMPP_TYPE_ABORT;
+		rmpp->rmpp_status = IB_MGMT_RMPP_STATUS_UNSPEC;
+	}
 
 	if (!packet->to || faults->drop || faults->fail) {
 		kfree(packet);
@@ -133,6 +139,10 @@ static int send_one(struct ib_qp *ibqp, const struct ib_send_wr *wr)
 
 	if (faults.class && faults.class != packet->mad.mad_hdr.mgmt_class)
 		faults = (struct sim_faults){ 0 };
+	if (faults.spare) {
+		sim->faults.spare--;
+		faults = (struct sim_faults){ 0 };
+	}
 	if (faults.refuse) {
 		kfree(packet);
 		return -EIO;

@@ -2,6 +2,7 @@
 /* hold: create verbs objects, print "ready", and keep them until killed. */
 #include <err.h>
 #include <errno.h>
+#include <infiniband/mlx5dv.h>
 #include <infiniband/verbs.h>
 #include <linux/userfaultfd.h>
 #include <pthread.h>
@@ -20,10 +21,14 @@
 
 static const char usage[] = "usage: hold DEV [WHAT N]... [name NAME]\n"
 			    "  rc, ud    QPs in INIT on port 1\n"
+			    "  rts       UD QPs in RTS; prints the number of each\n"
+			    "  dci       mlx5's DC initiators\n"
 			    "  reset     QPs in RESET, which have no port yet\n"
 			    "  srq       an SRQ with N QPs of consecutive numbers\n"
 			    "  scatter   an SRQ with N QPs, no two of them consecutive\n"
 			    "  mr        MRs of 4096 bytes\n"
+			    "  odp       on-demand MRs of 1 MiB; prints rkey and address\n"
+			    "  implicit  on-demand MRs of all memory; prints the same\n"
 			    "  thread    CQs, made by a thread that stays\n"
 			    "  orphan    CQs, made by a thread that ends\n"
 			    "  stuck     threads that never return from registering an MR";
@@ -31,7 +36,7 @@ static const char usage[] = "usage: hold DEV [WHAT N]... [name NAME]\n"
 static struct ibv_pd *pd;
 static struct ibv_cq *cq;
 
-static void create_qp(enum ibv_qp_type type, struct ibv_srq *srq, bool on_port)
+static struct ibv_qp *create_qp(enum ibv_qp_type type, struct ibv_srq *srq, bool on_port)
 {
 	struct ibv_qp_attr attr = { .qp_state = IBV_QPS_INIT, .port_num = 1 };
 	int mask = IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT |
@@ -41,6 +46,55 @@ static void create_qp(enum ibv_qp_type type, struct ibv_srq *srq, bool on_port)
 	errno = on_port ? ibv_modify_qp(qp, &attr, mask) : 0;
 	if (errno)
 		err(1, "move QP to INIT");
+	return qp;
+}
+
+static void create_ready_qp(void)
+{
+	struct ibv_qp *qp = create_qp(IBV_QPT_UD, NULL, true);
+	struct ibv_qp_attr to_receive = { .qp_state = IBV_QPS_RTR };
+	struct ibv_qp_attr to_send = { .qp_state = IBV_QPS_RTS };
+
+	errno = ibv_modify_qp(qp, &to_receive, IBV_QP_STATE) ?:
+			ibv_modify_qp(qp, &to_send, IBV_QP_STATE | IBV_QP_SQ_PSN);
+	if (errno)
+		err(1, "move QP to RTS");
+	printf("qp %u\n", qp->qp_num);
+}
+
+static void create_dci(void)
+{
+	struct ibv_qp_init_attr_ex init = {
+		.qp_type = IBV_QPT_DRIVER,
+		.send_cq = cq,
+		.recv_cq = cq,
+		.cap = { .max_send_wr = 1, .max_send_sge = 1 },
+		.comp_mask = IBV_QP_INIT_ATTR_PD,
+		.pd = pd,
+	};
+	struct mlx5dv_qp_init_attr dc = {
+		.comp_mask = MLX5DV_QP_INIT_ATTR_MASK_DC,
+		.dc_init_attr.dc_type = MLX5DV_DCTYPE_DCI,
+	};
+	struct ibv_qp_attr attr = { .qp_state = IBV_QPS_INIT, .port_num = 1 };
+
+	errno = ibv_modify_qp(must(mlx5dv_create_qp(pd->context, &init, &dc), "create DCI"), &attr,
+			      IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT);
+	if (errno)
+		err(1, "move DCI to INIT");
+}
+
+static void register_on_demand(bool implicit)
+{
+	const int access = IBV_ACCESS_ON_DEMAND | IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE;
+	const size_t size = 1 << 20;
+	void *memory = must(aligned_alloc(size, size), "allocate memory");
+	struct ibv_mr *mr = ibv_reg_mr(pd, implicit ? NULL : memory, implicit ? SIZE_MAX : size,
+				       access);
+
+	if (!mr)
+		err(1, "register an on-demand MR");
+	printf("%s %u %p\n", implicit ? "implicit" : "odp", mr->rkey, memory);
 }
 
 static void create_srq(long qps, bool scattered)
@@ -107,6 +161,12 @@ static void create_one(const char *what)
 		create_qp(IBV_QPT_RC, NULL, true);
 	else if (!strcmp(what, "ud"))
 		create_qp(IBV_QPT_UD, NULL, true);
+	else if (!strcmp(what, "rts"))
+		create_ready_qp();
+	else if (!strcmp(what, "dci"))
+		create_dci();
+	else if (!strcmp(what, "odp") || !strcmp(what, "implicit"))
+		register_on_demand(what[0] == 'i');
 	else if (!strcmp(what, "reset"))
 		create_qp(IBV_QPT_RC, NULL, false);
 	else if (!strcmp(what, "mr"))

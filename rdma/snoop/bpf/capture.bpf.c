@@ -392,7 +392,10 @@ int receive_handled(struct pt_regs *context)
 	return 0;
 }
 
-/* Only the agents' send handlers learn of timeouts, and of local SMPs that have no reply. */
+/*
+ * Only the agents' send handlers learn of timeouts, of aborted RMPP transfers,
+ * and of local SMPs that have no reply.
+ */
 SEC("kprobe")
 int send_handled(struct pt_regs *context)
 {
@@ -407,6 +410,8 @@ int send_handled(struct pt_regs *context)
 		call->shown_local = NULL;
 	else if (is_local || status == IB_WC_RESP_TIMEOUT_ERR)
 		report_send(send, is_local ? MAD_EVENT_MAD : MAD_EVENT_TIMEOUT, 0, is_local);
+	else if (status == IB_WC_REM_ABORT_ERR)
+		report_send(send, MAD_EVENT_SEND_ERROR, status, false);
 	return 0;
 }
 
@@ -420,15 +425,29 @@ int agent_created(void *context __attribute__((unused)))
 	return 0;
 }
 
-SEC("kprobe")
-int posting(struct pt_regs *context)
+static __always_inline void note_posting(struct ib_mad_send_buf *send)
 {
 	struct call *call = current_call(true);
 
 	if (call) {
-		call->posting = (void *)PT_REGS_PARM1(context);
+		call->posting = send;
 		call->ah = NULL;
 	}
+}
+
+SEC("kprobe")
+int posting(struct pt_regs *context)
+{
+	note_posting((void *)PT_REGS_PARM1(context));
+	return 0;
+}
+
+SEC("kprobe")
+int posting_segment(struct pt_regs *context)
+{
+	struct ib_mad_send_wr_private *request = (void *)PT_REGS_PARM1(context);
+
+	note_posting(__builtin_preserve_access_index(&request->send_buf));
 	return 0;
 }
 

@@ -19,6 +19,7 @@ enum hook_kind {
 
 #define NO_DESTINATIONS "the destinations of sent MADs will show as '?'"
 #define NO_REFUSED_SENDS "sends that the driver refuses outright will not show"
+#define NO_REFUSED_SEGMENTS "RMPP segments that the driver refuses will not show"
 
 /*
  * In attaching order: destinations must be known before the first send shows.
@@ -38,6 +39,8 @@ static const struct hook {
 	{ "agent_created", RAW_TRACEPOINT, NULL, "ib_mad_create_agent", NULL },
 	{ "posting", ENTRY, "ib_core", "ib_post_send_mad", NO_REFUSED_SENDS },
 	{ "posted", RETURN, "ib_core", "ib_post_send_mad", NO_REFUSED_SENDS },
+	{ "posting_segment", ENTRY, "ib_core", "send_next_seg", NO_REFUSED_SEGMENTS },
+	{ "posted", RETURN, "ib_core", "send_next_seg", NO_REFUSED_SEGMENTS },
 	{ "send_handled", ENTRY, "ib_core", "send_handler",
 	  "timeouts of the kernel's SA queries will not show" },
 	{ "send_handled", ENTRY, "ib_cm", "cm_send_handler", "CM timeouts will not show" },

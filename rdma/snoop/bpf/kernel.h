@@ -21,6 +21,7 @@ enum ib_qp_type {
 };
 enum ib_wc_status {
 	IB_WC_SUCCESS = 0,
+	IB_WC_REM_ABORT_ERR = 16,
 	IB_WC_RESP_TIMEOUT_ERR = 20
 };
 enum rdma_ah_attr_type {

@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# mlx5_0 has LID 2, and is cabled to mlx5_1, which has LID 1 and OpenSM.
+# bats file_tags=ib
+
+load helpers
+declare -g started qps
+
+@test "the adapters print as in iproute2, and -v link says what libibverbs knows" {
+	same '' -dd '-j -dd' <<-END
+	dev show mlx5_0
+	link show mlx5_0/1
+	resource show qp link mlx5_0
+	statistic show link mlx5_0/1
+	END
+	prints '[2,1,"ACTIVE","InfiniBand",40,4096,true,"fe80::200:0:0:51"]' query \
+		'.[0] | [.lid, .sm_lid, .state, .link_layer, .rate_gbps, .mtu, .can_open, .gids[0].gid]' \
+		-v link show mlx5_0
+}
+
+@test "class 0x03 errors is silent through a sweep, and shows a refused and a lost query" {
+	snoop sa link mlx5_0 class 0x03 errors
+	subnet sweep
+	saquery -C mlx5_0 -t 30000 NodeRecord
+	run ! saquery -C mlx5_0 -t 30000 PathRecord --rate 1
+	madgen -d mlx5_0 -t 100 lid:9
+	await has_lines 2 sa
+	finish sa
+	prints 'mad lid:1>lid:2 PathRecord Request Invalid, timeout lid:2>lid:9 PathRecord null' \
+		seen sa '"\(.event) \(.src)>\(.dst) \(.attr_name) \(.status_name)"'
+}
+
+@test "counters of RoCE's congestion signals come with a warning" {
+	run -0 enable cc_rx_ce_pkts
+	contains "$output" "mlx5_0/1 is an InfiniBand port. These count RoCE's congestion signals"
+}
+
+# bats test_tags=binding
+@test "bytes are counted for the port and for each process" {
+	enable "$TRAFFIC"
+	rdma statistic qp set link mlx5_0 mode auto pid optional-counters on
+	job job 1
+	connectx inject tx "${qps[0]}" 10 1000
+	connectx inject rx "${qps[0]}" 20 1000
+	connectx inject rx 9999 1 500
+	prints '["job",10000,20000]' query '.[] | [.comm, .rdma_tx_bytes, .rdma_rx_bytes]' statistic qp show
+	prints 20500 port_value rdma_rx_bytes
+}
+
+# Polling would take a second, and would miss a port that is back by then.
+@test "monitor all hears from libibverbs of a port that was down for a moment" {
+	start_waiting all rdma monitor all
+	kill -STOP "$started"
+	connectx unplug
+	connectx plug
+	subnet sweep
+	await grep -q ACTIVE /sys/class/infiniband/mlx5_0/ports/1/state
+	kill -CONT "$started"
+	told all 'PORT_DOWN.*mlx5_0 port 1'
+	told all 'PORT_UP.*mlx5_0 port 1'
+}
+
+@test "monitor all tells of new P_Keys, a new LID and a new subnet manager" {
+	start_waiting all rdma monitor all
+	echo 'Default=0x7fff : ALL=full ; Job=0x12 : ALL=full ;' >/run/opensm/partitions
+	subnet sweep
+	told all 'PKEY_CHANGE.*mlx5_0 port 1 pkey_index 1 pkey 0x8012 was none$'
+
+	subnet stop
+	rm /run/opensm/partitions
+	ibportstate -C mlx5_0 -D 0 1 lid 7
+	told all 'LID_CHANGE.*mlx5_0 port 1 lid 7 was 2$'
+	rm /run/opensm/guid2lid
+	subnet start 0x0200000000000051
+	told all 'SM_CHANGE.*mlx5_1 port 1 sm_lid 7 was 1$'
+}

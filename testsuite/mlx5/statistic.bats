@@ -1,0 +1,115 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# bats file_tags=roce
+
+load helpers
+declare -g started qps
+
+@test "the port's counters and its optional ones print and change as in iproute2" {
+	job job 1
+	before=$(port_value out_of_buffer)
+	connectx count "${qps[0]}" out_of_buffer 7
+	prints $((before + 7)) port_value out_of_buffer
+	enable cc_rx_ce_pkts,cc_tx_cnp_pkts
+	before=$(port_value cc_rx_ce_pkts)
+	connectx inject rx "${qps[0]}" 3 100 ce
+	connectx inject rx "${qps[0]}" 2 100 ce ipv6
+	connectx inject rx "${qps[0]}" 9 100
+	prints $((before + 5)) port_value cc_rx_ce_pkts
+	same '' -o -j -jp <<-END
+	statistic show link mlx5_0/1
+	statistic mode link mlx5_0
+	statistic mode supported link mlx5_0/1
+	END
+	RDMA_LAYOUT=6.1 PEER=$OLD_PEER same '' -p -j <<-END
+	statistic show link mlx5_0/1
+	statistic mode supported link mlx5_0/1
+	END
+	"$PEER" statistic set link mlx5_0/1 optional-counters cc_rx_cnp_pkts
+	prints '["cc_rx_cnp_pkts"]' query '.[0]."optional-counters"' statistic mode link mlx5_0
+	rdma statistic unset link mlx5_0/1 optional-counters
+	same <<<'none: statistic mode link mlx5_0'
+}
+
+@test "auto mode gives each process a counter, which prints as in iproute2" {
+	rdma statistic qp set link mlx5_0 mode auto type,pid
+	job first 2
+	connectx count "${qps[0]}" rx_write_requests 4
+	connectx count "${qps[1]}" rx_write_requests 5
+	job second 1
+	connectx count "${qps[0]}" rx_write_requests 1
+	prints '[["first",9],["second",1]]' query 'map([.comm, .rx_write_requests])' statistic qp show
+	same '' -o -j -jp <<-END
+	statistic qp mode link mlx5_0
+	statistic qp show link mlx5_0/1
+	statistic qp show link mlx5_0/1 pid $started
+	statistic qp show link mlx5_0/1 qp-type ud
+	statistic qp show link mlx5_0/1 cntn $(counter_of "${qps[0]}")
+	END
+	RDMA_LAYOUT=6.1 PEER=$OLD_PEER same '' -p -j <<<'statistic qp show link mlx5_0/1'
+}
+
+@test "QPs are bound and unbound by hand, by either program" {
+	job job 3
+	bind_qp "${qps[0]}"
+	counter=$(counter_of "${qps[0]}")
+	bind_qp "${qps[1]}" cntn "$counter"
+	"$PEER" statistic qp bind link mlx5_0/1 lqpn "${qps[2]}" cntn "$counter"
+	"$PEER" statistic qp unbind link mlx5_0/1 cntn "$counter" lqpn "${qps[0]}"
+	for qp in "${qps[@]}"; do
+		connectx count "$qp" out_of_sequence 1
+	done
+	prints "[[${qps[1]},${qps[2]}],2]" query '.[] | [.lqpn, .out_of_sequence]' statistic qp show
+	same '' -j <<<'statistic qp show'
+	rdma statistic qp unbind link mlx5_0/1 cntn "$counter"
+	same <<<'none: statistic qp show'
+}
+
+@test "a refused bind or unbind names its true cause" {
+	job job 3
+	bind_qp "${qps[0]}"
+	bind_qp "${qps[1]}"
+	first=$(counter_of "${qps[0]}") second=$(counter_of "${qps[1]}")
+	refuses_each <<-END
+	statistic qp bind link mlx5_0/1 lqpn 1 | The kernel binds neither QP 0 nor QP 1.
+	statistic qp bind link mlx5_0/1 lqpn 99999 | There is no QP 99999;
+	statistic qp bind link mlx5_0/1 lqpn ${qps[2]} cntn 99999 | There is no counter 99999;
+	statistic qp bind link mlx5_0/1 lqpn ${qps[0]} cntn $second | QP ${qps[0]} is bound to counter $first.
+	statistic qp unbind link mlx5_0/1 cntn $second lqpn ${qps[0]} | QP ${qps[0]} is bound to counter $first.
+	statistic qp unbind link mlx5_0/1 cntn $first lqpn ${qps[2]} | QP ${qps[2]} is not bound.
+	statistic qp unbind link mlx5_0/1 cntn 99999 | There is no counter 99999;
+	END
+	unbind_qp "${qps[0]}"
+	unbind_qp "${qps[1]}"
+	rdma statistic qp set link mlx5_0 mode auto
+	refuses 'The port is in auto mode' bind_qp "${qps[0]}"
+}
+
+@test "when firmware has no counter set left, the refusal says how many there are" {
+	job job 256
+	room=$((255 - $(connectx objects | sed -n 's/^Q_COUNTER //p')))
+	printf 'statistic qp bind link mlx5_0/1 lqpn %s\n' "${qps[@]:0:room}" | rdma -b -
+	refuses "no counter beyond the $room that the device has" bind_qp "${qps[room]}"
+	bind_qp "${qps[room]}" cntn "$(counter_of "${qps[0]}")"
+	# Unpatched, a failed bind leaves the port unable to enter auto mode.
+	clean_up
+	reload
+}
+
+@test "watch and export have the port's bytes and errors" {
+	job job 1
+	start_waiting rates rdma -j statistic watch link mlx5_0 interval 0.3
+	connectx inject tx "${qps[0]}" 1000 4000
+	connectx count "${qps[0]}" local_ack_timeout_err 3
+	await has_lines $(($(wc -l <rates.out) + 3)) rates
+	kill -INT "$started"
+	wait "$started"
+	[ ! -s rates.err ]
+	within 1 "$(total rates tx_bytes)" 4000000
+	within 1 "$(total rates tx_packets)" 1000
+	prints 3 total rates errors
+
+	rdma statistic export link mlx5_0 >metrics
+	"$CACHE/servers/usr/bin/promtool" check metrics <metrics
+	grep -E "^rdma_\w*local_ack_timeout_err\w*\{.*mlx5_0.*\} $(port_value local_ack_timeout_err)$" metrics
+	grep -E '^rdma_\w*transmit_bytes_total\{.*mlx5_0.*\} [0-9]{7,}$' metrics
+}
