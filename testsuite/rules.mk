@@ -20,8 +20,8 @@ check:
 
 demo:
 	$(call prepare,lab modules)
-	@$(MAKE) -s $(JOBS) all tools
-	@testsuite/lab --patched --fabric testsuite/demo
+	@$(MAKE) -s $(JOBS) all tools connectx
+	@testsuite/lab --patched --mlx5 ib testsuite/demo
 
 bench:
 	$(call prepare,lab modules check)

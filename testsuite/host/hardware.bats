@@ -14,10 +14,9 @@ load helpers
 	same '' -o <<<'system'
 }
 
-@test "mlx5's resources print as in iproute2" {
+@test "a two-port adapter's resources, and rare kinds of them, print as in iproute2" {
 	kernel mlx5
 	same "${EVERY_FORMAT[@]}" <<-END
-	resource show
 	resource show qp
 	resource show qp link mlx5_0/2
 	resource show mr
@@ -38,39 +37,17 @@ load helpers
 	resource show frmr_pools access_flags 31
 	resource show frmr_pools vendor_key 171
 	resource show frmr_pools num_dma_blocks 1-8
-	resource show frmr_pools queue 200
-	resource show frmr_pools in_use 20
-	resource show frmr_pools max_in_use 30
-	resource show frmr_pools pinned 10
-	none: resource show frmr_pools pinned 11
 	END
 }
 
-@test "-dd shows driver QPs, larger counts and ODP" {
-	kernel mlx5
-	prints '3: mlx5_0: pd 2 qp 4 ' rdma resource show mlx5_0
-	prints '3: mlx5_0: pd 2 qp 6 ' rdma resource show mlx5_0 -dd
-	prints '[]' query '[.[].subtype | values]' resource show qp -d
-	contains "$(rdma -dd resource show qp)" 'lqpn 8 type DRIVER subtype REG_UMR state RTS'
-	prints '["implicit","explicit",null]' query 'map(.drv_odp)' -dd resource show mr
-}
-
-@test "mlx5's counters print as in iproute2" {
+@test "the counters of a second port and of a sub-device print as in iproute2" {
 	kernel mlx5
 	same '' -o -j -jp <<-END
 	statistic show link mlx5_0
-	statistic mr
-	statistic show mr mrn 4
-	statistic qp show
-	statistic qp show link mlx5_0/1 cntn 5
-	statistic qp show link mlx5_0/1 qp-type rc
 	statistic qp show link mlx5_0/1 pid 1 optional-counters on
-	statistic qp show link mlx5_0/1 lqpn 200
 	none: statistic qp show link mlx5_0/2
 	statistic qp mode
 	statistic qp set link mlx5_0/2
-	statistic mode link mlx5_0
-	statistic mode show mlx5_0/1
 	statistic mode supported link mlx5_0
 	none: statistic mode link mlx5_0/2
 	END
@@ -79,14 +56,7 @@ load helpers
 @test "RDMA_LAYOUT=6.1 prints as iproute2 6.1 does" {
 	export RDMA_LAYOUT=6.1
 	kernel mlx5
-	PEER=$OLD_PEER same '' -p -j -jp <<-END
-	link show mlx5_0/1 -d
-	statistic show link mlx5_0
-	statistic mr
-	statistic qp show
-	statistic mode supported link mlx5_0
-	END
-	PEER=$OLD_PEER same -dd '-p -dd' '-j -dd' <<<'resource show mr'
+	PEER=$OLD_PEER same '' -p -j -jp <<<'link show mlx5_0/1 -d'
 	kernel drivers
 	PEER=$OLD_PEER same -dd '-p -dd' <<<'resource show qp'
 }
@@ -114,12 +84,10 @@ load helpers
 '"drv_header":4294967295,"drv_len":5000000000,"drv_s32":-5,"drv_s64":-5000000000,"drv_s32_hex":-1}'
 }
 
-@test "raw dumps are iproute2's in JSON, and readable in text" {
+@test "raw dumps of a second port's QP and of SRQs are iproute2's, and readable in text" {
 	kernel mlx5
 	same -jr -jpr <<-END
 	resource show qp link mlx5_0/2 lqpn 178
-	resource show cq dev mlx5_0
-	resource show mr dev mlx5_0 mrn 4
 	resource show srq dev mlx5_0
 	resource show pd
 	END
@@ -173,8 +141,6 @@ load helpers
 	prints '[4]' query 'map(.cntn)' statistic qp show link mlx5_0/1 lqpn 179
 	prints '[4]' query 'map(.cntn)' statistic qp show lqpn 179
 	prints '[]' query . statistic qp show qp-type smi
-	prints '[4,6]' query 'map(.mrn)' statistic mr dev mlx5_0
-	prints '[4]' query 'map(.mrn)' resource show mr mrlen 18446744073709551615
 	kernel drivers
 	prints '[2]' query 'map(."cm-idn")' resource show cm_id transport-type iwarp
 	prints '[3,4,5]' query 'map(."cm-idn")' resource show cm_id transport-type ib dev-type eth

@@ -55,3 +55,10 @@ lab()
 	refuses "--mlx5 takes roce or ib, not 'eth'" lab --mlx5 eth
 	refuses 'cannot read the script' lab absent
 }
+
+@test "the demo shows the three headline commands at work on mlx5_0" {
+	run -0 lab --patched --mlx5 ib "$TOP/testsuite/demo"
+	contains "$output" 'type DRIVER subtype REG_UMR'
+	[[ $output =~ rdma_qp_transmit_bytes_total\{[^}]*mlx5_0[^}]*training\"\}\ 1048576 ]]
+	[[ $output =~ mlx5_0/1\ gsi\ rx[^$'\n']*Request\ Invalid ]]
+}

@@ -25,7 +25,7 @@ declare -g started qps
 	madgen -d mlx5_0 -t 100 lid:9
 	await has_lines 2 sa
 	finish sa
-	prints 'mad lid:1>lid:2 PathRecord Request Invalid, timeout lid:2>lid:9 PathRecord null' \
+	prints 'mad lid:1>lid:2 PathRecord Request Invalid, timeout lid:2>lid:9 PathRecord Success' \
 		seen sa '"\(.event) \(.src)>\(.dst) \(.attr_name) \(.status_name)"'
 }
 
@@ -61,6 +61,7 @@ declare -g started qps
 
 @test "monitor all tells of new P_Keys, a new LID and a new subnet manager" {
 	start_waiting all rdma monitor all
+	start_until attached reads strace -xx -e trace=read -p "$started"
 	echo 'Default=0x7fff : ALL=full ; Job=0x12 : ALL=full ;' >/run/opensm/partitions
 	subnet sweep
 	told all 'PKEY_CHANGE.*mlx5_0 port 1 pkey_index 1 pkey 0x8012 was none$'
@@ -72,4 +73,10 @@ declare -g started qps
 	rm /run/opensm/guid2lid
 	subnet start 0x0200000000000051
 	told all 'SM_CHANGE.*mlx5_1 port 1 sm_lid 7 was 1$'
+
+	# Polling finds these too. For a new manager mlx5 has no event but the call to reregister.
+	local -A events=([LID_CHANGE]=0b [PKEY_CHANGE]=0c [CLIENT_REREGISTER]=11)
+	for type in "${events[@]}"; do
+		told reads "^read.*\"\\\\x01(\\\\x00){7}\\\\x$type.* = 16$"
+	done
 }

@@ -35,6 +35,7 @@ has_faults()
 @test "explicit and implicit ODP regions show the faults that the driver has served" {
 	start_until ready job hold mlx5_0 mr 1 odp 1 implicit 1
 	prints '[null,"explicit","implicit"]' query 'map(.drv_odp)' resource show mr dev mlx5_0 -dd
+	prints '["implicit"]' query 'map(.drv_odp)' -dd resource show mr mrlen 18446744073709551615
 	has_faults '[null,0,0]'
 	# shellcheck disable=SC2046 # a key and an address
 	connectx fault $(sed -n 's/^odp //p' job.out) $((3 * 4096))
@@ -42,9 +43,12 @@ has_faults()
 	# shellcheck disable=SC2046
 	connectx fault $(sed -n 's/^implicit //p' job.out) $((5 * 4096))
 	await has_faults '[null,3,5]'
+	mrn=$(query '.[1].mrn' statistic mr)
+	same -jr <<<"resource show mr dev mlx5_0 mrn $mrn"
 	same '' -dd '-o -dd' '-j -dd' <<-END
 	resource show mr dev mlx5_0
 	statistic mr
+	statistic show mr mrn $mrn
 	END
 	RDMA_LAYOUT=6.1 PEER=$OLD_PEER same -dd '-p -dd' '-j -dd' <<-END
 	resource show mr dev mlx5_0
@@ -80,6 +84,8 @@ has_faults()
 	same "${EVERY_FORMAT[@]}" <<<'resource show frmr_pools dev mlx5_0'
 	same '' -j <<-END
 	resource show frmr_pools dev mlx5_0 in_use 3
+	resource show frmr_pools dev mlx5_0 max_in_use 3-100
+	resource show frmr_pools dev mlx5_0 queue 2-100
 	resource show frmr_pools dev mlx5_0 pinned 5
 	none: resource show frmr_pools dev mlx5_0 pinned 6
 	END

@@ -18,6 +18,7 @@ declare -g started qps
 	same '' -o -j -jp <<-END
 	statistic show link mlx5_0/1
 	statistic mode link mlx5_0
+	statistic mode show mlx5_0/1
 	statistic mode supported link mlx5_0/1
 	END
 	RDMA_LAYOUT=6.1 PEER=$OLD_PEER same '' -p -j <<-END
@@ -43,6 +44,7 @@ declare -g started qps
 	statistic qp show link mlx5_0/1
 	statistic qp show link mlx5_0/1 pid $started
 	statistic qp show link mlx5_0/1 qp-type ud
+	statistic qp show link mlx5_0/1 lqpn ${qps[0]}
 	statistic qp show link mlx5_0/1 cntn $(counter_of "${qps[0]}")
 	END
 	RDMA_LAYOUT=6.1 PEER=$OLD_PEER same '' -p -j <<<'statistic qp show link mlx5_0/1'
@@ -110,6 +112,6 @@ declare -g started qps
 
 	rdma statistic export link mlx5_0 >metrics
 	"$CACHE/servers/usr/bin/promtool" check metrics <metrics
-	grep -E "^rdma_\w*local_ack_timeout_err\w*\{.*mlx5_0.*\} $(port_value local_ack_timeout_err)$" metrics
+	grep -E "^rdma_port_errors_total\{.*mlx5_0.*local_ack_timeout_err.\} $(port_value local_ack_timeout_err)$" metrics
 	grep -E '^rdma_\w*transmit_bytes_total\{.*mlx5_0.*\} [0-9]{7,}$' metrics
 }
