@@ -69,7 +69,7 @@ FAILURES='select(.event != "mad") | "\(.ifname) \(.event) \(.error)"'
 	snoop transfer class 0x30
 	CLASS=0x30 with_fault abort 1 rmpp_reply sim0 sim1
 	finish transfer
-	prints 'sim0 send-error remote aborted error' seen transfer "$FAILURES"
+	prints 'sim0 send-error aborted error' seen transfer "$FAILURES"
 }
 
 @test "-v link shows an InfiniBand port that libibverbs cannot open" {

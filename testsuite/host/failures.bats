@@ -74,10 +74,10 @@ load helpers
 
 @test "a kernel that cannot fetch by id is dumped, and an absent id is not" {
 	kernel mlx5
-	prints '[5]' query 'map(.mrn)' resource show mr mrn 5
+	prints '[6]' query 'map(.mrn)' resource show mr mrn 6
 	but 'on RES_MR_GET error 2'
 	: >"$SHIM_LOG"
-	prints '' rdma resource show mr mrn 5
+	prints '' rdma resource show mr mrn 6
 	prints 0 awk '/^RES_MR_GET dump/ { n++ } END { print n + 0 }' "$SHIM_LOG"
 }
 

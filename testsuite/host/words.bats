@@ -36,7 +36,7 @@ load helpers
 	--oneline --details link
 	-for -d link
 	-p link
-	-j -- resource show mr mrn -5
+	-j -- resource show mr mrn -6
 	fails: -b
 	END
 }

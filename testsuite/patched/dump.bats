@@ -28,7 +28,7 @@ declare -g started
 		query 'map([."qp-type", (.lqpn | unique | length), .sent_pkts])' statistic qp show
 	read -r counter first < <(query '.[0] | "\(.cntn) \(.lqpn[0])"' statistic qp show)
 	prints '[6000]' query 'map(.lqpn | length)' statistic qp show lqpn "$first"
-	equal "$(rdma statistic export counters sent_pkts | grep -c "cntn=\"$counter\".*pid=\"$started\"")" 1
+	equal "$(rdma statistic export | grep -c "^rdma_qp_transmit_packets.*cntn=\"$counter\".*pid=\"$started\"")" 1
 
 	for reader in "$PEER" "$OLD_PEER"; do
 		"$reader" -j statistic qp show >theirs
