@@ -75,30 +75,13 @@ copy_sources()
 	[[ $output != *libbpf* && $output != *libibverbs* ]]
 }
 
-@test "unit: number sets" {
-	"$TOP/build/sanitized/unit/number"
-}
-
-@test "unit: UTF-8" {
-	"$TOP/build/sanitized/unit/unicode"
-}
-
-@test "unit: netlink attributes" {
-	"$TOP/build/sanitized/unit/attrs"
-}
-
-@test "unit: the monitor's resynchronisation" {
-	"$TOP/build/sanitized/unit/state"
-}
-
-@test "unit: rates through wraps, resets and gaps" {
-	"$TOP/build/sanitized/unit/series"
+@test "every unit test passes" {
+	for source in "$TOP"/testsuite/unit/*.c; do
+		echo "$source"
+		"$TOP/build/sanitized/unit/$(basename "$source" .c)"
+	done
 }
 
 @test "each example alert fires for its trouble, and for no quiet port" {
 	"$CACHE/servers/usr/bin/promtool" test rules "$BATS_TEST_DIRNAME/alerts.yml"
-}
-
-@test "unit: MAD filters and names" {
-	"$TOP/build/sanitized/unit/mad"
 }
