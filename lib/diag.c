@@ -6,7 +6,6 @@
 
 #include "diag.h"
 #include "output.h"
-#include "relay.h"
 #include "unicode.h"
 
 #define MESSAGE_MAX 2048
@@ -34,7 +33,6 @@ void notice(const char *format, ...)
 	*to++ = '\n';
 
 	/* Where both streams go to one place, the message belongs after the rows so far. */
-	relay_wait();
 	out_flush();
 	fwrite(line, 1, to - line, stderr);
 }

@@ -25,7 +25,7 @@ static const char hex_pairs[] = TEN_ROWS(SIXTEEN) SIXTEEN("a") SIXTEEN("b") SIXT
 
 struct output output;
 static int destination = STDOUT_FILENO;
-static _Atomic int first_error; /* a thread that does not print may ask */
+static int first_error;
 
 void out_init(void)
 {

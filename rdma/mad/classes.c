@@ -65,22 +65,10 @@ static const struct mad_attribute *find_attribute(const struct mad_attribute *at
 
 const struct mad_attribute *mad_attribute_of(uint8_t number, uint16_t id)
 {
-	/* Every MAD asks, and three searches would take a thirtieth of its time. */
-	static struct answer {
-		uint32_t question;
-		const struct mad_attribute *attribute;
-	} answers[512];
-	struct answer *answer = &answers[(number * 67U + id) % ARRAY_SIZE(answers)];
-	uint32_t question = 1 << 24 | number << 16 | id;
+	const struct mad_class *class = find_class(number);
 
-	if (answer->question != question) {
-		const struct mad_class *class = find_class(number);
-
-		answer->question = question;
-		answer->attribute = find_attribute(class ? class->attributes : no_attributes, id) ?:
-					    find_attribute(common_attributes, id);
-	}
-	return answer->attribute;
+	return find_attribute(class ? class->attributes : no_attributes, id) ?:
+		       find_attribute(common_attributes, id);
 }
 
 const char *mad_attr_name(uint8_t class, uint16_t id)

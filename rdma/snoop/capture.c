@@ -8,14 +8,10 @@
 #include "snoop/capture.h"
 #include "snoop/file/writer.h"
 #include "snoop/line.h"
-#include "snoop/line_queue.h"
 #include "snoop/own_lid.h"
 #include "snoop/pairing.h"
 #include "snoop/reassembly.h"
 #include "snoop/summary.h"
-
-/* A short file is not worth a thread. */
-#define LINES_BEFORE_QUEUEING 1000
 
 struct capture {
 	const struct source *source;
@@ -23,19 +19,11 @@ struct capture {
 	uint64_t kept;
 	uint64_t first_ns;
 	bool never_waits; /* its input is a regular file */
-	bool is_queueing;
 	bool is_writing;
 	bool is_draining;
 	bool is_complete;
 	bool has_failed;
 };
-
-static void start_queueing(struct capture *capture)
-{
-	capture->is_queueing = line_queue_start();
-	if (capture->is_queueing)
-		capture->source->build_in(line_queue_record);
-}
 
 static void keep(struct capture *capture, struct sighting *sighting)
 {
@@ -43,14 +31,11 @@ static void keep(struct capture *capture, struct sighting *sighting)
 
 	if (query->summary)
 		summary_count(sighting);
-	if (capture->is_queueing)
-		line_queue_add(sighting);
-	else if (!query->write_path)
+	if (!query->write_path)
 		line_print(sighting);
 	else if (writer_add(sighting->record))
 		capture->has_failed = true;
-	if (++capture->kept == LINES_BEFORE_QUEUEING && capture->never_waits && !query->write_path)
-		start_queueing(capture);
+	capture->kept++;
 	capture->is_complete = capture->kept == query->count || capture->has_failed ||
 			       (!capture->never_waits && out_error());
 }
@@ -78,7 +63,7 @@ static bool take_record(struct mad_record *record, void *context)
 {
 	struct capture *capture = context;
 	const struct query *query = capture->query;
-	struct sighting own, *sighting = capture->is_queueing ? line_queue_sighting() : &own;
+	struct sighting own, *sighting = &own;
 
 	if (query->read_path && (is_past_duration(capture, record) || start_writing(capture))) {
 		capture->is_complete = true;
@@ -160,7 +145,6 @@ static void capture_from_open_source(struct capture *capture)
 	}
 	capture->never_waits = query->read_path && is_regular_file(capture->source->fd());
 	read_until_done(capture);
-	line_queue_stop();
 	out_flush();
 	if (capture->is_writing && writer_close())
 		capture->has_failed = true;

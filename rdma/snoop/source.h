@@ -25,8 +25,6 @@ struct source {
 	uint64_t (*dropped)(void);
 	/* Packets that were no MADs; only a file has these. */
 	uint64_t (*skipped)(void);
-	/* From now on, each record is built where @room says. Only a file can. */
-	void (*build_in)(union record_buffer *(*room)(void));
 	void (*close)(void);
 };
 

@@ -76,8 +76,7 @@ tshark_counts()
 	prints 'true' each .truncated snapped attr REJ
 }
 
-@test "a long file, which takes two threads, reads as it does through a pipe" {
-	(($(nproc) > 1)) || skip 'with one processor there is no second thread'
+@test "a long file reads as it does through a pipe" {
 	rdma -jr snoop mad read "$LAB" 2>counts | craft repeat 6000 >long
 	# Large tables, a warning in the middle, and an error at the end.
 	{ craft flood segments 3000; craft flood tables 300 | tail -c +25; tail -c +25 long; echo cut; } >mixed
@@ -87,8 +86,7 @@ tshark_counts()
 			<(rdma snoop mad read - "${words[@]}" < <(cat mixed) 2>&1 | sed 's/^Standard input/mixed/')
 	done
 
-	strace -fqo calls -e trace=write "$TOP/rdma/rdma" snoop mad read long >lines 2>counts
-	equal "$(wc -l <lines) $(awk '/write/ { print $1 }' calls | sort -u | wc -l)" '6000 2'
+	equal "$(show long | wc -l)" 6000
 	run -1 bash -c 'ulimit -f 400; exec rdma snoop mad read long >lines'
 	contains "$output" 'Cannot write to standard output: File too large.'
 }

@@ -14,7 +14,6 @@ static struct {
 	struct capture_file *file;
 	record_handler *handler;
 	void *context;
-	union record_buffer *(*room)(void);
 	uint64_t skipped;
 	bool has_named_link_type;
 	bool is_stopped;
@@ -90,7 +89,7 @@ static void read_comment(struct mad_record *record, const struct packet *packet)
 static bool take_packet(const struct packet *packet, const struct capture_interface *interface,
 			void *context __maybe_unused)
 {
-	union record_buffer own, *buffer = reader.room ? reader.room() : &own;
+	union record_buffer own, *buffer = &own;
 	struct mad_record *record = &buffer->record;
 
 	if (reader.blank_serial != interface->serial) {
@@ -154,11 +153,6 @@ static uint64_t file_skipped(void)
 	return reader.skipped;
 }
 
-static void file_build_in(union record_buffer *(*room)(void))
-{
-	reader.room = room;
-}
-
 static void file_close(void)
 {
 	capture_file_close(reader.file);
@@ -171,6 +165,5 @@ const struct source file_source = {
 	.stop = file_stop,
 	.dropped = file_dropped,
 	.skipped = file_skipped,
-	.build_in = file_build_in,
 	.close = file_close,
 };
