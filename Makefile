@@ -18,16 +18,19 @@ BUILD := build/release
 PROGRAM := rdma/rdma
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wundef
-ALL_CPPFLAGS = -D_GNU_SOURCE -Iinclude -Irdma -I$(BUILD) $(LIBRARY_CFLAGS) $(CPPFLAGS)
+ALL_CPPFLAGS = -D_GNU_SOURCE $(addprefix -iquote ,include lib rdma $(BUILD)) $(LIBRARY_CFLAGS) $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 $(WARNINGS) $(CFLAGS) $(EXTRA_CFLAGS)
-ALL_BPF_CFLAGS = -std=gnu11 -O2 -g -Wall -Wextra -Irdma $(BPF_CFLAGS) $(EXTRA_BPF_CFLAGS)
+ALL_BPF_CFLAGS = -std=gnu11 -O2 -g -Wall -Wextra -iquote rdma $(BPF_CFLAGS) $(EXTRA_BPF_CFLAGS)
 
-BPF := rdma/snoop/bpf
-SOURCES := $(sort $(wildcard lib/*.c rdma/*.c rdma/*/*.c rdma/mad/*/*.c rdma/snoop/file/*.c))
-SOURCES_y := $(addprefix $(BPF)/,source.c hooks.c libbpf.c embed.S)
-SOURCES_n := $(BPF)/absent.c
-OBJECTS := $(patsubst %,$(BUILD)/%.o,$(basename $(SOURCES) $(SOURCES_$(HAVE_BPF))))
-BPF_OBJECT := $(BUILD)/$(BPF)/capture.bpf.o
+# Each NAME.bpf.c is compiled for the kernel, and carried in the program as NAME_bpf.
+BPF_SOURCES := $(wildcard rdma/cmd/*/bpf/*.bpf.c)
+BPF_LOADER := $(addprefix rdma/probe/,hooks.c libbpf.c)
+SOURCES := $(filter-out $(BPF_SOURCES) $(BPF_LOADER) rdma/probe/absent.c, \
+	$(sort $(shell find lib rdma -name '*.c')))
+OBJECTS_y := $(BPF_LOADER:.c=.o) $(BPF_SOURCES:.bpf.c=.embed.o)
+OBJECTS_n := rdma/probe/absent.o
+OBJECTS := $(addprefix $(BUILD)/,$(SOURCES:.c=.o) $(OBJECTS_$(HAVE_BPF)))
+BPF_OBJECTS := $(addprefix $(BUILD)/,$(BPF_SOURCES:.c=.o))
 
 # make V=1 shows the commands.
 SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
@@ -51,11 +54,11 @@ $(PROGRAM): $(OBJECTS)
 $(BUILD)/%.o: %.c $(BUILD)/config.h
 	$(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BPF_OBJECT): $(BPF)/capture.bpf.c $(BUILD)/config.h
+$(BPF_OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/config.h
 	$(call say,BPF) $(CLANG) $(ALL_BPF_CFLAGS) -fdebug-prefix-map='$(CURDIR)'=. -MMD -MP -c -o $@ $<
 
-$(BUILD)/$(BPF)/embed.o: $(BPF)/embed.S $(BPF_OBJECT)
-	$(call say,AS) $(CC) $(CFLAGS) -DBPF_OBJECT='"$(BPF_OBJECT)"' -c -o $@ $<
+$(BUILD)/%.embed.o: rdma/probe/embed.S $(BUILD)/%.bpf.o
+	$(call say,AS) $(CC) $(CFLAGS) -DNAME=$(*F)_bpf -DFILE='"$(BUILD)/$*.bpf.o"' -c -o $@ $<
 
 install: $(PROGRAM)
 	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(MANDIR)/man8'
@@ -71,7 +74,7 @@ uninstall:
 OUT := build
 RELEASE := rdma-$(VERSION)
 DISTRIBUTED := .ci .clang-format .clang-tidy .gitignore COPYING Makefile README.md configure debian \
-	       docs examples include lib man patches rdma testsuite
+	       docs examples include lib man patches rdma scripts testsuite
 
 dist:
 	@mkdir -p '$(OUT)'
@@ -80,7 +83,7 @@ dist:
 
 # From the tarball, because a package's build cleans the tree and leaves files in it.
 deb: dist
-	@testsuite/setup build package
+	@scripts/setup build package
 	@work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && \
 		tar -xf '$(OUT)/$(RELEASE).tar.gz' -C "$$work" && \
 		(cd "$$work/$(RELEASE)" && MAKEFLAGS= dpkg-buildpackage -b --no-sign) && \
@@ -92,8 +95,8 @@ clean:
 distclean: clean
 	rm -f config.mk
 
--include testsuite/rules.mk testsuite/debug/rules.mk
--include $(OBJECTS:.o=.d) $(BPF_OBJECT:.o=.d)
+-include testsuite/rules.mk
+-include $(OBJECTS:.o=.d) $(BPF_OBJECTS:.o=.d)
 
 .PHONY: all install uninstall dist deb clean distclean FORCE
 .DELETE_ON_ERROR:

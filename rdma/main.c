@@ -2,17 +2,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "batch.h"
-#include "comm.h"
-#include "completion.h"
+#include "cli/batch.h"
+#include "sys/process_names.h"
+#include "cli/completion.h"
 #include "config.h"
-#include "diag.h"
-#include "netns.h"
-#include "nldev/device.h"
-#include "objects.h"
+#include "out/diag.h"
+#include "sys/netns.h"
+#include "kernel/device.h"
+#include "cmd/commands.h"
 #include "options.h"
-#include "output.h"
-#include "verbs.h"
+#include "out/output.h"
+#include "kernel/verbs.h"
 
 static int help(struct args *args __maybe_unused)
 {

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "completion.h"
-#include "diag.h"
+#include "cli/completion.h"
+#include "out/diag.h"
 #include "options.h"
-#include "print.h"
+#include "out/print.h"
 
 #define FLAG_LETTERS "Vhdropjfctv"
 #define NOT_AN_OPTION 1

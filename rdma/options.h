@@ -2,7 +2,7 @@
 #ifndef OPTIONS_H
 #define OPTIONS_H
 
-#include "args.h"
+#include "cli/args.h"
 
 struct options {
 	struct args args; /* the words that are not options */

@@ -6,7 +6,7 @@ SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fra
 
 # An earlier ./configure stands, unless it missed what setup has now installed.
 define prepare
-	@testsuite/setup build $1
+	@scripts/setup build $1
 	@echo Building
 	@grep -qsx 'HAVE_BPF := y' config.mk || ./configure --with-bpf
 endef
@@ -18,16 +18,22 @@ check:
 		EXTRA_CFLAGS='$(SANITIZE)' all units
 	@testsuite/run $(SUITES)
 
+check-debug:
+	$(call prepare,lab modules check debug)
+	@$(MAKE) -s $(JOBS) all tools shim connectx
+	@scripts/debug-kernel >/dev/null
+	@testsuite/run $(or $(SUITES),debug debug-roce debug-stress debug-ib)
+
 demo:
 	$(call prepare,lab modules)
 	@$(MAKE) -s $(JOBS) all tools connectx
-	@testsuite/lab --patched --mlx5 ib testsuite/demo
+	@testsuite/lab --patched --mlx5 ib testsuite/vm/demo
 
 bench:
 	$(call prepare,lab modules check)
 	@$(MAKE) -s $(JOBS) all tools
-	@testsuite/lab --fabric $(if $(COUNTED),--counted) -t 3000 testsuite/bench/guest "$$(testsuite/fetch iproute2-new)/rdma" \
-		"$$(testsuite/modules 6.12 patched)" "$$(testsuite/modules 6.12 patched-rdmasim)" $(PARTS)
+	@testsuite/lab --fabric $(if $(COUNTED),--counted) -t 3000 testsuite/bench/guest "$$(scripts/fetch iproute2-new)/rdma" \
+		"$$(scripts/modules 6.12 patched)" "$$(scripts/modules 6.12 patched-rdmasim)" $(PARTS)
 
 bench-read:
 	$(call prepare,check)
@@ -36,11 +42,11 @@ bench-read:
 
 KERNEL := 6.12
 modules:
-	@testsuite/modules $(KERNEL) patched
+	@scripts/modules $(KERNEL) patched
 
 lint:
 	$(call prepare,modules lint)
-	@testsuite/lint
+	@scripts/lint
 
 TOOLS := $(patsubst testsuite/%.c,$(BUILD)/%,$(wildcard testsuite/tools/*.c))
 UNITS := $(patsubst testsuite/%.c,$(BUILD)/%,$(wildcard testsuite/unit/*.c))
@@ -68,8 +74,8 @@ $(BUILD)/shim-commands.h: include/uapi/rdma/nldev.h
 $(BUILD)/shim-attributes.h: include/uapi/rdma/nldev.h
 	$(call say,GEN) sed -nE 's/^\s(RDMA_NLDEV_((SYS_)?ATTR_|NET_)(\w+)) =.*/{ \1, "\4" },/p' $< >$@
 
-SHIM_SOURCES := $(wildcard testsuite/shim/*.c) rdma/nldev/schema.c lib/attrs.c lib/names.c
-$(BUILD)/shim.so: $(SHIM_SOURCES) testsuite/shim/rules.h $(BUILD)/shim-commands.h \
+SHIM_SOURCES := $(wildcard testsuite/models/shim/*.c) rdma/kernel/schema.c lib/netlink/attrs.c
+$(BUILD)/shim.so: $(SHIM_SOURCES) testsuite/models/shim/rules.h $(BUILD)/shim-commands.h \
 		  $(BUILD)/shim-attributes.h $(BUILD)/config.h
 	$(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -shared -fPIC \
 		-fvisibility=hidden -ffunction-sections -Wl,--gc-sections -o $@ $(SHIM_SOURCES) -lmnl
@@ -81,5 +87,5 @@ print-%:
 
 -include $(wildcard $(BUILD)/testsuite/unit/*.d)
 
-.PHONY: modules check demo bench bench-read lint tools units shim
+.PHONY: modules check check-debug demo bench bench-read lint tools units shim
 .SECONDARY: $(patsubst $(BUILD)/%,$(BUILD)/testsuite/%.o,$(UNITS))

@@ -2,7 +2,7 @@
 #include <infiniband/umad_sa.h>
 #include <infiniband/umad_sm.h>
 
-#include "bytes.h"
+#include "base/bytes.h"
 #include "mad/anatomy.h"
 #include "mad/classes.h"
 #include "mad/header.h"

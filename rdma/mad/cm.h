@@ -3,9 +3,9 @@
 #ifndef MAD_CM_H
 #define MAD_CM_H
 
-#include "bytes.h"
+#include "base/bytes.h"
 #include "mad/header.h"
-#include "names.h"
+#include "base/names.h"
 
 /* The last of these fields ends here. */
 #define CM_HEAD_SIZE (MAD_HEADER_SIZE + 16)

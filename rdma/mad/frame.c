@@ -2,7 +2,7 @@
 #include <netinet/in.h>
 #include <string.h>
 
-#include "bytes.h"
+#include "base/bytes.h"
 #include "mad/frame.h"
 #include "mad/header.h"
 

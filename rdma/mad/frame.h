@@ -4,7 +4,7 @@
 #define MAD_FRAME_H
 
 #include "mad/record.h"
-#include "util.h"
+#include "base/util.h"
 
 #define LINKTYPE_ERF 197
 

@@ -2,8 +2,8 @@
 #include <endian.h>
 #include <string.h>
 
-#include "bytes.h"
-#include "diag.h"
+#include "base/bytes.h"
+#include "out/diag.h"
 #include "mad/layout.h"
 
 /* Where a field lies, counted from the start of the outermost layout. */

@@ -7,7 +7,7 @@
 #ifndef MAD_LAYOUT_H
 #define MAD_LAYOUT_H
 
-#include "names.h"
+#include "base/names.h"
 
 enum mad_type {
 	MAD_END,

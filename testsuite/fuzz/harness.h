@@ -6,7 +6,7 @@
 #ifndef FUZZ_HARNESS_H
 #define FUZZ_HARNESS_H
 
-#include "util.h"
+#include "base/util.h"
 
 struct bytes {
 	const uint8_t *data;

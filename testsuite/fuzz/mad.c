@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "harness.h"
-#include "snoop/file/writer.h"
-#include "snoop/source.h"
+#include "cmd/snoop/file/writer.h"
+#include "cmd/snoop/source.h"
 
 #define SHORT 0x40
 #define LONG 0x80

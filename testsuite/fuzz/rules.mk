@@ -26,7 +26,7 @@ $(BUILD)/fuzz-commands.h: testsuite/fuzz/commands
 $(BUILD)/testsuite/fuzz/netlink.o: $(BUILD)/fuzz-commands.h
 
 # Tracing its loops over thousands of buckets would take most of the time.
-build/fuzz/lib/histogram.o: private ALL_CFLAGS += -fno-sanitize-coverage=trace-cmp
+build/fuzz/lib/base/histogram.o: private ALL_CFLAGS += -fno-sanitize-coverage=trace-cmp
 
 # The program as one object, whose calls to the outside go to world.c.
 $(BUILD)/confined.o: $(OBJECTS) testsuite/fuzz/world.c

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "attrs.h"
+#include "netlink/attrs.h"
 #include "uapi/rdma/nldev.h"
 
 static _Alignas(struct nlmsghdr) char buffer[32768];

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "check.h"
-#include "nldev/schema.h"
+#include "kernel/schema.h"
 
 /* From a heap block of just that size, so that the sanitizer sees any overrun. */
 static int parse_copy(const void *run, size_t length)

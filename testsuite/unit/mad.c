@@ -4,7 +4,7 @@
 
 #include "check.h"
 #include "mad/classes.h"
-#include "snoop/query.h"
+#include "cmd/snoop/query.h"
 
 static bool keeps(const char *words, uint8_t class, uint16_t attr, uint16_t status)
 {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "check.h"
-#include "number.h"
+#include "cli/number.h"
 
 static uint64_t members(const struct number_set *set)
 {

@@ -3,7 +3,7 @@
 #include <wchar.h>
 
 #include "check.h"
-#include "unicode.h"
+#include "base/unicode.h"
 
 /* The C library is the judge, but for what it allows above U+10FFFF. */
 static void decodes_as_libc_does(const char *text)

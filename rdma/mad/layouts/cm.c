@@ -2,7 +2,7 @@
 /* Connection management. */
 #include <infiniband/umad_cm.h>
 
-#include "bytes.h"
+#include "base/bytes.h"
 #include "mad/cm.h"
 #include "mad/layouts/layouts.h"
 

@@ -2,7 +2,7 @@
 /* Attributes that every class has. */
 #include <infiniband/umad_sm.h>
 
-#include "bytes.h"
+#include "base/bytes.h"
 #include "mad/layouts/layouts.h"
 
 const struct name mad_mtus[] = {

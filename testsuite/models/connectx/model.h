@@ -7,7 +7,7 @@
 
 #include "channel.h"
 #include "layout.h"
-#include "util.h"
+#include "base/util.h"
 
 #define MAX_ADAPTERS 2
 #define MAX_OBJECTS (1 << 17)

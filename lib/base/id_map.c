@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
+
+#include "base/bytes.h"
+#include "out/diag.h"
+#include "base/id_map.h"
+
+static struct id_slot *slot_for(const struct id_map *map, uint64_t id)
+{
+	for (size_t place = hash_mix(0, id);; place++) {
+		struct id_slot *slot = &map->slots[place & (map->size - 1)];
+
+		if (!slot->value || slot->id == id)
+			return slot;
+	}
+}
+
+static void grow(struct id_map *map)
+{
+	struct id_map old = *map;
+
+	map->size = old.size ? 2 * old.size : 16;
+	map->slots = zeroed(map->size * sizeof(*map->slots));
+	for (size_t i = 0; i < old.size; i++)
+		if (old.slots[i].value)
+			*slot_for(map, old.slots[i].id) = old.slots[i];
+	free(old.slots);
+}
+
+void *id_map_get(const struct id_map *map, uint64_t id)
+{
+	return map->size ? slot_for(map, id)->value : NULL;
+}
+
+void id_map_set(struct id_map *map, uint64_t id, void *value)
+{
+	struct id_slot *slot;
+
+	if (2 * map->used >= map->size)
+		grow(map);
+	slot = slot_for(map, id);
+	map->used += !slot->value;
+	*slot = (struct id_slot){ id, value };
+}
+
+void id_map_free(struct id_map *map)
+{
+	free(map->slots);
+	*map = (struct id_map){ 0 };
+}

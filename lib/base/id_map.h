@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A hash table from numbers to pointers. All zero, it is empty. */
+#ifndef BASE_ID_MAP_H
+#define BASE_ID_MAP_H
+
+#include "base/util.h"
+
+struct id_map {
+	struct id_slot {
+		uint64_t id;
+		void *value;
+	} * slots;
+	size_t size, used;
+};
+
+/* NULL if absent. */
+void *id_map_get(const struct id_map *map, uint64_t id);
+
+/* @value must not be NULL. */
+void id_map_set(struct id_map *map, uint64_t id, void *value);
+void id_map_free(struct id_map *map);
+
+#endif

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef OUT_REPLACE_FILE_H
+#define OUT_REPLACE_FILE_H
+
+/*
+ * Makes what @print writes to the output the content of @path, all at once. If
+ * that fails it says why, returns -1, and leaves the old file and no other.
+ */
+int replace_file(const char *path, void (*print)(void *context), void *context);
+
+#endif

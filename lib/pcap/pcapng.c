@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/bytes.h"
+#include "out/diag.h"
+#include "out/output.h"
+#include "pcap/pcapng.h"
+
+#define FLUSH_AT 65536
+#define LARGEST_BLOCK 8192
+#define NANOSECONDS 9
+
+struct pcapng_writer {
+	const char *path;
+	int fd; /* -1 for standard output */
+	bool has_failed;
+	off_t written;
+	size_t used, block_start;
+	uint8_t buffer[FLUSH_AT + LARGEST_BLOCK];
+};
+
+static void add_number(struct pcapng_writer *writer, size_t size, uint64_t number)
+{
+	put_le(writer->buffer + writer->used, size, number);
+	writer->used += size;
+}
+
+static void add_padded(struct pcapng_writer *writer, const void *bytes, size_t length)
+{
+	memcpy(writer->buffer + writer->used, bytes, length);
+	writer->used += length;
+	add_number(writer, -length % 4, 0);
+}
+
+static void add_option(struct pcapng_writer *writer, enum pcapng_option option, const void *bytes,
+		       size_t length)
+{
+	add_number(writer, 2, option);
+	add_number(writer, 2, length);
+	add_padded(writer, bytes, length);
+}
+
+static void add_number_option(struct pcapng_writer *writer, enum pcapng_option option, size_t size,
+			      uint64_t number)
+{
+	uint8_t bytes[sizeof(number)];
+
+	put_le(bytes, size, number);
+	add_option(writer, option, bytes, size);
+}
+
+static void add_interface_and_time(struct pcapng_writer *writer, uint32_t interface, uint64_t ns)
+{
+	add_number(writer, 4, interface);
+	add_number(writer, 4, ns >> 32);
+	add_number(writer, 4, ns);
+}
+
+static void begin_block(struct pcapng_writer *writer, enum pcapng_block type)
+{
+	writer->block_start = writer->used;
+	add_number(writer, 4, type);
+	add_number(writer, 4, 0);
+}
+
+static void end_block(struct pcapng_writer *writer)
+{
+	size_t length;
+
+	add_number(writer, 4, PCAPNG_END_OF_OPTIONS);
+	length = writer->used + 4 - writer->block_start;
+	add_number(writer, 4, length);
+	put_le(writer->buffer + writer->block_start + 4, 4, length);
+	if (writer->used >= FLUSH_AT)
+		pcapng_flush(writer);
+}
+
+static int give_up(struct pcapng_writer *writer, size_t done)
+{
+	size_t whole = 0;
+
+	notice("Cannot write to %s: %s.", writer->path, strerror(errno));
+	while (whole < done && whole + get_le(writer->buffer + whole + 4, 4) <= done)
+		whole += get_le(writer->buffer + whole + 4, 4);
+	/* A pipe or a device refuses this, and has nothing to repair. */
+	if (whole < done && ftruncate(writer->fd, writer->written + (off_t)whole) &&
+	    errno != EINVAL)
+		notice("Its last block is cut short.");
+	return -1;
+}
+
+static int write_buffer(struct pcapng_writer *writer)
+{
+	if (writer->fd < 0) {
+		out_bytes((const char *)writer->buffer, writer->used);
+		return out_flush() ? -1 : 0;
+	}
+	for (size_t done = 0; done < writer->used;) {
+		ssize_t count = write(writer->fd, writer->buffer + done, writer->used - done);
+
+		if (count < 0 && errno != EINTR)
+			return give_up(writer, done);
+		done += MAX(count, 0);
+	}
+	writer->written += (off_t)writer->used;
+	return 0;
+}
+
+int pcapng_flush(struct pcapng_writer *writer)
+{
+	writer->has_failed = writer->has_failed || write_buffer(writer);
+	writer->used = 0;
+	return writer->has_failed ? -1 : 0;
+}
+
+bool pcapng_has_failed(const struct pcapng_writer *writer)
+{
+	return writer->has_failed;
+}
+
+/* A file that exists is emptied only once it is certain to be private. */
+static int open_private(const char *path)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	struct stat status;
+
+	if (fd >= 0 && !fstat(fd, &status) &&
+	    (!S_ISREG(status.st_mode) || (!fchmod(fd, 0600) && !ftruncate(fd, 0))))
+		return fd;
+	notice("Cannot write to %s: %s.", path, strerror(errno));
+	if (fd >= 0)
+		close(fd);
+	return -1;
+}
+
+struct pcapng_writer *pcapng_create(const char *path, const char *application)
+{
+	bool is_stdout = !strcmp(path, "-");
+	int fd = is_stdout ? -1 : open_private(path);
+	struct pcapng_writer *writer;
+
+	if (!is_stdout && fd < 0)
+		return NULL;
+	/* A reader that goes away is a failed write, not a silent end. */
+	signal(SIGPIPE, SIG_IGN);
+
+	writer = resize_array(NULL, 1, sizeof(*writer));
+	*writer = (struct pcapng_writer){ .path = path, .fd = fd };
+	begin_block(writer, PCAPNG_SECTION);
+	add_number(writer, 4, PCAPNG_BYTE_ORDER_MAGIC);
+	add_number(writer, 2, 1); /* version 1.0 */
+	add_number(writer, 2, 0);
+	add_number(writer, 8, UINT64_MAX); /* the length is not known */
+	add_option(writer, PCAPNG_SECTION_APPLICATION, application, strlen(application));
+	end_block(writer);
+	return writer;
+}
+
+void pcapng_add_interface(struct pcapng_writer *writer, unsigned int link_type, const char *name)
+{
+	begin_block(writer, PCAPNG_INTERFACE);
+	add_number(writer, 4, link_type);
+	add_number(writer, 4, 0); /* packets are not cut */
+	add_option(writer, PCAPNG_INTERFACE_NAME, name, strlen(name));
+	add_number_option(writer, PCAPNG_INTERFACE_RESOLUTION, 1, NANOSECONDS);
+	end_block(writer);
+}
+
+void pcapng_add_packet(struct pcapng_writer *writer, const struct packet *packet)
+{
+	begin_block(writer, PCAPNG_PACKET);
+	add_interface_and_time(writer, packet->interface, packet->time_ns);
+	add_number(writer, 4, packet->length);
+	add_number(writer, 4, packet->length);
+	add_padded(writer, packet->data, packet->length);
+	add_number_option(writer, PCAPNG_PACKET_FLAGS, 4, packet->direction);
+	if (packet->comment_length)
+		add_option(writer, PCAPNG_COMMENT, packet->comment, packet->comment_length);
+	end_block(writer);
+}
+
+void pcapng_add_drops(struct pcapng_writer *writer, uint64_t time_ns, uint64_t drops_so_far)
+{
+	begin_block(writer, PCAPNG_STATISTICS);
+	add_interface_and_time(writer, 0, time_ns);
+	add_number_option(writer, PCAPNG_STATISTICS_SYSTEM_DROPS, 8, drops_so_far);
+	end_block(writer);
+}
+
+int pcapng_close(struct pcapng_writer *writer)
+{
+	int result = pcapng_flush(writer);
+
+	if (writer->fd >= 0 && close(writer->fd) && !result)
+		result = fail("Cannot write to %s: %s.", writer->path, strerror(errno));
+	free(writer);
+	return result;
+}

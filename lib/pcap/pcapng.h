@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The numbers of the pcapng format, and writing it. */
+#ifndef PCAP_PCAPNG_H
+#define PCAP_PCAPNG_H
+
+#include "base/util.h"
+
+#define PCAPNG_BYTE_ORDER_MAGIC 0x1a2b3c4d
+
+enum pcapng_block {
+	PCAPNG_INTERFACE = 1,
+	PCAPNG_OBSOLETE_PACKET = 2,
+	PCAPNG_SIMPLE_PACKET = 3,
+	PCAPNG_STATISTICS = 5,
+	PCAPNG_PACKET = 6,
+	PCAPNG_SECTION = 0x0a0d0d0a,
+};
+
+/* Each block type numbers its options anew. */
+enum pcapng_option {
+	PCAPNG_END_OF_OPTIONS = 0,
+	PCAPNG_COMMENT = 1,
+	PCAPNG_SECTION_APPLICATION = 4,
+	PCAPNG_INTERFACE_NAME = 2,
+	PCAPNG_INTERFACE_RESOLUTION = 9,
+	PCAPNG_INTERFACE_TIME_OFFSET = 14,
+	PCAPNG_PACKET_FLAGS = 2,
+	PCAPNG_PACKET_DROPS = 4,
+	PCAPNG_STATISTICS_INTERFACE_DROPS = 5,
+	PCAPNG_STATISTICS_SYSTEM_DROPS = 7,
+};
+
+/* The low bits of a packet's flags. */
+enum packet_direction {
+	PACKET_UNDIRECTED = 0,
+	PACKET_INBOUND = 1,
+	PACKET_OUTBOUND = 2,
+};
+
+struct packet {
+	uint32_t interface;
+	uint64_t time_ns;
+	enum packet_direction direction;
+	const uint8_t *data;
+	size_t length;
+	const char *comment; /* not terminated */
+	size_t comment_length;
+};
+
+struct pcapng_writer;
+
+/*
+ * The file is for its owner only; "-" is standard output. After a failed
+ * write, which is reported once, the file ends with the last whole block.
+ */
+struct pcapng_writer *pcapng_create(const char *path, const char *application);
+
+/* Interfaces are numbered from 0, as they are added. */
+void pcapng_add_interface(struct pcapng_writer *writer, unsigned int link_type, const char *name);
+void pcapng_add_packet(struct pcapng_writer *writer, const struct packet *packet);
+void pcapng_add_drops(struct pcapng_writer *writer, uint64_t time_ns, uint64_t drops_so_far);
+
+bool pcapng_has_failed(const struct pcapng_writer *writer);
+int pcapng_flush(struct pcapng_writer *writer);
+int pcapng_close(struct pcapng_writer *writer);
+
+#endif

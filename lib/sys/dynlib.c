@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <dlfcn.h>
+#include <string.h>
+
+#include "sys/dynlib.h"
+
+const char *dynlib_load(const char *library, const struct dynlib_symbol *symbols, size_t count)
+{
+	void *handle = dlopen(library, RTLD_NOW);
+
+	if (!handle)
+		return dlerror();
+	for (size_t i = 0; i < count; i++) {
+		void *address = dlsym(handle, symbols[i].name);
+
+		if (!address)
+			return dlerror();
+		memcpy(symbols[i].pointer, &address, sizeof(address));
+	}
+	return NULL;
+}

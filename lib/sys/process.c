@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/number.h"
+#include "sys/process.h"
+#include "sys/textfile.h"
+
+#define FIRST_PID_NAMESPACE_INODE 0xeffffffc
+
+void process_for_each(void (*visit)(uint32_t pid, void *context), void *context)
+{
+	DIR *proc = opendir("/proc");
+	const struct dirent *entry;
+
+	if (!proc)
+		return;
+	while ((entry = readdir(proc))) {
+		const char *digits = entry->d_name;
+		uint64_t pid;
+
+		if (!number_scan(&digits, 10, &pid))
+			visit(pid, context);
+	}
+	closedir(proc);
+}
+
+uint32_t process_of_thread(uint32_t thread)
+{
+	static const char label[] = "\nTgid:\t";
+	const char *digits;
+	char status[512];
+	uint64_t pid;
+
+	textfile_read(status, sizeof(status), "/proc/%u/status", thread);
+	digits = strstr(status, label);
+	if (!digits)
+		return thread;
+	digits += strlen(label);
+	return number_scan(&digits, 10, &pid) ? thread : pid;
+}
+
+/* With cgroup v1 a process has many, and a batch system uses only some of them. */
+const char *process_cgroup(uint32_t pid)
+{
+	static char lines[4 * PATH_MAX];
+	const char *longest = NULL;
+	char *rest = lines;
+
+	textfile_read(lines, sizeof(lines), "/proc/%u/cgroup", pid);
+	while (rest) {
+		const char *path = strstr(strsep(&rest, "\n"), ":/");
+
+		if (path && (!longest || strlen(path + 1) >= strlen(longest)))
+			longest = path + 1;
+	}
+	return longest;
+}
+
+static bool is_device(int directory, const char *link, dev_t device, const char *name)
+{
+	char target[PATH_MAX];
+	ssize_t length = readlinkat(directory, link, target, sizeof(target));
+	struct stat status;
+
+	/* The name comes first, because looking at a file on a dead NFS mount would hang. */
+	return length > 0 && memmem(target, length, name, strcspn(name, "0123456789")) &&
+	       !fstatat(directory, link, &status, 0) && S_ISCHR(status.st_mode) &&
+	       status.st_rdev == device;
+}
+
+bool process_holds_device(uint32_t pid, dev_t device, const char *name)
+{
+	static const char *const folders[] = { "fd", "map_files" };
+	bool holds = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(folders) && !holds; i++) {
+		char path[sizeof("/proc/4294967295/map_files")];
+		const struct dirent *entry;
+		DIR *links;
+
+		snprintf(path, sizeof(path), "/proc/%u/%s", pid, folders[i]);
+		links = opendir(path);
+		if (!links)
+			continue;
+		while (!holds && (entry = readdir(links)))
+			holds = is_device(dirfd(links), entry->d_name, device, name);
+		closedir(links);
+	}
+	return holds;
+}
+
+bool sees_every_process(void)
+{
+	struct stat status;
+
+	return !stat("/proc/self/ns/pid", &status) && status.st_ino == FIRST_PID_NAMESPACE_INODE;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What /proc says about processes, beyond their names. */
+#ifndef SYS_PROCESS_H
+#define SYS_PROCESS_H
+
+#include <sys/types.h>
+
+#include "base/util.h"
+
+void process_for_each(void (*visit)(uint32_t pid, void *context), void *context);
+
+/* The process that a thread is part of; @thread itself if that cannot be told. */
+uint32_t process_of_thread(uint32_t thread);
+
+/* Its most specific cgroup, or NULL. Valid until the next call. */
+const char *process_cgroup(uint32_t pid);
+
+/* Whether it has a character device open or mapped. @name is the device's usual one. */
+bool process_holds_device(uint32_t pid, dev_t device, const char *name);
+
+/* False inside a PID namespace. */
+bool sees_every_process(void);
+
+#endif

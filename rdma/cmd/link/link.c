@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* rdma link: ports, and software devices on top of network interfaces. */
+#include <errno.h>
+#include <net/if.h>
+
+#include "table/field.h"
+#include "table/head.h"
+#include "cmd/link/verbose.h"
+#include "cmd/commands.h"
+#include "kernel/port.h"
+#include "out/print.h"
+#include "cmd/removal.h"
+#include "table/scope.h"
+
+/* Bits 27, 29 and 35 are misspelt as in iproute2, because scripts match them. */
+static const struct name capabilities[] = {
+	{ 0, "RESERVED" },
+	{ 1, "SM" },
+	{ 2, "NOTICE" },
+	{ 3, "TRAP" },
+	{ 4, "OPT_IPD" },
+	{ 5, "AUTO_MIGR" },
+	{ 6, "SL_MAP" },
+	{ 7, "MKEY_NVRAM" },
+	{ 8, "PKEY_NVRAM" },
+	{ 9, "LED_INFO" },
+	{ 10, "SM_DISABLED" },
+	{ 11, "SYS_IMAGE_GUID" },
+	{ 12, "PKEY_SW_EXT_PORT_TRAP" },
+	{ 13, "CABLE_INFO" },
+	{ 14, "EXTENDED_SPEEDS" },
+	{ 15, "CAP_MASK2" },
+	{ 16, "CM" },
+	{ 17, "SNMP_TUNNEL" },
+	{ 18, "REINIT" },
+	{ 19, "DEVICE_MGMT" },
+	{ 20, "VENDOR_CLASS" },
+	{ 21, "DR_NOTICE" },
+	{ 22, "CAP_MASK_NOTICE" },
+	{ 23, "BOOT_MGMT" },
+	{ 24, "LINK_LATENCY" },
+	{ 25, "CLIENT_REG" },
+	{ 26, "OTHER_LOCAL_CHANGES" },
+	{ 27, "LINK_SPPED_WIDTH" },
+	{ 28, "VENDOR_SPECIFIC_MADS" },
+	{ 29, "MULT_PKER_TRAP" },
+	{ 30, "MULT_FDB" },
+	{ 31, "HIERARCHY_INFO" },
+	{ 32, "SET_NODE_DESC" },
+	{ 33, "EXT_INFO" },
+	{ 34, "VIRT" },
+	{ 35, "SWITCH_POR_STATE_TABLE" },
+	{ 36, "LINK_WIDTH_2X" },
+	{ 37, "LINK_SPEED_HDR" },
+	{ 42, "LINK_SPEED_NDR" },
+	{ 44, "LINK_SPEED_XDR" },
+	{ 0 },
+};
+
+static const struct field fields[] = {
+	{ "subnet_prefix", ATTR(SUBNET_PREFIX), .type = &field_guid },
+	{ "lid", ATTR(LID), .type = &field_u32 },
+	{ "sm_lid", ATTR(SM_LID), .type = &field_u32 },
+	{ "lmc", ATTR(LMC), .type = &field_u32 },
+	{ "state", ATTR(PORT_STATE), &field_enum, .names = port_states },
+	{ "physical_state", ATTR(PORT_PHYS_STATE), &field_enum, .names = port_physical_states },
+	{ "netdev", ATTR(NDEV_NAME), .type = &field_string },
+	{ "netdev_index", ATTR(NDEV_INDEX), &field_u32, .shown = SHOWN_IN_JSON_OR_WITH_D },
+	{ "caps", ATTR(CAP_FLAGS), &field_flags, .shown = SHOWN_WITH_D, .names = capabilities },
+	{ 0 },
+};
+
+static int help(struct args *args __maybe_unused)
+{
+	return print_usage("Usage: @ link show [ DEV[/PORT] ]\n"
+			   "       @ link add NAME type TYPE netdev NETDEV\n"
+			   "       @ link delete DEV\n"
+			   "where  TYPE := { rxe | siw }\n"
+			   "With -v, show adds the rate, the MTU and the GIDs.\n");
+}
+
+static int show_port(const struct target *target)
+{
+	struct attrs reply;
+	int err = nldev_get(target_request(target, RDMA_NLDEV_CMD_PORT_GET), &reply);
+
+	if (err)
+		return target_fail(target, err, NULL, "query");
+	print_row_begin();
+	print_link_head(target->device, target->port);
+	fields_print(fields, &(struct row){ .attrs = &reply });
+	if (print_style.verbose)
+		link_facts_print(target->device, target->port);
+	print_row_end();
+	return 0;
+}
+
+static int show(struct args *args)
+{
+	struct scope scope = { 0 };
+
+	if ((args->count && scope_parse_link(&scope, args, LINK_PORTS)) || args_end(args))
+		return -1;
+	return scope_each_port(&scope, show_port, NULL);
+}
+
+static int send_new_link(const char *name, const char *type, const char *netdev)
+{
+	static const struct name cures[] = {
+		{ ENODEV, "There is no such network interface; 'ip link' lists them." },
+		{ EINVAL, "Check that this kernel has a driver for the type (rxe, siw), and that "
+			  "the name has no '%'." },
+		{ EEXIST, "The network interface has such a link already." },
+		{ ENFILE, "Another device has that name." },
+		{ 0 },
+	};
+	struct nlmsghdr *request = nldev_request(RDMA_NLDEV_CMD_NEWLINK);
+	int err;
+
+	mnl_attr_put_strz(request, ATTR(DEV_NAME), name);
+	mnl_attr_put_strz(request, ATTR(LINK_TYPE), type);
+	mnl_attr_put_strz(request, ATTR(NDEV_NAME), netdev);
+	err = nldev_set(request);
+	return err ? nldev_fail(err, cures, "add %s of type %s on %s", name, type, netdev) : 0;
+}
+
+static int add(struct args *args)
+{
+	const char *name, *type, *netdev;
+
+	name = args_name(args, "the new link's name", DEVICE_NAME_SIZE);
+	if (!name || args_expect(args, "type"))
+		return -1;
+	type = args_name(args, "a link type", IFNAMSIZ);
+	if (!type || args_expect(args, "netdev"))
+		return -1;
+	netdev = args_name(args, "a network interface", IFNAMSIZ);
+	if (!netdev || args_end(args) || nldev_connect())
+		return -1;
+	return send_new_link(name, type, netdev);
+}
+
+static int delete_link(const struct target *target)
+{
+	static const struct name cures[] = {
+		{ EINVAL, "Only what 'link add' made can be deleted." },
+		{ 0 },
+	};
+	int err = removal_run(target, RDMA_NLDEV_CMD_DELLINK);
+
+	return err ? target_fail(target, err, cures, "delete") : 0;
+}
+
+static int del(struct args *args)
+{
+	struct scope scope;
+
+	if (scope_parse_device(&scope, args) || args_end(args))
+		return -1;
+	return scope_each_device(&scope, delete_link, NULL);
+}
+
+int link_command(struct args *args)
+{
+	static const struct command commands[] = {
+		{ "add", add },	  { "delete", del }, { "show", show },
+		{ "list", show }, { "help", help },
+	};
+
+	return args_dispatch(args, "link command", commands, show);
+}

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The kernel removes a device within the call that asks for it, and nothing
+ * interrupts that call. So a second process looks on, and explains the wait.
+ */
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "sys/process_names.h"
+#include "out/diag.h"
+#include "out/output.h"
+#include "sys/process.h"
+#include "cmd/removal.h"
+#include "sys/textfile.h"
+#include "kernel/verbs.h"
+
+#define PATIENCE_MS 2000
+#define CLAUSE_SIZE 640
+
+struct removal {
+	const char *name;
+	pid_t remover;
+	bool has_node;
+	struct verbs_node node;
+	struct word_list holders;
+};
+
+static void note_if_holder(uint32_t pid, void *context)
+{
+	struct removal *removal = context;
+	char text[128];
+
+	if (!process_holds_device(pid, removal->node.number, removal->node.name))
+		return;
+	snprintf(text, sizeof(text), "pid %u (%s)", pid, comm_of(pid) ?: "gone");
+	word_list_add(&removal->holders, text);
+}
+
+static void describe_holders(struct removal *removal, char clause[CLAUSE_SIZE])
+{
+	removal->holders = (struct word_list){ 0 };
+	comm_forget();
+	if (removal->has_node)
+		process_for_each(note_if_holder, removal);
+	if (removal->holders.length)
+		snprintf(clause, CLAUSE_SIZE, "It is held open by %s.", removal->holders.text);
+	else
+		snprintf(clause, CLAUSE_SIZE, "No process%s holds it open.",
+			 sees_every_process() && !geteuid() ? "" : " that can be seen from here");
+}
+
+/* A frame is "[<0>] function+0x1b8/0x1d0 [module]", and the innermost comes first. */
+static void describe_client(const struct removal *removal, char clause[CLAUSE_SIZE])
+{
+	char stack[8192], function[128] = "", module[64] = "";
+	char *frame = stack, *caller;
+
+	textfile_read(stack, sizeof(stack), "/proc/%d/stack", removal->remover);
+	caller = strstr(stack, "] remove_client_context");
+	if (caller) {
+		*caller = '\0';
+		*(strrchr(stack, '\n') ?: stack) = '\0';
+		frame = strrchr(stack, '\n') ?: stack;
+	}
+	sscanf(frame, " %*s %127[^+]%*s%*[ ][%63[^]]", function, module);
+
+	if (!*function)
+		snprintf(clause, CLAUSE_SIZE, "Only root can see what the kernel is waiting for.");
+	else if (caller)
+		snprintf(clause, CLAUSE_SIZE, "The kernel is waiting for its client %s, in %s.",
+			 *module ? module : "(built in)", function);
+	else
+		snprintf(clause, CLAUSE_SIZE, "The kernel is waiting in %s, for no client.",
+			 function);
+}
+
+/* Speaks again only when it has news. @lifeline ends when the remover does. */
+static void look_on(struct removal *removal, int lifeline)
+{
+	char said[2 * CLAUSE_SIZE] = "", news[2 * CLAUSE_SIZE];
+	char holders[CLAUSE_SIZE], client[CLAUSE_SIZE];
+
+	while (!poll(&(struct pollfd){ .fd = lifeline }, 1, PATIENCE_MS)) {
+		describe_client(removal, client);
+		describe_holders(removal, holders);
+		snprintf(news, sizeof(news), "%s %s", holders, client);
+		if (strcmp(news, said) != 0)
+			notice("Still deleting %s. %s", removal->name, news);
+		memcpy(said, news, sizeof(said));
+	}
+}
+
+/* Without an onlooker the removal works all the same, so no failure here is reported. */
+int removal_run(const struct target *target, unsigned int command)
+{
+	struct removal removal = { .name = target->device->name, .remover = getpid() };
+	int lifeline[2], err;
+	pid_t onlooker;
+
+	/* Once the removal has begun, netlink no longer knows the device. */
+	removal.has_node = !verbs_node_of(target->device, &removal.node);
+	if (pipe2(lifeline, O_CLOEXEC))
+		return nldev_set(target_request(target, command));
+
+	onlooker = fork();
+	if (!onlooker) {
+		output.used = 0;
+		close(lifeline[1]);
+		look_on(&removal, lifeline[0]);
+		_exit(0);
+	}
+	err = nldev_set(target_request(target, command));
+	if (onlooker > 0) {
+		kill(onlooker, SIGKILL);
+		waitpid(onlooker, NULL, 0);
+	}
+	close(lifeline[0]);
+	close(lifeline[1]);
+	return err;
+}

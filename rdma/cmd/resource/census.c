@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "out/diag.h"
+#include "base/id_map.h"
+#include "sys/process.h"
+#include "cmd/resource/census.h"
+#include "kernel/dump.h"
+#include "cmd/resource/kinds.h"
+
+const struct kind *const counted_kinds[COUNTED_KINDS] = {
+	[COUNTED_PD] = &pd_kind,       [COUNTED_CQ] = &cq_kind, [COUNTED_QP] = &qp_kind,
+	[COUNTED_CM_ID] = &cm_id_kind, [COUNTED_MR] = &mr_kind, [COUNTED_CTX] = &ctx_kind,
+	[COUNTED_SRQ] = &srq_kind,
+};
+
+struct count {
+	struct census *census;
+	const struct device *device;
+	size_t first_owner; /* of this device */
+	enum owner_type nameless;
+	/* Each to an owner. */
+	struct id_map processes, threads, contexts, pds;
+};
+
+static struct owner *add_owner(struct count *count, enum owner_type type, uint32_t id)
+{
+	struct census *census = count->census;
+	struct owner *owner = zeroed(sizeof(*owner));
+
+	*owner = (struct owner){ .device = count->device, .type = type, .id = id };
+	census->owners = resize_array(census->owners, census->count + 1, sizeof(void *));
+	census->owners[census->count++] = owner;
+	return owner;
+}
+
+/* The kernel's "pid" is that of the thread that made the object. */
+static struct owner *process_owner(struct count *count, uint32_t thread)
+{
+	struct owner *owner = id_map_get(&count->threads, thread);
+	uint32_t pid;
+
+	if (owner)
+		return owner;
+	pid = process_of_thread(thread);
+	owner = id_map_get(&count->processes, pid) ?: add_owner(count, OWNER_PROCESS, pid);
+	id_map_set(&count->processes, pid, owner);
+	id_map_set(&count->threads, thread, owner);
+	return owner;
+}
+
+static struct owner *kernel_owner(struct count *count, const char *module)
+{
+	const struct census *census = count->census;
+	struct owner *owner;
+
+	for (size_t i = count->first_owner; i < census->count; i++) {
+		owner = census->owners[i];
+		if (owner->type == OWNER_KERNEL &&
+		    !strncmp(owner->module, module, sizeof(owner->module) - 1))
+			return owner;
+	}
+	owner = add_owner(count, OWNER_KERNEL, NO_CONTEXT);
+	snprintf(owner->module, sizeof(owner->module), "%s", module);
+	return owner;
+}
+
+/* Without a pid, an object goes with its PD or its context. */
+static struct owner *nameless_owner(struct count *count, const struct attrs *attrs)
+{
+	const struct nlattr *pdn = attrs_get(attrs, ATTR(RES_PDN));
+	const struct nlattr *ctxn = attrs_get(attrs, ATTR(RES_CTXN));
+	uint32_t context = ctxn ? attr_uint(ctxn) : NO_CONTEXT;
+	struct owner *owner = pdn ? id_map_get(&count->pds, attr_uint(pdn)) : NULL;
+
+	owner = owner ?: id_map_get(&count->contexts, context);
+	if (!owner) {
+		owner = add_owner(count, count->nameless, context);
+		id_map_set(&count->contexts, context, owner);
+	}
+	return owner;
+}
+
+static void count_object(struct count *count, enum counted counted, const struct attrs *attrs)
+{
+	const char *module = attrs_string(attrs, ATTR(RES_KERN_NAME));
+	uint32_t thread = attrs_uint(attrs, ATTR(RES_PID));
+	struct owner *owner;
+
+	if (thread)
+		owner = process_owner(count, thread);
+	else
+		owner = module ? kernel_owner(count, module) : nameless_owner(count, attrs);
+	owner->counts[counted]++;
+	owner->total++;
+	/* An implicit ODP region spans the whole address space, and pins none of it. */
+	if (attrs_uint(attrs, ATTR(RES_MRLEN)) != UINT64_MAX)
+		owner->mr_bytes += attrs_uint(attrs, ATTR(RES_MRLEN));
+
+	if (counted == COUNTED_CTX)
+		id_map_set(&count->contexts, attrs_uint(attrs, ATTR(RES_CTXN)), owner);
+	else if (counted == COUNTED_PD)
+		id_map_set(&count->pds, attrs_uint(attrs, ATTR(RES_PDN)), owner);
+}
+
+static int count_kind(struct count *count, enum counted counted)
+{
+	const struct kind *kind = counted_kinds[counted];
+	struct entries entries;
+	struct attrs attrs;
+	int err = dump_whole(&(struct dump){ .kind = kind, .device = count->device }, &entries);
+
+	attr_for_each(entry, entries.run, entries.length) {
+		if (attrs_parse_nest(&attrs, &nldev_schema, entry))
+			err = -EBADMSG;
+		else
+			count_object(count, counted, &attrs);
+	}
+	entries_free(&entries);
+	return err == -EINVAL && kind->if_unknown ? 0 : err;
+}
+
+int census_take(const struct target *target)
+{
+	/* Parents come before what they hold. */
+	static const enum counted order[COUNTED_KINDS] = {
+		COUNTED_CTX, COUNTED_PD,  COUNTED_CQ,	 COUNTED_QP,
+		COUNTED_MR,  COUNTED_SRQ, COUNTED_CM_ID,
+	};
+	struct census *census = target->context;
+	struct count count = {
+		.census = census,
+		.device = target->device,
+		.first_owner = census->count,
+		.nameless = sees_every_process() ? OWNER_EXITED : OWNER_FOREIGN,
+	};
+	int result = 0;
+
+	for (size_t i = 0; i < COUNTED_KINDS; i++) {
+		int err = count_kind(&count, order[i]);
+
+		if (err && !result)
+			result = target_fail(target, err, NULL, "count all the resources of");
+	}
+	id_map_free(&count.processes);
+	id_map_free(&count.threads);
+	id_map_free(&count.contexts);
+	id_map_free(&count.pds);
+	return result;
+}
+
+void census_free(struct census *census)
+{
+	while (census->count)
+		free(census->owners[--census->count]);
+	free(census->owners);
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Counting a device's objects by who holds them. */
+#ifndef RESOURCE_CENSUS_H
+#define RESOURCE_CENSUS_H
+
+#include "table/listing.h"
+
+enum owner_type {
+	OWNER_PROCESS,
+	OWNER_KERNEL,
+	OWNER_FOREIGN, /* outside our PID namespace */
+	OWNER_EXITED,  /* the thread that made the objects is gone, and they are not */
+};
+
+/* In the order of the summary. */
+enum counted {
+	COUNTED_PD,
+	COUNTED_CQ,
+	COUNTED_QP,
+	COUNTED_CM_ID,
+	COUNTED_MR,
+	COUNTED_CTX,
+	COUNTED_SRQ,
+	COUNTED_KINDS,
+};
+
+extern const struct kind *const counted_kinds[COUNTED_KINDS];
+
+#define NO_CONTEXT UINT32_MAX
+
+struct owner {
+	const struct device *device;
+	enum owner_type type;
+	uint32_t id; /* a process's pid, or else the context, which tells the nameless apart */
+	char module[64];
+	uint64_t counts[COUNTED_KINDS];
+	uint64_t total;
+	uint64_t mr_bytes;
+};
+
+struct census {
+	struct owner **owners;
+	size_t count;
+};
+
+/* A visitor, whose context is the census to add to. */
+int census_take(const struct target *target);
+void census_free(struct census *census);
+
+#endif

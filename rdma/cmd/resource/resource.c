@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* rdma resource: the commands, and each device's summary. */
+#include <errno.h>
+
+#include "table/head.h"
+#include "kernel/entries.h"
+#include "cmd/commands.h"
+#include "out/print.h"
+#include "cmd/resource/kinds.h"
+
+static const struct {
+	const char *name;
+	const struct kind *kind;
+} kinds[] = {
+	{ "qp", &qp_kind },	  { "cm_id", &cm_id_kind },
+	{ "cq", &cq_kind },	  { "mr", &mr_kind },
+	{ "pd", &pd_kind },	  { "ctx", &ctx_kind },
+	{ "srq", &srq_kind },	  { "frmr_pools", &frmr_pool_kind },
+	{ "owner", &owner_kind },
+};
+
+static int help(struct args *args __maybe_unused)
+{
+	print_usage(
+		"Usage: @ resource show [ DEV ]\n"
+		"       @ resource show KIND [ KEY VALUE ]...\n"
+		"       @ resource set frmr_pools dev DEV aging SECONDS\n"
+		"       @ resource set frmr_pools dev DEV pinned POOL_KEY COUNT\n"
+		"A VALUE is a list, as in 'lqpn 1,18-20' or 'state rts,err'. Each KIND's keys:\n");
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		listing_print_filters(kinds[i].name, kinds[i].kind);
+	return 0;
+}
+
+/* The names and their order are the kernel's, which adds to them. */
+static void print_counts(const struct nlattr *summary)
+{
+	const char *name;
+	uint64_t count;
+
+	attr_for_each_nested(entry, summary)
+		if (summary_entry(entry, &name, &count))
+			print_uint_pair(name, count);
+}
+
+/* One request for each device: the kernel's dump of all summaries ignores -dd. */
+static int show_summary(const struct target *target)
+{
+	struct nlmsghdr *request = target_request(target, RDMA_NLDEV_CMD_RES_GET);
+	struct attrs reply;
+	int err;
+
+	if (print_style.detail >= 2)
+		mnl_attr_put_u8(request, ATTR(DRIVER_DETAILS), 1);
+	err = nldev_get(request, &reply);
+	if (!err && !attrs_get(&reply, ATTR(RES_SUMMARY)))
+		err = -EBADMSG;
+	if (err)
+		return target_fail(target, err, NULL, "count the resources of");
+
+	print_row_begin();
+	print_index_head(target->device);
+	print_counts(attrs_get(&reply, ATTR(RES_SUMMARY)));
+	print_row_end();
+	return 0;
+}
+
+static int show(struct args *args)
+{
+	struct scope scope = { 0 };
+	int kind;
+
+	if (!args->count)
+		return scope_each_device(&scope, show_summary, NULL);
+	if (!strcmp(args_peek(args), "help"))
+		return help(args);
+
+	/* A lone word is a device before it is a keyword. */
+	scope_offer(args, false);
+	if (args->count == 1 && !args_wants_offers(args)) {
+		const struct devices *devices = devices_get();
+
+		if (!devices)
+			return -1;
+		if (devices_find(devices, args_peek(args)))
+			return scope_parse_device(&scope, args) ?:
+				       scope_each_device(&scope, show_summary, NULL);
+	}
+
+	kind = args_choose(args, args->count == 1 ? "device or parameter" : "parameter",
+			   ABBREVIATED, kinds);
+	return kind < 0 ? -1 : listing_show(kinds[kind].kind, args);
+}
+
+static int set(struct args *args)
+{
+	struct scope scope;
+
+	if (!args->count)
+		return help(args);
+	if (args_expect(args, "frmr_pools") || args_expect(args, "dev") ||
+	    scope_parse_device(&scope, args))
+		return -1;
+	if (!args->count || args_accept(args, "help"))
+		return help(args);
+	return frmr_pools_set(&scope, args);
+}
+
+int resource_command(struct args *args)
+{
+	static const struct command commands[] = {
+		{ "show", show },
+		{ "set", set },
+		{ "list", show },
+		{ "help", help },
+	};
+
+	return args_dispatch(args, "resource command", commands, show);
+}

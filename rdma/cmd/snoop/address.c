@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <arpa/inet.h>
+#include <string.h>
+
+#include "base/bytes.h"
+#include "out/diag.h"
+#include "cli/number.h"
+#include "cmd/snoop/address.h"
+
+#define LID_PREFIX "lid:"
+
+static const uint8_t ipv4_prefix[12] = { [10] = 0xff, [11] = 0xff };
+
+static uint64_t gid_hash(const uint8_t gid[16])
+{
+	uint64_t halves[2];
+
+	memcpy(halves, gid, sizeof(halves));
+	return hash_mix(hash_mix(0, halves[0]), halves[1]);
+}
+
+/* inet_ntop() costs more than all the rest of a line, and a capture has few addresses. */
+const char *gid_text(const uint8_t gid[16])
+{
+	static struct {
+		uint8_t gid[16];
+		char text[ADDRESS_TEXT_SIZE];
+	} recent[1024];
+	size_t slot = gid_hash(gid) % ARRAY_SIZE(recent);
+
+	if (!recent[slot].text[0] || memcmp(recent[slot].gid, gid, 16) != 0) {
+		memcpy(recent[slot].gid, gid, 16);
+		inet_ntop(AF_INET6, gid, recent[slot].text, ADDRESS_TEXT_SIZE);
+	}
+	return recent[slot].text;
+}
+
+const char *address_text(const struct mad_address *address)
+{
+	static char text[sizeof(LID_PREFIX "4294967295")];
+	char *first = text + sizeof(text) - 1;
+	uint32_t lid = address->lid;
+
+	if (address->has_lid) {
+		do
+			*--first = (char)('0' + lid % 10);
+		while (lid /= 10);
+		return memcpy(first - strlen(LID_PREFIX), LID_PREFIX, sizeof(LID_PREFIX) - 1);
+	}
+	if (!address->has_gid)
+		return "?";
+	if (!memcmp(address->gid, ipv4_prefix, sizeof(ipv4_prefix)))
+		return strrchr(gid_text(address->gid), ':') + 1;
+	return gid_text(address->gid);
+}
+
+int address_parse(struct mad_address *address, const char *word)
+{
+	const char *digits =
+		word + (strncmp(word, LID_PREFIX, strlen(LID_PREFIX)) ? 0 : strlen(LID_PREFIX));
+	uint64_t lid;
+
+	*address = (struct mad_address){ .has_gid = true };
+	memcpy(address->gid, ipv4_prefix, sizeof(ipv4_prefix));
+	if (inet_pton(AF_INET, word, address->gid + sizeof(ipv4_prefix)) == 1 ||
+	    inet_pton(AF_INET6, word, address->gid) == 1)
+		return 0;
+
+	if (number_scan(&digits, 10, &lid) || *digits || !lid || lid > UINT32_MAX)
+		return fail("peer takes a LID, a GID or an IP address, not '%s'.", word);
+	*address = (struct mad_address){ .lid = lid, .has_lid = true };
+	return 0;
+}
+
+bool address_matches(const struct mad_address *wanted, const struct mad_address *address)
+{
+	if (wanted->has_lid)
+		return address->has_lid && address->lid == wanted->lid;
+	return address->has_gid && !memcmp(address->gid, wanted->gid, sizeof(wanted->gid));
+}
+
+uint64_t address_hash(const struct mad_address *address)
+{
+	if (address->has_lid)
+		return hash_mix(1, address->lid);
+	return address->has_gid ? gid_hash(address->gid) : 0;
+}

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <inttypes.h>
+#include <sys/stat.h>
+
+#include "out/diag.h"
+#include "sys/loop.h"
+#include "out/output.h"
+#include "cmd/snoop/capture.h"
+#include "cmd/snoop/file/writer.h"
+#include "cmd/snoop/line.h"
+#include "cmd/snoop/own_lid.h"
+#include "cmd/snoop/pairing.h"
+#include "cmd/snoop/reassembly.h"
+#include "cmd/snoop/summary.h"
+
+struct capture {
+	const struct source *source;
+	const struct query *query;
+	uint64_t kept;
+	uint64_t first_ns;
+	bool never_waits; /* its input is a regular file */
+	bool is_writing;
+	bool is_draining;
+	bool is_complete;
+	bool has_failed;
+};
+
+static void keep(struct capture *capture, struct sighting *sighting)
+{
+	const struct query *query = capture->query;
+
+	if (query->summary)
+		summary_count(sighting);
+	if (!query->write_path)
+		line_print(sighting);
+	else if (writer_add(sighting->record))
+		capture->has_failed = true;
+	capture->kept++;
+	capture->is_complete = capture->kept == query->count || capture->has_failed ||
+			       (!capture->never_waits && out_error());
+}
+
+/* A file's duration is in its own time. */
+static bool is_past_duration(struct capture *capture, const struct mad_record *record)
+{
+	capture->first_ns = capture->first_ns ?: record->time_ns;
+	return capture->query->duration_ns && record->time_ns > capture->first_ns &&
+	       record->time_ns - capture->first_ns > capture->query->duration_ns;
+}
+
+/* Not before the input has proved to be a capture, so that a mistake empties no file. */
+static int start_writing(struct capture *capture)
+{
+	if (!capture->query->write_path || capture->is_writing)
+		return 0;
+	capture->is_writing = !writer_open(capture->query->write_path);
+	capture->has_failed |= !capture->is_writing;
+	return capture->is_writing ? 0 : -1;
+}
+
+/* Records that the filter then drops still help to explain those that it keeps. */
+static bool take_record(struct mad_record *record, void *context)
+{
+	struct capture *capture = context;
+	const struct query *query = capture->query;
+	struct sighting own, *sighting = &own;
+
+	if (query->read_path && (is_past_duration(capture, record) || start_writing(capture))) {
+		capture->is_complete = true;
+		return false;
+	}
+	if (!query->read_path)
+		own_lid_fill(record);
+
+	sighting->record = record;
+	if (!query->write_path || query->summary) {
+		mad_dissect(&sighting->anatomy, record->data, record->length);
+		pairing_follow(sighting);
+		reassembly_follow(sighting);
+	}
+	if (query_keeps(query, record))
+		keep(capture, sighting);
+
+	/* Under a flood a live source never runs dry, so the signals are looked at here too. */
+	return !capture->is_complete && (capture->is_draining || !loop_should_stop());
+}
+
+static int read_and_flush(struct capture *capture)
+{
+	int result = capture->source->read();
+
+	if (result == SOURCE_END && !capture->has_failed)
+		start_writing(capture);
+	if (capture->is_writing && writer_flush(capture->source->dropped()))
+		capture->has_failed = true;
+	capture->has_failed |= result < 0;
+	if (!capture->never_waits)
+		out_flush();
+	return out_error() || result || capture->is_complete || capture->has_failed;
+}
+
+static void read_until_done(struct capture *capture)
+{
+	while (capture->never_waits ? !loop_should_stop() : loop_wait(capture->source->fd()))
+		if (read_and_flush(capture))
+			return;
+	capture->source->stop();
+	capture->is_draining = true;
+	read_and_flush(capture);
+}
+
+static void report(const struct capture *capture)
+{
+	const struct source *source = capture->source;
+	const char *fate = capture->query->write_path ? "written" : "shown";
+
+	if (capture->query->summary)
+		summary_print();
+	if (source->skipped)
+		notice("%" PRIu64 " %s, %" PRIu64 " dropped, %" PRIu64 " other packets skipped",
+		       capture->kept, fate, source->dropped(), source->skipped());
+	else
+		notice("%" PRIu64 " %s, %" PRIu64 " dropped", capture->kept, fate,
+		       source->dropped());
+}
+
+static bool is_regular_file(int fd)
+{
+	struct stat status;
+
+	return !fstat(fd, &status) && S_ISREG(status.st_mode);
+}
+
+static void capture_from_open_source(struct capture *capture)
+{
+	const struct query *query = capture->query;
+
+	if (!query->read_path) {
+		if (start_writing(capture))
+			return;
+		notice("listening on %s via %s", query->scope.word ?: "all links",
+		       capture->source->name);
+		if (query->duration_ns)
+			loop_stop_after(query->duration_ns);
+	}
+	capture->never_waits = query->read_path && is_regular_file(capture->source->fd());
+	read_until_done(capture);
+	out_flush();
+	if (capture->is_writing && writer_close())
+		capture->has_failed = true;
+	/* After a failed write the count would be a guess. */
+	if (!capture->has_failed || (capture->kept && !query->write_path))
+		report(capture);
+}
+
+int capture_run(const struct source *source, const struct query *query)
+{
+	struct capture capture = { .source = source, .query = query };
+
+	loop_begin();
+	capture.has_failed = source->open(query, take_record, &capture) != 0;
+	if (!capture.has_failed) {
+		capture_from_open_source(&capture);
+		source->close();
+	}
+	loop_end();
+	pairing_forget();
+	reassembly_forget();
+	summary_forget();
+	return capture.has_failed ? -1 : 0;
+}

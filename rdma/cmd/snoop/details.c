@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The contents of a MAD, as opposed to who sent it and how it ended. */
+#include "mad/header.h"
+#include "out/print.h"
+#include "cmd/snoop/details.h"
+#include "cmd/snoop/values.h"
+
+#define BRIEF_BYTES 16
+
+static size_t record_count(const struct sighting *sighting)
+{
+	size_t size = sighting->anatomy.record_size;
+
+	return size ? sighting->table_length / size : 0;
+}
+
+static struct mad_part table_record(const struct sighting *sighting, size_t index)
+{
+	size_t size = sighting->anatomy.record_size;
+
+	return (struct mad_part){ sighting->anatomy.payload.layout, sighting->table + index * size,
+				  size, MAD_EVERY_COMPONENT };
+}
+
+static size_t without_padding(const struct mad_part *part)
+{
+	size_t length = part->length;
+
+	while (length && !part->bytes[length - 1])
+		length--;
+	return length;
+}
+
+static bool is_masked(const struct sighting *sighting)
+{
+	return sighting->anatomy.payload_is_secret && !print_style.raw;
+}
+
+static void print_brief_part(const struct sighting *sighting, const struct mad_part *part)
+{
+	size_t length = part->layout || is_masked(sighting) ? 0 : without_padding(part);
+
+	values_print_brief(part);
+	if (length) {
+		print_text(" bytes ");
+		values_print_bytes(part->bytes, MIN(length, BRIEF_BYTES));
+		print_text(length > BRIEF_BYTES ? "..." : "");
+	}
+}
+
+void details_print_brief(const struct sighting *sighting)
+{
+	const struct mad_anatomy *anatomy = &sighting->anatomy;
+	uint32_t modifier = mad_attr_modifier(sighting->record->data);
+
+	if (modifier && mad_class(sighting->record->data) != MAD_CLASS_CM) {
+		print_text(" modifier ");
+		print_hex(modifier);
+	}
+	values_print_brief(&anatomy->class_header);
+
+	if (sighting->has_table) {
+		print_text(" records ");
+		print_uint(record_count(sighting));
+		if (record_count(sighting) == 1) {
+			struct mad_part record = table_record(sighting, 0);
+
+			print_brief_part(sighting, &record);
+		}
+	} else if (!anatomy->is_table) {
+		print_brief_part(sighting, &anatomy->payload);
+	}
+}
+
+static void print_whole_part(const struct sighting *sighting, const struct mad_part *part)
+{
+	print_object_begin();
+	values_print_all(part);
+	if (!part->layout) {
+		print_break();
+		print_key_as("bytes", "bytes");
+		if (is_masked(sighting)) {
+			print_text(" ");
+			print_string("masked");
+		} else {
+			values_print_dump(part->bytes,
+					  print_style.json ? part->length : without_padding(part));
+		}
+	}
+	print_object_end();
+}
+
+static void print_table(const struct sighting *sighting)
+{
+	print_key_as("records", "");
+	print_objects_begin();
+	for (size_t i = 0; i < record_count(sighting); i++) {
+		struct mad_part record = table_record(sighting, i);
+
+		if (!print_style.json) {
+			print_break();
+			print_text("record ");
+			print_uint(i + 1);
+			print_text(":");
+		}
+		print_whole_part(sighting, &record);
+	}
+	print_objects_end();
+}
+
+static void print_header_number(const char *key, uint32_t number)
+{
+	print_break();
+	print_key(key);
+	print_uint(number);
+}
+
+static void print_every_field(const struct sighting *sighting)
+{
+	const struct mad_anatomy *anatomy = &sighting->anatomy;
+	const uint8_t *mad = sighting->record->data;
+
+	print_header_number("base_version", mad_base_version(mad));
+	print_header_number("class_version", mad_class_version(mad));
+	print_header_number("attr_modifier", mad_attr_modifier(mad));
+	print_header_number("remote_qpn", sighting->record->remote_qpn);
+	print_header_number("length", sighting->record->length);
+	values_print_all(&anatomy->class_header);
+
+	if (sighting->has_table) {
+		print_table(sighting);
+	} else if (!anatomy->is_table && anatomy->payload.length) {
+		print_key_as("fields", "");
+		print_whole_part(sighting, &anatomy->payload);
+	}
+}
+
+void details_print(const struct sighting *sighting)
+{
+	if (print_style.json || print_style.detail)
+		print_every_field(sighting);
+	if (print_style.raw) {
+		print_key_as("raw", "");
+		values_print_dump(sighting->record->data, sighting->record->length);
+	}
+}

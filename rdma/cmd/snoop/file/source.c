@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* MADs from a capture file, ours or anybody's. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/bytes.h"
+#include "pcap/reader.h"
+#include "out/diag.h"
+#include "cmd/snoop/file/format.h"
+#include "cmd/snoop/source.h"
+
+static struct {
+	struct capture_file *file;
+	record_handler *handler;
+	void *context;
+	uint64_t skipped;
+	bool has_named_link_type;
+	bool is_stopped;
+	uint64_t blank_serial; /* of the interface that @blank was made for */
+} reader;
+
+/* A record that has only its link. */
+static union record_buffer blank;
+
+/* A device goes by its name: interfaces are numbered afresh in each section of a file. */
+static uint32_t index_of_name(const char *name)
+{
+	uint64_t hash = 0;
+
+	while (*name)
+		hash = hash * 257 + (uint8_t)*name++;
+	return hash_mix(0, hash);
+}
+
+/* "DEV/PORT" as we write it, or any other name. */
+static void read_link(struct mad_record *record, const struct capture_interface *interface,
+		      uint32_t number)
+{
+	const char *slash = strrchr(interface->name, '/');
+	size_t length = strlen(interface->name);
+	const char *digit = slash ? slash + 1 : "";
+	uint32_t port = 0;
+
+	for (; *digit >= '0' && *digit <= '9' && port < UINT32_MAX / 10; digit++)
+		port = port * 10 + *digit - '0';
+	if (slash && port && !*digit) {
+		record->origin.port = port;
+		length = slash - interface->name;
+	}
+
+	if (length)
+		memcpy(record->device_name, interface->name,
+		       MIN(length, sizeof(record->device_name) - 1));
+	else
+		snprintf(record->device_name, sizeof(record->device_name), "if%u", number);
+	record->origin.device_index = index_of_name(record->device_name);
+}
+
+static bool find_number(const char *comment, const char *label, long long *number)
+{
+	const char *found = strstr(comment, label);
+
+	if (found)
+		*number = strtoll(found + strlen(label), NULL, 10);
+	return found;
+}
+
+static void read_comment(struct mad_record *record, const struct packet *packet)
+{
+	char comment[COMMENT_SIZE];
+	long long number;
+
+	snprintf(comment, sizeof(comment), "%.*s", (int)packet->comment_length, packet->comment);
+	if (strncmp(comment, COMMENT_PREFIX, strlen(COMMENT_PREFIX)) != 0)
+		return;
+	if (strstr(comment, COMMENT_TIMEOUT))
+		record->origin.event = MAD_EVENT_TIMEOUT;
+	if (find_number(comment, COMMENT_SEND_ERROR, &number)) {
+		record->origin.event = MAD_EVENT_SEND_ERROR;
+		record->error = MAX(MIN(number, INT32_MAX), -INT32_MAX);
+	}
+	if (find_number(comment, COMMENT_WIDE_SLID, &number))
+		record->source.has_lid = (record->source.lid = number) != 0;
+	if (find_number(comment, COMMENT_WIDE_DLID, &number))
+		record->destination.has_lid = (record->destination.lid = number) != 0;
+}
+
+static bool take_packet(const struct packet *packet, const struct capture_interface *interface,
+			void *context __maybe_unused)
+{
+	union record_buffer own, *buffer = &own;
+	struct mad_record *record = &buffer->record;
+
+	if (reader.blank_serial != interface->serial) {
+		reader.blank_serial = interface->serial;
+		blank.record = (struct mad_record){ .origin.direction = MAD_PASSING };
+		read_link(&blank.record, interface, packet->interface);
+	}
+	*record = blank.record;
+	record->time_ns = packet->time_ns;
+	if (packet->direction == PACKET_INBOUND || packet->direction == PACKET_OUTBOUND)
+		record->origin.direction = packet->direction == PACKET_INBOUND ? MAD_RX : MAD_TX;
+
+	if (!frame_parse(buffer, interface->link_type, packet->data, packet->length)) {
+		if (!frame_knows(interface->link_type) && !reader.has_named_link_type) {
+			notice("Warning: link type %u is not one that carries MADs; skipping its packets.",
+			       interface->link_type);
+			reader.has_named_link_type = true;
+		}
+		reader.skipped++;
+		return true;
+	}
+	if (packet->comment)
+		read_comment(record, packet);
+	return reader.handler(record, reader.context);
+}
+
+static int file_open(const struct query *query, record_handler *handler, void *context)
+{
+	memset(&reader, 0, sizeof(reader));
+	reader.handler = handler;
+	reader.context = context;
+	reader.file = capture_file_open(query->read_path);
+	return reader.file ? 0 : -1;
+}
+
+static int file_fd(void)
+{
+	return capture_file_fd(reader.file);
+}
+
+static int file_read(void)
+{
+	int result = reader.is_stopped ? CAPTURE_FILE_END :
+					 capture_file_read(reader.file, take_packet, NULL);
+
+	return result == CAPTURE_FILE_END ? SOURCE_END : result;
+}
+
+static void file_stop(void)
+{
+	reader.is_stopped = true;
+}
+
+static uint64_t file_dropped(void)
+{
+	return capture_file_drops(reader.file);
+}
+
+static uint64_t file_skipped(void)
+{
+	return reader.skipped;
+}
+
+static void file_close(void)
+{
+	capture_file_close(reader.file);
+}
+
+const struct source file_source = {
+	.open = file_open,
+	.fd = file_fd,
+	.read = file_read,
+	.stop = file_stop,
+	.dropped = file_dropped,
+	.skipped = file_skipped,
+	.close = file_close,
+};

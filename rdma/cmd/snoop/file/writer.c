@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "pcap/reader.h"
+#include "out/diag.h"
+#include "sys/loop.h"
+#include "mad/frame.h"
+#include "cmd/snoop/file/format.h"
+#include "cmd/snoop/file/writer.h"
+
+struct link {
+	char device[sizeof(((struct mad_record *)0)->device_name)];
+	uint32_t port;
+};
+
+static struct {
+	struct pcapng_writer *file;
+	/* Interface 0 has no packets. It carries the drops, which belong to no link. */
+	struct link *links;
+	size_t link_count;
+	uint64_t drops;
+} writer;
+
+int writer_open(const char *path)
+{
+	writer.file = pcapng_create(path, FORMAT_APPLICATION);
+	if (!writer.file)
+		return -1;
+	pcapng_add_interface(writer.file, LINKTYPE_ERF, "any");
+	if (!pcapng_flush(writer.file))
+		return 0;
+	writer_close();
+	return -1;
+}
+
+/* Returns 0 if there are too many. */
+static uint32_t interface_of(const struct mad_record *record)
+{
+	char name[sizeof(record->device_name) + sizeof("/4294967295")];
+	struct link *link;
+
+	for (size_t i = writer.link_count; i--;)
+		if (writer.links[i].port == record->origin.port &&
+		    !strcmp(writer.links[i].device, record->device_name))
+			return i + 1;
+	if (writer.link_count + 1 == CAPTURE_MAX_INTERFACES)
+		return 0;
+
+	writer.links = resize_array(writer.links, writer.link_count + 1, sizeof(*link));
+	link = &writer.links[writer.link_count++];
+	memcpy(link->device, record->device_name, sizeof(link->device));
+	link->port = record->origin.port;
+	snprintf(name, sizeof(name), "%s%s%.0u", link->device, link->port ? "/" : "", link->port);
+	pcapng_add_interface(writer.file, LINKTYPE_ERF, name);
+	return writer.link_count;
+}
+
+/* What a frame cannot say. Returns the length, 0 for most. */
+static size_t write_comment(char comment[COMMENT_SIZE], const struct mad_record *record)
+{
+	char *end = stpcpy(comment, COMMENT_PREFIX);
+	const char *empty = end;
+
+	if (record->origin.event == MAD_EVENT_TIMEOUT)
+		end = stpcpy(end, COMMENT_TIMEOUT);
+	if (record->origin.event == MAD_EVENT_SEND_ERROR)
+		end += sprintf(end, COMMENT_SEND_ERROR "%d", record->error);
+	if (record->source.has_lid && record->source.lid > UINT16_MAX)
+		end += sprintf(end, COMMENT_WIDE_SLID "%u", record->source.lid);
+	if (record->destination.has_lid && record->destination.lid > UINT16_MAX)
+		end += sprintf(end, COMMENT_WIDE_DLID "%u", record->destination.lid);
+	return end == empty ? 0 : end - comment;
+}
+
+int writer_add(const struct mad_record *record)
+{
+	static const enum packet_direction directions[] = {
+		[MAD_TX] = PACKET_OUTBOUND,
+		[MAD_RX] = PACKET_INBOUND,
+		[MAD_PASSING] = PACKET_UNDIRECTED,
+	};
+	uint8_t frame[FRAME_MAX_SIZE];
+	char comment[COMMENT_SIZE];
+	const struct packet packet = {
+		.interface = interface_of(record),
+		.time_ns = record->time_ns,
+		.direction = directions[record->origin.direction],
+		.data = frame,
+		.length = frame_build(frame, record),
+		.comment = comment,
+		.comment_length = write_comment(comment, record),
+	};
+
+	if (!packet.interface)
+		return fail("A capture file holds at most %d links.", CAPTURE_MAX_INTERFACES - 1);
+	pcapng_add_packet(writer.file, &packet);
+	return pcapng_has_failed(writer.file) ? -1 : 0;
+}
+
+/* Drops are written as they happen, so that a capture that is killed has them too. */
+int writer_flush(uint64_t drops_so_far)
+{
+	if (drops_so_far != writer.drops)
+		pcapng_add_drops(writer.file, clock_ns(CLOCK_REALTIME), drops_so_far);
+	writer.drops = drops_so_far;
+	return pcapng_flush(writer.file);
+}
+
+int writer_close(void)
+{
+	int result = pcapng_close(writer.file);
+
+	free(writer.links);
+	memset(&writer, 0, sizeof(writer));
+	return result;
+}

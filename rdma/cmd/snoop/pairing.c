@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <infiniband/umad_cm.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "out/diag.h"
+#include "mad/cm.h"
+#include "cmd/snoop/pairing.h"
+
+/* After this long, the same ID is a new request; CM retries are seconds apart. */
+#define PATIENCE_NS (60 * NS_PER_SECOND)
+#define LONGEST_WAIT_NS (3600 * NS_PER_SECOND)
+
+struct key {
+	uint64_t asker;
+	uint64_t id; /* a transaction's, or a CM message's local ID */
+	uint32_t class_and_attr;
+};
+
+struct request {
+	struct key key;
+	uint64_t first_ns, last_ns;
+	uint64_t service_id;
+	uint64_t next; /* in its chain */
+	uint32_t connection;
+	bool has_connection;
+	bool is_settled; /* answered, or given up */
+	bool is_answered;
+};
+
+/*
+ * A ring of requests, which have serial numbers from 1. A chain runs from newer
+ * to older, and ends at the first that has been overwritten: nothing is unlinked.
+ */
+static struct table {
+	struct request slots[PAIRING_MAX_REQUESTS];
+	struct chain {
+		uint64_t newest : 48;
+		/* A bit for each of its keys, so that a search for a new one seldom walks it. */
+		uint64_t marks : 16;
+	} chains[PAIRING_MAX_REQUESTS];
+	uint64_t added;
+	bool has_overflowed;
+} * table;
+
+static struct key key_of(uint64_t asker, uint8_t class, uint16_t attr, uint64_t id)
+{
+	return (struct key){ asker, id, class << 16 | attr };
+}
+
+static struct chain *chain_of(const struct key *key, unsigned int *mark)
+{
+	uint64_t hash = hash_mix(key->asker ^ key->class_and_attr, key->id);
+
+	*mark = 1U << (hash >> 60);
+	return &table->chains[hash % ARRAY_SIZE(table->chains)];
+}
+
+static bool is_remembered(uint64_t serial)
+{
+	return serial && table->added - serial < PAIRING_MAX_REQUESTS;
+}
+
+static struct request *slot_of(uint64_t serial)
+{
+	return &table->slots[serial % PAIRING_MAX_REQUESTS];
+}
+
+static __always_inline struct request *find(struct key key)
+{
+	unsigned int mark;
+	const struct chain *chain = chain_of(&key, &mark);
+
+	if (!(chain->marks & mark))
+		return NULL;
+	for (uint64_t serial = chain->newest; is_remembered(serial);
+	     serial = slot_of(serial)->next) {
+		const struct key *other = &slot_of(serial)->key;
+
+		if (other->id == key.id && other->asker == key.asker &&
+		    other->class_and_attr == key.class_and_attr)
+			return slot_of(serial);
+	}
+	return NULL;
+}
+
+static void warn_if_awaited(const struct request *request, uint64_t now_ns)
+{
+	if (request->is_settled || now_ns - request->last_ns > PATIENCE_NS || table->has_overflowed)
+		return;
+	table->has_overflowed = true;
+	notice("Warning: the pairing table holds the last %d requests, and is forgetting unanswered "
+	       "ones; their replies will show no latency.",
+	       PAIRING_MAX_REQUESTS);
+}
+
+static __always_inline struct request *add(struct key key, uint64_t now_ns)
+{
+	struct request *request = slot_of(++table->added);
+	unsigned int mark;
+	struct chain *chain = chain_of(&key, &mark);
+
+	if (table->added > PAIRING_MAX_REQUESTS)
+		warn_if_awaited(request, now_ns);
+	*request = (struct request){ .key = key, .next = chain->newest };
+	chain->marks = (is_remembered(chain->newest) ? chain->marks : 0) | mark;
+	chain->newest = table->added;
+	return request;
+}
+
+static void inherit(struct exchange *exchange, const struct request *request)
+{
+	if (request && request->has_connection) {
+		exchange->has_connection = true;
+		exchange->connection = request->connection;
+		exchange->service_id = request->service_id;
+	}
+}
+
+static __always_inline void note_request(struct sighting *sighting, struct key key)
+{
+	struct exchange *exchange = &sighting->exchange;
+	uint64_t now_ns = sighting->record->time_ns;
+	struct request *request = find(key);
+
+	if (sighting->record->origin.event != MAD_EVENT_MAD) {
+		inherit(exchange, request);
+		if (request)
+			request->is_settled = true;
+		return;
+	}
+
+	exchange->is_request = true;
+	exchange->is_resend = request && now_ns - request->last_ns <= PATIENCE_NS;
+	request = request ?: add(key, now_ns);
+	if (!exchange->is_resend)
+		*request = (struct request){
+			.key = key,
+			.next = request->next,
+			.first_ns = now_ns,
+			.has_connection = exchange->has_connection,
+			.connection = exchange->connection,
+			.service_id = exchange->service_id,
+		};
+	request->last_ns = now_ns;
+}
+
+static __always_inline void note_reply(struct sighting *sighting, struct key key, bool is_final)
+{
+	struct exchange *exchange = &sighting->exchange;
+	uint64_t now_ns = sighting->record->time_ns;
+	struct request *request = find(key);
+
+	inherit(exchange, request);
+	if (sighting->record->origin.event != MAD_EVENT_MAD)
+		return;
+
+	exchange->asked_attr = key.class_and_attr & 0xffff;
+	exchange->is_reply = is_final;
+	if (!request)
+		return;
+	exchange->is_resend = is_final && request->is_answered;
+	/* A clock that jumps, as in a capture on veth, makes no latency. */
+	if (!request->is_answered && now_ns >= request->first_ns &&
+	    now_ns <= request->last_ns + LONGEST_WAIT_NS) {
+		exchange->has_latency = true;
+		exchange->latency_ns = now_ns - request->first_ns;
+	}
+	request->is_answered |= is_final;
+	request->is_settled |= is_final;
+}
+
+/* The message that a CM message answers, or 0. */
+static uint16_t cm_answers(const uint8_t *mad)
+{
+	static const uint16_t concerned[] = { UMAD_CM_ATTR_REQ, UMAD_CM_ATTR_REP, UMAD_CM_ATTR_LAP,
+					      0 };
+
+	switch (mad_attr(mad)) {
+	case UMAD_CM_ATTR_REP:
+		return UMAD_CM_ATTR_REQ;
+	case UMAD_CM_ATTR_RTU:
+		return UMAD_CM_ATTR_REP;
+	case UMAD_CM_ATTR_DREP:
+		return UMAD_CM_ATTR_DREQ;
+	case UMAD_CM_ATTR_APR:
+		return UMAD_CM_ATTR_LAP;
+	case UMAD_CM_ATTR_SIDR_REP:
+		return UMAD_CM_ATTR_SIDR_REQ;
+	case UMAD_CM_ATTR_MRA:
+		return concerned[cm_message_concerned(mad)];
+	case UMAD_CM_ATTR_REJ:
+		return cm_message_concerned(mad) <= 1 ? concerned[cm_message_concerned(mad)] : 0;
+	default:
+		return 0;
+	}
+}
+
+static void follow_cm(struct sighting *sighting)
+{
+	uint64_t sender = sighting_sender(sighting), receiver = sighting_receiver(sighting);
+	struct exchange *exchange = &sighting->exchange;
+	const uint8_t *mad = sighting->record->data;
+	uint16_t attr = mad_attr(mad), answers = cm_answers(mad);
+	uint32_t local = cm_local_id(mad);
+	uint32_t remote = attr == UMAD_CM_ATTR_SIDR_REP ? local : cm_remote_id(mad);
+	bool opens = attr == UMAD_CM_ATTR_REQ || attr == UMAD_CM_ATTR_SIDR_REQ;
+
+	if (opens) {
+		exchange->has_connection = true;
+		exchange->connection = local;
+		exchange->service_id = cm_service_id(mad);
+	} else {
+		/* Either end may have sent the REQ. */
+		inherit(exchange,
+			find(key_of(sender, MAD_CLASS_CM, UMAD_CM_ATTR_REQ, local)) ?:
+				find(key_of(receiver, MAD_CLASS_CM, UMAD_CM_ATTR_REQ, remote)));
+	}
+	if (answers)
+		note_reply(sighting, key_of(receiver, MAD_CLASS_CM, answers, remote),
+			   attr != UMAD_CM_ATTR_MRA);
+	if (opens || attr == UMAD_CM_ATTR_REP || attr == UMAD_CM_ATTR_DREQ ||
+	    attr == UMAD_CM_ATTR_LAP)
+		note_request(sighting, key_of(sender, MAD_CLASS_CM, attr, local));
+}
+
+void pairing_follow(struct sighting *sighting)
+{
+	const struct rmpp *rmpp = &sighting->anatomy.rmpp;
+	const uint8_t *mad = sighting->record->data;
+	uint8_t class = mad_class(mad);
+	uint16_t attr = mad_attr(mad);
+
+	if (!table)
+		table = zeroed(sizeof(*table));
+	sighting->exchange = (struct exchange){ .asked_attr = attr };
+
+	/* A transfer takes part through its first segment. */
+	if (sighting->record->length < MAD_HEADER_SIZE ||
+	    (rmpp->type != RMPP_NONE && !(rmpp->type == RMPP_DATA && rmpp->first)))
+		return;
+
+	if (class == MAD_CLASS_CM && mad_method(mad) == UMAD_METHOD_SEND) {
+		if (sighting->record->length >= CM_HEAD_SIZE)
+			follow_cm(sighting);
+	} else if (sighting->anatomy.is_response) {
+		note_reply(sighting, key_of(sighting_receiver(sighting), class, attr, mad_tid(mad)),
+			   true);
+	} else if (mad_method(mad) != UMAD_METHOD_SEND) {
+		note_request(sighting,
+			     key_of(sighting_sender(sighting), class, attr, mad_tid(mad)));
+	}
+}
+
+void pairing_forget(void)
+{
+	free(table);
+	table = NULL;
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Matching replies and resends to requests, and CM messages to their connection. */
+#ifndef SNOOP_PAIRING_H
+#define SNOOP_PAIRING_H
+
+#include "cmd/snoop/sighting.h"
+
+/* Only the latest requests are remembered. */
+#ifndef PAIRING_MAX_REQUESTS
+#define PAIRING_MAX_REQUESTS 65536
+#endif
+
+/* Fills in sighting->exchange. */
+void pairing_follow(struct sighting *sighting);
+void pairing_forget(void);
+
+#endif

@@ -1,0 +1,358 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/completion.h"
+#include "out/diag.h"
+#include "mad/classes.h"
+#include "cli/number.h"
+#include "cmd/snoop/address.h"
+#include "cmd/snoop/query.h"
+
+/* An attribute's name is looked up last, because its class may follow it. */
+struct parser {
+	struct query *query;
+	const char *attr_name;
+};
+
+static bool is_number(const char *word)
+{
+	return isdigit((unsigned char)word[0]);
+}
+
+static int parse_link(struct parser *parser, struct args *args)
+{
+	return scope_parse_link(&parser->query->scope, args, LINK_PORTS);
+}
+
+static int parse_qp(struct parser *parser, struct args *args)
+{
+	static const char *const qps[] = { "smi", "gsi", "0", "1" };
+	int qp = args_choose(args, "qp", ANY_CASE, qps);
+
+	parser->query->filter.tests |= MAD_FILTER_QP;
+	parser->query->filter.qp = qp & 1;
+	return qp < 0 ? -1 : 0;
+}
+
+static void offer_classes(const struct query *query __maybe_unused)
+{
+	for (const struct mad_class *class = mad_classes; class->name; class ++)
+		completion_offer(class->name);
+}
+
+static int parse_class(struct parser *parser, struct args *args)
+{
+	const char *word = args_value(args, "a class, by name or number");
+	struct mad_filter *filter = &parser->query->filter;
+	struct word_list valid = { 0 };
+	uint64_t number;
+
+	if (!word)
+		return -1;
+	if (is_number(word)) {
+		if (number_parse(word, "class", 0, UINT8_MAX, &number))
+			return -1;
+		filter->class = number;
+		filter->class_mask = 0xff;
+		return 0;
+	}
+
+	for (const struct mad_class *class = mad_classes; class->name; class ++) {
+		if (!strcasecmp(word, class->name)) {
+			filter->class = class->value;
+			filter->class_mask = class->mask;
+			return 0;
+		}
+		word_list_add(&valid, class->name);
+	}
+	return fail("Unknown class '%s'. Valid here: a number, %s.", word, valid.text);
+}
+
+static int parse_version(struct parser *parser, struct args *args)
+{
+	uint64_t number;
+
+	if (args_number(args, "version", 0, UINT8_MAX, &number))
+		return -1;
+	parser->query->filter.tests |= MAD_FILTER_VERSION;
+	parser->query->filter.version = number;
+	return 0;
+}
+
+static int parse_attr(struct parser *parser, struct args *args)
+{
+	const char *word = args_value(args, "an attribute, by name or number");
+	uint64_t number = 0;
+
+	if (!word || (is_number(word) && number_parse(word, "attr", 0, UINT16_MAX, &number)))
+		return -1;
+	parser->query->filter.tests |= MAD_FILTER_ATTR;
+	parser->query->filter.attr = number;
+	parser->attr_name = is_number(word) ? NULL : word;
+	return 0;
+}
+
+static int parse_oui(struct parser *parser, struct args *args)
+{
+	uint64_t number;
+
+	if (args_number(args, "oui", 0, 0xffffff, &number))
+		return -1;
+	parser->query->filter.tests |= MAD_FILTER_OUI;
+	parser->query->filter.oui = number;
+	return 0;
+}
+
+static int parse_errors(struct parser *parser, struct args *args __maybe_unused)
+{
+	parser->query->filter.tests |= MAD_FILTER_ERRORS;
+	return 0;
+}
+
+static int parse_via(struct parser *parser, struct args *args)
+{
+	static const char *const sources[] = { "netlink", "bpf" };
+	int source = args_choose(args, "source", ABBREVIATED, sources);
+
+	parser->query->via = source ? VIA_BPF : VIA_NETLINK;
+	return source < 0 ? -1 : 0;
+}
+
+static int parse_count(struct parser *parser, struct args *args)
+{
+	return args_number(args, "count", 1, UINT64_MAX, &parser->query->count);
+}
+
+static int parse_duration(struct parser *parser, struct args *args)
+{
+	return args_seconds(args, "duration", &parser->query->duration_ns);
+}
+
+static void offer_methods(const struct query *query __maybe_unused)
+{
+	for (int method = 0; method <= UINT8_MAX; method++)
+		if (mad_method_name(MAD_CLASS_SA, method))
+			completion_offer(mad_method_name(MAD_CLASS_SA, method));
+}
+
+static int parse_method(struct parser *parser, struct args *args)
+{
+	const char *word = args_value(args, "a method, by name or number");
+	struct word_list valid = { 0 };
+	uint64_t number;
+
+	if (!word)
+		return -1;
+	if (is_number(word)) {
+		if (number_parse(word, "method", 0, UINT8_MAX, &number))
+			return -1;
+		parser->query->method = (int)number;
+		return 0;
+	}
+
+	/* The SA has all the common methods, and is the only class with named ones of its own. */
+	for (int method = 0; method <= UINT8_MAX; method++) {
+		const char *name = mad_method_name(MAD_CLASS_SA, method);
+
+		if (name && !strcasecmp(name, word)) {
+			parser->query->method = method;
+			return 0;
+		}
+		if (name)
+			word_list_add(&valid, name);
+	}
+	return fail("Unknown method '%s'. Valid here: a number, %s.", word, valid.text);
+}
+
+static int parse_dir(struct parser *parser, struct args *args)
+{
+	static const char *const directions[] = { [MAD_TX] = "tx", [MAD_RX] = "rx" };
+
+	parser->query->direction = args_choose(args, "dir", ANY_CASE, directions);
+	return parser->query->direction < 0 ? -1 : 0;
+}
+
+static int parse_peer(struct parser *parser, struct args *args)
+{
+	const char *word = args_value(args, "a LID, a GID or an IP address");
+
+	return word ? address_parse(&parser->query->peer, word) : -1;
+}
+
+static int parse_summary(struct parser *parser, struct args *args __maybe_unused)
+{
+	parser->query->summary = true;
+	return 0;
+}
+
+static int parse_write(struct parser *parser, struct args *args)
+{
+	parser->query->write_path = args_value(args, "a file to write, or -");
+	return parser->query->write_path ? 0 : -1;
+}
+
+static int parse_read(struct parser *parser, struct args *args)
+{
+	parser->query->read_path = args_value(args, "a file to read, or -");
+	return parser->query->read_path ? 0 : -1;
+}
+
+static bool can_be(const struct mad_filter *filter, const struct mad_class *class)
+{
+	return !((filter->class ^ class->value) & filter->class_mask & class->mask);
+}
+
+static void offer_attributes(const struct query *query)
+{
+	const struct mad_attribute *attribute;
+
+	for (attribute = common_attributes; attribute->name; attribute++)
+		completion_offer(attribute->name);
+	for (const struct mad_class *class = mad_classes; class->name; class ++)
+		for (attribute = class->attributes; attribute->name; attribute++)
+			if (can_be(&query->filter, class))
+				completion_offer(attribute->name);
+}
+
+static const struct mad_attribute *find_attribute(const struct mad_attribute *attribute,
+						  const char *word)
+{
+	while (attribute->name && strcasecmp(attribute->name, word) != 0)
+		attribute++;
+	return attribute->name ? attribute : NULL;
+}
+
+static void list_attributes(const struct mad_attribute *attribute, struct word_list *list)
+{
+	for (; attribute && attribute->name; attribute++)
+		word_list_add(list, attribute->name);
+}
+
+/* Classes reuse numbers, so a name also narrows the filter to its own class. */
+static int resolve_attr(struct mad_filter *filter, const char *word)
+{
+	const struct mad_attribute *found = find_attribute(common_attributes, word), *known = NULL;
+	struct word_list valid = { 0 };
+
+	for (const struct mad_class *class = mad_classes; class->name && !found; class ++) {
+		found = find_attribute(class->attributes, word);
+		if (found && !can_be(filter, class))
+			return fail("%s is an attribute of class %s; name that class, or none.",
+				    found->name, class->name);
+		if (found && !filter->class_mask) {
+			filter->class = class->value;
+			filter->class_mask = class->mask;
+		}
+		if (filter->class_mask && can_be(filter, class))
+			known = class->attributes;
+	}
+	if (found) {
+		filter->attr = found->id;
+		return 0;
+	}
+
+	list_attributes(common_attributes, &valid);
+	list_attributes(known, &valid);
+	return fail("Unknown attr '%s'. Valid here: a number, %s%s.", word, valid.text,
+		    filter->class_mask ? "" : "; give a class to see its attributes");
+}
+
+static bool is_dash(const char *path)
+{
+	return path && !strcmp(path, "-");
+}
+
+static bool would_overwrite_input(const struct query *query)
+{
+	struct stat input, output;
+
+	return query->read_path && query->write_path && !is_dash(query->write_path) &&
+	       !stat(is_dash(query->read_path) ? "/dev/stdin" : query->read_path, &input) &&
+	       !stat(query->write_path, &output) && input.st_dev == output.st_dev &&
+	       input.st_ino == output.st_ino;
+}
+
+static int check_files(const struct query *query)
+{
+	if (query->read_path && query->via != VIA_ANY)
+		return fail("'via' chooses a live source; leave it out with 'read'.");
+	if (would_overwrite_input(query))
+		return fail("%s is the file that is being read; write to another.",
+			    query->write_path);
+	if (is_dash(query->write_path) && query->summary)
+		return fail("'write -' takes standard output, which leaves none for 'summary'.");
+	if (is_dash(query->write_path) && isatty(STDOUT_FILENO))
+		return fail("A capture is not for a terminal; redirect it, or pipe it into "
+			    "'wireshark -k -i -'.");
+	return 0;
+}
+
+int query_parse(struct query *query, struct args *args)
+{
+	static const struct {
+		const char *name;
+		int (*parse)(struct parser *parser, struct args *args);
+		void (*offer)(const struct query *query);
+	} words[] = {
+		{ "link", parse_link, NULL },
+		{ "qp", parse_qp, NULL },
+		{ "class", parse_class, offer_classes },
+		{ "version", parse_version, NULL },
+		{ "attr", parse_attr, offer_attributes },
+		{ "oui", parse_oui, NULL },
+		{ "errors", parse_errors, NULL },
+		{ "via", parse_via, NULL },
+		{ "count", parse_count, NULL },
+		{ "duration", parse_duration, NULL },
+		{ "method", parse_method, offer_methods },
+		{ "dir", parse_dir, NULL },
+		{ "peer", parse_peer, NULL },
+		{ "summary", parse_summary, NULL },
+		{ "write", parse_write, NULL },
+		{ "read", parse_read, NULL },
+	};
+	struct mad_filter *filter = &query->filter;
+	struct parser parser = { .query = query };
+	unsigned int given = 0;
+
+	*query = (struct query){ .method = -1, .direction = -1 };
+	while (args->count) {
+		int word = args_choose_once(args, words, &given);
+
+		if (word >= 0 && words[word].offer && args_wants_offers(args))
+			words[word].offer(query);
+		if (word < 0 || words[word].parse(&parser, args))
+			return -1;
+	}
+
+	if (parser.attr_name && resolve_attr(filter, parser.attr_name))
+		return -1;
+	if (filter->tests & MAD_FILTER_OUI && filter->class_mask &&
+	    !mad_class_has_oui(filter->class))
+		return fail("Only classes 0x30 to 0x4f carry an OUI; name one of those, or none.");
+	return check_files(query);
+}
+
+static bool is_on_link(const struct scope *scope, const struct mad_record *record)
+{
+	return !scope->word || (strlen(record->device_name) == scope->name_length &&
+				!memcmp(record->device_name, scope->word, scope->name_length) &&
+				scope_has_port(scope, record->origin.port));
+}
+
+bool query_keeps(const struct query *query, const struct mad_record *record)
+{
+	if (query->read_path && !(is_on_link(&query->scope, record) &&
+				  mad_filter_keeps(&query->filter, &record->origin, record->data)))
+		return false;
+	if (query->method >= 0 && query->method != mad_method(record->data))
+		return false;
+	if (query->direction >= 0 && query->direction != record->origin.direction)
+		return false;
+	return !(query->peer.has_lid || query->peer.has_gid) ||
+	       address_matches(&query->peer, &record->source) ||
+	       address_matches(&query->peer, &record->destination);
+}

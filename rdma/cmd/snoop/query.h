@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The words of rdma snoop mad. */
+#ifndef SNOOP_QUERY_H
+#define SNOOP_QUERY_H
+
+#include "mad/filter.h"
+#include "table/scope.h"
+
+enum via {
+	VIA_ANY,
+	VIA_NETLINK,
+	VIA_BPF,
+};
+
+struct query {
+	struct scope scope;
+	struct mad_filter filter; /* but for the link, which only the kernel can resolve */
+	enum via via;
+	uint64_t count;	      /* 0 for no limit */
+	uint64_t duration_ns; /* likewise */
+	/* The tests that the kernel does not make; -1 for any. */
+	int method;
+	int direction;
+	struct mad_address peer;
+	bool summary;
+	const char *read_path, *write_path;
+};
+
+int query_parse(struct query *query, struct args *args);
+
+/* The whole filter for a file, and what the kernel has left to do for a live capture. */
+bool query_keeps(const struct query *query, const struct mad_record *record);
+
+#endif

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/bytes.h"
+#include "out/diag.h"
+#include "mad/header.h"
+#include "cmd/snoop/reassembly.h"
+
+struct transfer {
+	uint64_t touched;
+	uint32_t segments; /* taken so far, in order */
+	bool is_open;
+	uint8_t *bytes;
+	size_t length, capacity;
+};
+
+static struct {
+	/* Finished ones stay, without their bytes, so that a resent segment is known as such. */
+	struct transfer transfers[REASSEMBLY_MAX_TRANSFERS];
+	uint64_t keys[REASSEMBLY_MAX_TRANSFERS]; /* apart, for a quick search */
+	struct transfer *completed;
+	size_t total_capacity;
+	uint64_t clock;
+	size_t turn;
+	bool has_overflowed;
+} state;
+
+static void finish(struct transfer *transfer)
+{
+	state.total_capacity -= transfer->capacity;
+	free(transfer->bytes);
+	transfer->bytes = NULL;
+	transfer->length = transfer->capacity = 0;
+	transfer->is_open = false;
+}
+
+static void abandon(struct transfer *transfer)
+{
+	finish(transfer);
+	if (!state.has_overflowed)
+		notice("Warning: at most %d tables and %d MiB are reassembled at a time; some tables "
+		       "will show only as segments.",
+		       REASSEMBLY_MAX_TRANSFERS, REASSEMBLY_MAX_BYTES >> 20);
+	state.has_overflowed = true;
+}
+
+static struct transfer *find_transfer(uint64_t key)
+{
+	size_t latest = (state.turn - 1) % ARRAY_SIZE(state.keys);
+
+	if (state.keys[latest] == key)
+		return &state.transfers[latest];
+#pragma GCC unroll 8
+	for (size_t i = 0; i < ARRAY_SIZE(state.keys); i++)
+		if (state.keys[i] == key)
+			return &state.transfers[i];
+	return NULL;
+}
+
+/* Places are taken in turn, so the next finished one is old. Failing that, the stalest goes. */
+static struct transfer *make_room(void)
+{
+	struct transfer *stalest = state.transfers;
+
+	for (size_t i = 0; i < ARRAY_SIZE(state.transfers); i++) {
+		struct transfer *next =
+			&state.transfers[state.turn++ % ARRAY_SIZE(state.transfers)];
+
+		if (!next->is_open)
+			return next;
+		if (next->touched < stalest->touched)
+			stalest = next;
+	}
+	abandon(stalest);
+	return stalest;
+}
+
+static bool append(struct transfer *transfer, const struct mad_part *piece)
+{
+	size_t needed = transfer->length + piece->length;
+
+	if (needed > transfer->capacity || !transfer->bytes) {
+		size_t room = REASSEMBLY_MAX_BYTES - (state.total_capacity - transfer->capacity);
+		size_t capacity = MIN(needed + needed / 2, room);
+
+		if (capacity < needed) {
+			abandon(transfer);
+			return false;
+		}
+		transfer->bytes = resize_array(transfer->bytes, capacity, 1);
+		state.total_capacity += capacity - transfer->capacity;
+		transfer->capacity = capacity;
+	}
+	memcpy(transfer->bytes + transfer->length, piece->bytes, piece->length);
+	transfer->length = needed;
+	return true;
+}
+
+static void take_segment(struct sighting *sighting, uint64_t key)
+{
+	const struct mad_anatomy *anatomy = &sighting->anatomy;
+	struct transfer *transfer = find_transfer(key);
+
+	if (anatomy->rmpp.first && anatomy->rmpp.segment == 1) {
+		transfer = transfer ?: make_room();
+		finish(transfer);
+		state.keys[transfer - state.transfers] = key;
+		transfer->segments = 0;
+		transfer->is_open = true;
+	}
+	if (!transfer)
+		return;
+	transfer->touched = ++state.clock;
+
+	if (anatomy->rmpp.segment <= transfer->segments)
+		sighting->exchange.is_resend = true;
+	/* One that comes early will be sent again. */
+	if (!transfer->is_open || anatomy->rmpp.segment != transfer->segments + 1 ||
+	    anatomy->is_truncated || !append(transfer, &anatomy->payload))
+		return;
+	transfer->segments++;
+
+	if (anatomy->rmpp.last) {
+		sighting->has_table = true;
+		sighting->table = transfer->bytes;
+		sighting->table_length = transfer->length;
+		state.completed = transfer;
+	}
+}
+
+static void end_transfer(uint64_t key)
+{
+	struct transfer *transfer = find_transfer(key);
+
+	if (transfer)
+		finish(transfer);
+}
+
+void reassembly_follow(struct sighting *sighting)
+{
+	const struct mad_anatomy *anatomy = &sighting->anatomy;
+	uint64_t tid = mad_tid(sighting->record->data);
+
+	if (state.completed)
+		finish(state.completed);
+	state.completed = NULL;
+	sighting->has_table = false;
+
+	if (anatomy->rmpp.type == RMPP_STOP || anatomy->rmpp.type == RMPP_ABORT) {
+		end_transfer(hash_mix(sighting_receiver(sighting), tid));
+		end_transfer(hash_mix(sighting_sender(sighting), tid));
+	} else if (!anatomy->is_table || sighting->record->origin.event != MAD_EVENT_MAD) {
+		return;
+	} else if (anatomy->rmpp.first && anatomy->rmpp.last) {
+		sighting->has_table = !anatomy->is_truncated;
+		sighting->table = anatomy->payload.bytes;
+		sighting->table_length = anatomy->payload.length;
+	} else {
+		take_segment(sighting, hash_mix(sighting_receiver(sighting), tid));
+	}
+}
+
+void reassembly_forget(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(state.transfers); i++)
+		finish(&state.transfers[i]);
+	memset(&state, 0, sizeof(state));
+}

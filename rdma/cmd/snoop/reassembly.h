@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Putting the SA's tables together from their RMPP segments. */
+#ifndef SNOOP_REASSEMBLY_H
+#define SNOOP_REASSEMBLY_H
+
+#include "cmd/snoop/sighting.h"
+
+#ifndef REASSEMBLY_MAX_TRANSFERS
+#define REASSEMBLY_MAX_TRANSFERS 256
+#define REASSEMBLY_MAX_BYTES (8 << 20)
+#endif
+
+/* Sets sighting->table, valid until the next call, and marks resent segments. */
+void reassembly_follow(struct sighting *sighting);
+void reassembly_forget(void);
+
+#endif

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* rdma snoop: the commands, and the choice of a source. */
+#include <errno.h>
+
+#include "out/diag.h"
+#include "cmd/commands.h"
+#include "cmd/snoop/capture.h"
+
+static int help(struct args *args __maybe_unused)
+{
+	return print_usage(
+		"Usage: @ snoop mad [ link DEV[/PORT] ] [ qp { smi | gsi } ] [ class CLASS ]\n"
+		"                      [ version N ] [ attr ATTR ] [ oui N ] [ errors ]\n"
+		"                      [ method METHOD ] [ dir { tx | rx } ] [ peer { LID | GID | IP } ]\n"
+		"                      [ via { netlink | bpf } | read FILE ] [ write FILE ] [ summary ]\n"
+		"                      [ count N ] [ duration SECONDS ]\n"
+		"where  CLASS := { NUMBER | smp | smp-lid | smp-dr | sa | perfmgt | cm | ... }\n"
+		"       ATTR := { NUMBER | PathRecord | NodeInfo | REJ | ... }\n");
+}
+
+/* Also proves that ib_core is loaded, about which libbpf would say nothing useful. */
+static int resolve_link(struct query *query)
+{
+	const struct devices *devices = devices_get();
+	const struct device *device;
+
+	if (!devices || !query->scope.word)
+		return devices ? 0 : -1;
+	device = scope_resolve(&query->scope, devices);
+	if (!device)
+		return -1;
+	query->filter.tests |= MAD_FILTER_DEVICE | (query->scope.port ? MAD_FILTER_PORT : 0);
+	query->filter.device_index = device->index;
+	query->filter.port = query->scope.port;
+	return 0;
+}
+
+static int capture_live(const struct query *query)
+{
+	int err = query->via == VIA_BPF ? -EOPNOTSUPP : netlink_source_probe();
+
+	if (!err)
+		return capture_run(&netlink_source, query);
+	if (query->via != VIA_NETLINK)
+		return capture_run(&bpf_source, query);
+	if (err != -EINVAL && err != -EOPNOTSUPP && err != -EPROTO)
+		return nldev_fail(err, NULL, "ask the kernel whether it can snoop MADs");
+	return fail("This kernel cannot snoop MADs over netlink, which takes the patches that "
+		    "come with this program; use 'via bpf'.");
+}
+
+static int snoop_mad(struct args *args)
+{
+	struct query query;
+
+	if (args->count == 1 && args_accept(args, "help"))
+		return help(args);
+	if (query_parse(&query, args))
+		return -1;
+	if (query.read_path)
+		return capture_run(&file_source, &query);
+	return resolve_link(&query) ?: capture_live(&query);
+}
+
+int snoop_command(struct args *args)
+{
+	static const struct command commands[] = { { "mad", snoop_mad }, { "help", help } };
+
+	return args_dispatch(args, "snoop command", commands, help);
+}

@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
+
+#include "out/diag.h"
+#include "table/field.h"
+#include "out/metrics.h"
+#include "kernel/entries.h"
+#include "kernel/port.h"
+#include "cmd/statistic/inventory.h"
+#include "kernel/sysfs.h"
+
+/* The kernel's reply about a port or, for port 0, the device's summary. */
+struct inventory_item {
+	const struct device *device;
+	uint32_t port;
+	struct nlmsghdr *reply;
+	struct attrs attrs;
+	uint32_t megabits;
+};
+
+static int keep_reply(const struct nlmsghdr *message, void *context)
+{
+	struct inventory_item *item = context;
+
+	item->reply = memcpy(resize_array(NULL, message->nlmsg_len, 1), message,
+			     message->nlmsg_len);
+	return nldev_parse(&item->attrs, item->reply);
+}
+
+static int take_item(struct target target, uint32_t port)
+{
+	struct inventory_item item = { .device = target.device, .port = port };
+	struct inventory *inventory = target.context;
+	struct port_rate rate;
+	int err;
+
+	target.port = port;
+	err = nldev_talk(
+		target_request(&target, port ? RDMA_NLDEV_CMD_PORT_GET : RDMA_NLDEV_CMD_RES_GET),
+		keep_reply, &item);
+	if (err || !item.reply) {
+		free(item.reply);
+		return err ? target_fail(&target, err, NULL, "query") : 0;
+	}
+	if (port && !sysfs_rate(item.device, port, &rate))
+		item.megabits = rate.megabits;
+	inventory->items = resize_array(inventory->items, inventory->count + 1, sizeof(item));
+	inventory->items[inventory->count++] = item;
+	return 0;
+}
+
+int inventory_take(const struct target *target)
+{
+	int result = take_item(*target, 0);
+
+	for (uint64_t port = 1; port <= target->device->port_count; port++)
+		if (scope_has_port(target->scope, port))
+			result |= take_item(*target, port);
+	return result;
+}
+
+void inventory_free(struct inventory *inventory)
+{
+	while (inventory->count)
+		free(inventory->items[--inventory->count].reply);
+	free(inventory->items);
+}
+
+static void begin_sample(const struct inventory_item *item)
+{
+	metric_begin();
+	metric_label("device", item->device->name);
+	if (item->port)
+		metric_label_uint("port", item->port);
+}
+
+static void print_device_info(const struct inventory_item *item)
+{
+	char guid[GUID_TEXT_SIZE];
+	struct attrs attrs;
+
+	nldev_parse(&attrs, item->device->message);
+	begin_sample(item);
+	metric_label("protocol", item->device->protocol);
+	metric_label("fw", attrs_string(&attrs, ATTR(FW_VERSION)) ?: "");
+	metric_label("node_guid", guid_text(guid, attrs_uint(&attrs, ATTR(NODE_GUID))));
+	metric_value(1);
+}
+
+static void print_resources(const struct inventory_item *item)
+{
+	const struct nlattr *summary = attrs_get(&item->attrs, ATTR(RES_SUMMARY));
+	const char *kind;
+	uint64_t count;
+
+	if (!summary)
+		return;
+	attr_for_each_nested(entry, summary) {
+		if (summary_entry(entry, &kind, &count)) {
+			begin_sample(item);
+			metric_label("kind", kind);
+			metric_value(count);
+		}
+	}
+}
+
+static void print_port_info(const struct inventory_item *item)
+{
+	const struct attrs *attrs = &item->attrs;
+
+	begin_sample(item);
+	metric_label("state",
+		     name_of(port_states, attrs_uint(attrs, ATTR(PORT_STATE))) ?: "UNKNOWN");
+	metric_label("physical_state",
+		     name_of(port_physical_states, attrs_uint(attrs, ATTR(PORT_PHYS_STATE))) ?:
+			     "UNKNOWN");
+	metric_label("netdev", attrs_string(attrs, ATTR(NDEV_NAME)) ?: "");
+	metric_value(1);
+}
+
+static void print_up(const struct inventory_item *item)
+{
+	begin_sample(item);
+	metric_value(port_is_up(&item->attrs));
+}
+
+static void print_speed(const struct inventory_item *item)
+{
+	if (item->megabits && port_is_up(&item->attrs)) {
+		begin_sample(item);
+		metric_value(item->megabits * (1000000ULL / 8));
+	}
+}
+
+void inventory_print(const struct inventory *inventory)
+{
+	static const struct {
+		const char *name, *help;
+		bool is_per_port;
+		void (*print)(const struct inventory_item *item);
+	} families[] = {
+		{ "rdma_device_info", "1 for each device.", false, print_device_info },
+		{ "rdma_resources", "Objects that exist, by kind.", false, print_resources },
+		{ "rdma_port_info", "1 for each port.", true, print_port_info },
+		{ "rdma_port_up", "1 if the port is active, else 0.", true, print_up },
+		{ "rdma_port_speed_bytes_per_second", "The rate of an active link.", true,
+		  print_speed },
+	};
+
+	for (size_t family = 0; family < ARRAY_SIZE(families); family++) {
+		metric_family(families[family].name, "gauge", families[family].help);
+		for (size_t i = 0; i < inventory->count; i++)
+			if (families[family].is_per_port == !!inventory->items[i].port)
+				families[family].print(&inventory->items[i]);
+	}
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The metrics that are no counters: devices, the state of their links, their resources. */
+#ifndef STATISTIC_INVENTORY_H
+#define STATISTIC_INVENTORY_H
+
+#include "table/scope.h"
+
+struct inventory {
+	struct inventory_item *items;
+	size_t count;
+};
+
+/* A visitor of devices, whose context is the inventory to add to. */
+int inventory_take(const struct target *target);
+void inventory_print(const struct inventory *inventory);
+void inventory_free(struct inventory *inventory);
+
+#endif

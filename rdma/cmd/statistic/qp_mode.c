@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Auto mode, in which the kernel binds each new user QP to a counter. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "out/diag.h"
+#include "table/head.h"
+#include "out/print.h"
+#include "cmd/statistic/statistic.h"
+
+#define NO_OPTIONAL_BINDING \
+	"This kernel cannot bind optional counters to QPs; that needs Linux 6.15, or the patches that come with this program."
+
+struct mode {
+	uint32_t criteria; /* 0 is off */
+	bool optional_counters;
+};
+
+static const struct name criteria_names[] = {
+	{ RDMA_COUNTER_MASK_QP_TYPE, "type" },
+	{ RDMA_COUNTER_MASK_PID, "pid" },
+	{ RDMA_COUNTER_MASK_QP_TYPE | RDMA_COUNTER_MASK_PID, "type,pid" },
+	{ 0 },
+};
+
+/* These two return 0 or a negative errno. */
+static int read_mode(const struct target *target, struct mode *mode)
+{
+	struct nlmsghdr *request = target_request(target, RDMA_NLDEV_CMD_STAT_GET);
+	struct attrs reply;
+	int err;
+
+	/* Whatever its value, this asks for the mode in place of the counters. */
+	mnl_attr_put_u32(request, ATTR(STAT_MODE), RDMA_COUNTER_MODE_MANUAL);
+	mnl_attr_put_u32(request, ATTR(STAT_RES), ATTR(RES_QP));
+	err = nldev_get(request, &reply);
+
+	*mode = (struct mode){ 0 };
+	if (!err && attrs_uint(&reply, ATTR(STAT_MODE)) == RDMA_COUNTER_MODE_AUTO) {
+		mode->criteria = attrs_uint(&reply, ATTR(STAT_AUTO_MODE_MASK));
+		mode->optional_counters = attrs_uint(&reply, ATTR(STAT_OPCOUNTER_ENABLED));
+	}
+	return err;
+}
+
+static int write_mode(const struct target *target, const struct mode *mode)
+{
+	struct nlmsghdr *request = target_request(target, RDMA_NLDEV_CMD_STAT_SET);
+
+	mnl_attr_put_u32(request, ATTR(STAT_RES), ATTR(RES_QP));
+	mnl_attr_put_u32(request, ATTR(STAT_MODE), RDMA_COUNTER_MODE_AUTO);
+	mnl_attr_put_u32(request, ATTR(STAT_AUTO_MODE_MASK), mode->criteria);
+	/* Absent means off, which every kernel understands. */
+	if (mode->criteria && mode->optional_counters)
+		mnl_attr_put_u8(request, ATTR(STAT_OPCOUNTER_ENABLED), 1);
+	return nldev_set(request);
+}
+
+static int show_port(const struct target *target)
+{
+	char text[64] = "qp auto off";
+	struct mode mode;
+	int err = read_mode(target, &mode);
+
+	if (err)
+		return target_fail(target, err, NULL, "read the counter mode of");
+	if (mode.criteria)
+		snprintf(text, sizeof(text), "qp auto %s on optional-counters %s",
+			 name_of(criteria_names, mode.criteria) ?: "unknown",
+			 mode.optional_counters ? "on" : "off");
+
+	print_row_begin();
+	print_link_head(target->device, target->port);
+	print_string_pair("mode", text);
+	print_row_end();
+	return 0;
+}
+
+bool qp_mode_is_auto(const struct target *target)
+{
+	struct mode mode;
+
+	return !read_mode(target, &mode) && mode.criteria;
+}
+
+int qp_mode_show(const struct scope *scope)
+{
+	return scope_each_port(scope, show_port, NULL);
+}
+
+/* A change to many ports, with what it takes to undo it. */
+struct change {
+	struct mode wanted;
+	struct changed_port {
+		struct target target;
+		struct mode before;
+	} * changed;
+	size_t count;
+};
+
+static int refuse(const struct target *target, int err, bool asked_optional)
+{
+	const struct name cures[] = {
+		{ EOPNOTSUPP, "Its driver has no per-QP counters." },
+		{ EBUSY, "Turn the mode off, and unbind or close the QPs that 'statistic qp show' "
+			 "lists." },
+		{ EINVAL, asked_optional ? NO_OPTIONAL_BINDING : NULL },
+		{ 0 },
+	};
+
+	return target_fail(target, err, cures, "set the counter mode of") ? VISIT_GIVE_UP : 0;
+}
+
+static int change_port(const struct target *target)
+{
+	struct change *change = target->context;
+	bool optional = change->wanted.criteria && change->wanted.optional_counters;
+	struct mode before, after;
+	int err;
+
+	err = read_mode(target, &before) ?: write_mode(target, &change->wanted);
+	if (err == -EOPNOTSUPP && !target->scope->word)
+		return 0;
+	if (err)
+		return refuse(target, err, optional);
+
+	change->changed = resize_array(change->changed, change->count + 1,
+				       sizeof(*change->changed));
+	change->changed[change->count++] = (struct changed_port){ *target, before };
+	if (!optional)
+		return 0;
+
+	/* An older kernel may accept the request and drop the attribute. */
+	err = read_mode(target, &after);
+	if (err)
+		return refuse(target, err, false);
+	if (after.optional_counters)
+		return 0;
+	notice("The counter mode of %s/%u stays as it was. " NO_OPTIONAL_BINDING,
+	       target->device->name, target->port);
+	return VISIT_GIVE_UP;
+}
+
+static void undo(const struct change *change)
+{
+	for (size_t i = 0; i < change->count; i++) {
+		const struct changed_port *port = &change->changed[i];
+		int err = write_mode(&port->target, &port->before);
+
+		if (err)
+			target_fail(&port->target, err, NULL, "restore the counter mode of");
+	}
+}
+
+static int apply(const struct scope *scope, const struct mode *mode)
+{
+	struct change change = { .wanted = *mode };
+	int result = scope_each_port(scope, change_port, &change);
+
+	if (result)
+		undo(&change);
+	else if (!change.count && mode->criteria)
+		result = fail("No port here has per-QP counters; they take a driver such as mlx5.");
+
+	/* Scripts parse both streams as JSON. */
+	if (!result && mode->criteria && mode->optional_counters && !print_style.json)
+		for (size_t i = 0; i < change.count; i++)
+			optional_hint(&change.changed[i].target);
+	free(change.changed);
+	return result;
+}
+
+static int parse_criteria(const char *word, const char *alternative, struct mode *mode)
+{
+	const char *item = word;
+
+	mode->criteria = 0;
+	while (*(item += strspn(item, ","))) {
+		size_t length = strcspn(item, ",");
+		const struct name *criterion = name_find(criteria_names, item, length);
+
+		if (!criterion) {
+			mode->criteria = 0;
+			break;
+		}
+		mode->criteria |= criterion->value;
+		item += length;
+	}
+	if (!mode->criteria)
+		return fail("Unknown auto mode '%s'. Valid here: type, pid, type,pid, %s.", word,
+			    alternative);
+	return 0;
+}
+
+/* "[optional-counters on|off]", which ends both spellings. */
+static int finish(const struct scope *scope, struct args *args, struct mode *mode)
+{
+	if (args->count) {
+		int on = args_expect(args, "optional-counters") ?:
+				 args_on_off(args, "optional-counters");
+
+		if (on < 0 || args_end(args))
+			return -1;
+		mode->optional_counters = on;
+	}
+	return apply(scope, mode);
+}
+
+int qp_mode_set_auto(const struct scope *scope, struct args *args)
+{
+	struct mode mode = { 0 };
+
+	if (!args_accept(args, "off")) {
+		const char *criteria = args_value(args, "type, pid, type,pid or off");
+
+		if (!criteria || parse_criteria(criteria, "off", &mode) || args_expect(args, "on"))
+			return -1;
+	}
+	return finish(scope, args, &mode);
+}
+
+int qp_mode_set(const struct scope *scope, struct args *args)
+{
+	static const char *const modes[] = { "auto", "off" };
+	struct mode mode = { .criteria = RDMA_COUNTER_MASK_QP_TYPE };
+	int is_off = args_choose(args, "mode", ABBREVIATED, modes);
+
+	if (is_off < 0)
+		return -1;
+	if (is_off)
+		return args_end(args) ?: apply(scope, &(struct mode){ 0 });
+
+	if (args->count && !abbreviates(args_peek(args), "optional-counters") &&
+	    parse_criteria(args_next(args), "optional-counters", &mode))
+		return -1;
+	return finish(scope, args, &mode);
+}

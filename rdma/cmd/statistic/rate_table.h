@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef STATISTIC_RATE_TABLE_H
+#define STATISTIC_RATE_TABLE_H
+
+#include "counters/sampler.h"
+
+/* Draws the latest sample over the whole terminal. Call it once for each. */
+void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns);
+
+/* A sentence for a sample that found nothing. */
+const char *rate_table_why_empty(const struct sampler *sampler);
+
+#endif

@@ -1,0 +1,230 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* rdma statistic: the grammar. */
+#include "cmd/commands.h"
+#include "cmd/statistic/statistic.h"
+
+static int help(struct args *args __maybe_unused)
+{
+	print_usage(
+		"Usage: @ statistic show [ link [ LINK ] ]\n"
+		"       @ statistic mr [ KEY VALUE ]...\n"
+		"       @ statistic mode [ supported ] [ link [ LINK ] ]\n"
+		"       @ statistic set link DEV/PORT optional-counters NAME[,NAME]...\n"
+		"       @ statistic unset link DEV/PORT optional-counters\n"
+		"       @ statistic qp show [ link [ LINK ] ] [ KEY VALUE ]...\n"
+		"       @ statistic qp mode [ link [ LINK ] ]\n"
+		"       @ statistic qp set [ link LINK ] mode { auto [ CRITERIA ] [ OPTIONAL ] | off }\n"
+		"       @ statistic qp set link LINK auto { CRITERIA on [ OPTIONAL ] | off }\n"
+		"       @ statistic qp bind link DEV/PORT lqpn N [ cntn N ]\n"
+		"       @ statistic qp unbind link DEV/PORT cntn N [ lqpn N ]\n"
+		"       @ statistic watch [ link LINK ] [ qp ] [ interval SECONDS ] [ count N ]\n"
+		"                            [ counters NAME[,NAME]... ]\n"
+		"       @ statistic export [ file PATH ] [ link LINK ] [ counters NAME[,NAME]... ]\n"
+		"where  LINK := DEV[/PORT]\n"
+		"       CRITERIA := { type | pid | type,pid }\n"
+		"       OPTIONAL := optional-counters { on | off }\n"
+		"The keys:\n");
+	listing_print_filters("mr", &mr_counter_kind);
+	listing_print_filters("qp", &qp_counter_kind);
+	return 0;
+}
+
+/* An optional LINK that ends the command. */
+static int parse_last_link(struct scope *scope, struct args *args)
+{
+	*scope = (struct scope){ 0 };
+	return args->count && (scope_parse_link(scope, args, LINK_ANY) || args_end(args)) ? -1 : 0;
+}
+
+static int link_or_help(struct args *args, int (*run)(struct args *args))
+{
+	const struct command words[] = { { "link", run }, { "help", help } };
+
+	return args_dispatch(args, "parameter", words, run);
+}
+
+/* "link DEV/PORT", then whatever @change reads. */
+static int change_port(struct args *args,
+		       int (*change)(const struct scope *scope, struct args *args))
+{
+	static const char *const words[] = { "link", "help" };
+	int word = args->count ? args_choose(args, "parameter", ABBREVIATED, words) : 1;
+	struct scope scope;
+
+	if (word == 1)
+		return help(args);
+	if (word < 0 || scope_parse_link(&scope, args, LINK_ONE_PORT))
+		return -1;
+	return change(&scope, args);
+}
+
+static int show_link(struct args *args)
+{
+	struct scope scope;
+
+	return parse_last_link(&scope, args) ?: counters_show_ports(&scope);
+}
+
+static int show_mr(struct args *args)
+{
+	return listing_show(&mr_counter_kind, args);
+}
+
+static int show(struct args *args)
+{
+	static const struct command words[] = {
+		{ "link", show_link },
+		{ "mr", show_mr },
+		{ "help", help },
+	};
+
+	return args_dispatch(args, "parameter", words, show_link);
+}
+
+static int mode_link(struct args *args)
+{
+	struct scope scope;
+
+	return parse_last_link(&scope, args) ?: optional_show(&scope, false);
+}
+
+/* iproute2 wants the link straight after "show"; people write "show link". */
+static int mode_show(struct args *args)
+{
+	if (args->count == 2)
+		args_accept(args, "link");
+	return mode_link(args);
+}
+
+static int mode_supported_link(struct args *args)
+{
+	struct scope scope;
+
+	return parse_last_link(&scope, args) ?: optional_show(&scope, true);
+}
+
+static int mode_supported(struct args *args)
+{
+	return link_or_help(args, mode_supported_link);
+}
+
+static int mode(struct args *args)
+{
+	static const struct command words[] = {
+		{ "link", mode_link },
+		{ "show", mode_show },
+		{ "supported", mode_supported },
+		{ "help", help },
+	};
+
+	return args_dispatch(args, "parameter", words, mode_link);
+}
+
+static int set(struct args *args)
+{
+	return change_port(args, optional_set);
+}
+
+static int unset(struct args *args)
+{
+	return change_port(args, optional_unset);
+}
+
+static int qp_show(struct args *args)
+{
+	struct scope scope = { 0 };
+
+	if (!args_accept(args, "link"))
+		return args_accept(args, "help") ? help(args) :
+						   listing_show(&qp_counter_kind, args);
+	if (args->count && scope_parse_link(&scope, args, LINK_ANY))
+		return -1;
+	return listing_show_in(&qp_counter_kind, &scope, args);
+}
+
+static int qp_mode_link(struct args *args)
+{
+	struct scope scope;
+
+	return parse_last_link(&scope, args) ?: qp_mode_show(&scope);
+}
+
+static int qp_mode(struct args *args)
+{
+	return link_or_help(args, qp_mode_link);
+}
+
+static int qp_set_link(struct args *args)
+{
+	static const struct {
+		const char *name;
+		int (*set)(const struct scope *scope, struct args *args);
+	} spellings[] = { { "auto", qp_mode_set_auto }, { "mode", qp_mode_set } };
+	struct scope scope;
+	int spelling;
+
+	if (args->count <= 1)
+		return qp_mode_link(args);
+	if (scope_parse_link(&scope, args, LINK_PORTS))
+		return -1;
+	spelling = args_choose(args, "parameter", ABBREVIATED, spellings);
+	return spelling < 0 ? -1 : spellings[spelling].set(&scope, args);
+}
+
+static int qp_set_everywhere(struct args *args)
+{
+	return qp_mode_set(&(struct scope){ 0 }, args);
+}
+
+static int qp_set(struct args *args)
+{
+	static const struct command words[] = {
+		{ "link", qp_set_link },
+		{ "help", help },
+		{ "mode", qp_set_everywhere },
+	};
+
+	return args_dispatch(args, "parameter", words, help);
+}
+
+static int qp_bind_link(struct args *args)
+{
+	return change_port(args, qp_bind);
+}
+
+static int qp_unbind_link(struct args *args)
+{
+	return change_port(args, qp_unbind);
+}
+
+static int qp(struct args *args)
+{
+	static const struct command commands[] = {
+		{ "show", qp_show }, { "list", qp_show },      { "mode", qp_mode },
+		{ "set", qp_set },   { "bind", qp_bind_link }, { "unbind", qp_unbind_link },
+		{ "help", help },
+	};
+
+	return args_dispatch(args, "parameter", commands, qp_show);
+}
+
+static int watch(struct args *args)
+{
+	return args_accept(args, "help") ? help(args) : watch_command(args);
+}
+
+static int export(struct args *args)
+{
+	return args_accept(args, "help") ? help(args) : export_command(args);
+}
+
+int statistic_command(struct args *args)
+{
+	static const struct command commands[] = {
+		{ "show", show },   { "list", show },	  { "help", help }, { "qp", qp },
+		{ "mr", show_mr },  { "mode", mode },	  { "set", set },   { "unset", unset },
+		{ "watch", watch }, { "export", export },
+	};
+
+	return args_dispatch(args, "statistic command", commands, show);
+}

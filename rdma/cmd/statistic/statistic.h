@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The commands of rdma statistic. Each reads the words that follow its keywords. */
+#ifndef STATISTIC_STATISTIC_H
+#define STATISTIC_STATISTIC_H
+
+#include "table/listing.h"
+#include "table/field_qps.h"
+
+extern const struct kind mr_counter_kind, qp_counter_kind;
+
+int counters_show_ports(const struct scope *scope);
+
+typedef void qp_counter_visitor(const struct attrs *counter, const struct counter_qps *qps,
+				void *context);
+
+/* On one port, or with 0 on all. Returns 0 or a negative errno. */
+int qp_counters_each(const struct device *device, uint32_t port, qp_counter_visitor *visit,
+		     void *context);
+
+/* Whether a failed read of a port's counters means just that its driver has none. */
+bool counters_are_lacking(const struct target *target, int err);
+
+/* For a port whose counters could not be read: a port that has none fails only if named. */
+int counters_fail(const struct target *target, int err, const char *action);
+
+int optional_show(const struct scope *scope, bool supported);
+
+/* Says how to enable one, if the port has none enabled. */
+void optional_hint(const struct target *target);
+
+int optional_set(const struct scope *scope, struct args *args);
+int optional_unset(const struct scope *scope, struct args *args);
+
+int qp_mode_show(const struct scope *scope);
+bool qp_mode_is_auto(const struct target *target);
+
+/* iproute2's "auto ..." and our "mode ...". */
+int qp_mode_set_auto(const struct scope *scope, struct args *args);
+int qp_mode_set(const struct scope *scope, struct args *args);
+
+/* Neither number can be this, so it stands for one that was left out. */
+#define NOT_GIVEN UINT64_MAX
+
+struct binding {
+	uint64_t qp;
+	uint64_t counter;
+	bool undo;
+};
+
+/* Says why the kernel refused it, and returns -1. */
+int binding_fail(const struct target *target, const struct binding *binding, int err);
+
+int qp_bind(const struct scope *scope, struct args *args);
+int qp_unbind(const struct scope *scope, struct args *args);
+
+int watch_command(struct args *args);
+int export_command(struct args *args);
+
+/* Sets the pid and name of a QP counter's series, from its entry in a dump. */
+struct series;
+void qp_counter_find_process(struct series *series, const struct device *device,
+			     const struct attrs *counter, const struct counter_qps *qps);
+
+#endif

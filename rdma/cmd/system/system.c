@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* rdma system: settings of the whole subsystem. */
+#include <errno.h>
+#include <stdio.h>
+
+#include "table/field.h"
+#include "sys/netns.h"
+#include "kernel/nldev.h"
+#include "cmd/commands.h"
+#include "out/print.h"
+
+static const struct name netns_modes[] = { { 0, "exclusive" }, { 1, "shared" }, { 0 } };
+
+/* A kernel that is too old to tell of a feature does not have it. */
+static const struct field fields[] = {
+	{ "netns", RDMA_NLDEV_SYS_ATTR_NETNS_MODE, &field_enum, .names = netns_modes,
+	  .unnamed = "unknown" },
+	{ "privileged-qkey", RDMA_NLDEV_SYS_ATTR_PRIVILEGED_QKEY_MODE, .type = &field_on_off },
+	{ "monitor", RDMA_NLDEV_SYS_ATTR_MONITOR_MODE, &field_on_off, .get = field_always },
+	{ "copy-on-fork", RDMA_NLDEV_SYS_ATTR_COPY_ON_FORK, &field_on_off, .after = "",
+	  .get = field_always },
+	{ 0 },
+};
+
+static int help(struct args *args __maybe_unused)
+{
+	return print_usage("Usage: @ system show [ netns | privileged-qkey | monitor ]\n"
+			   "       @ system set netns { shared | exclusive }\n"
+			   "       @ system set privileged-qkey { on | off }\n");
+}
+
+static int show_all(struct args *args)
+{
+	struct attrs reply;
+	int err;
+
+	if (args_end(args) || nldev_connect())
+		return -1;
+	err = nldev_get(nldev_request(RDMA_NLDEV_CMD_SYS_GET), &reply);
+	if (err)
+		return nldev_fail(err, NULL, "read the system settings");
+
+	print_list_begin();
+	print_row_begin();
+	fields_print(fields, &(struct row){ .attrs = &reply });
+	if (print_style.json)
+		print_row_end();
+	else
+		print_row_end_soft();
+	print_list_end();
+	return 0;
+}
+
+static int show(struct args *args)
+{
+	static const struct command words[] = {
+		{ "netns", show_all },
+		{ "privileged-qkey", show_all },
+		{ "monitor", show_all },
+	};
+
+	return args_dispatch(args, "parameter", words, show_all);
+}
+
+static int set_mode(struct args *args, unsigned int attr, int mode, int (*explain)(int err))
+{
+	struct nlmsghdr *request = nldev_request(RDMA_NLDEV_CMD_SYS_SET);
+	int err;
+
+	if (mode < 0 || args_end(args) || nldev_connect())
+		return -1;
+	mnl_attr_put_u8(request, attr, mode);
+	err = nldev_set(request);
+	return err ? explain(err) : 0;
+}
+
+static int explain_netns(int err)
+{
+	struct word_list others = { 0 };
+	char cure[sizeof(others.text) + 256];
+	const struct name cures[] = { { EBUSY, cure }, { 0 } };
+
+	if (err == -EBUSY)
+		netns_list_others(&others);
+	snprintf(cure, sizeof(cure),
+		 "Other network namespaces exist: %s. Remove them, or load ib_core with "
+		 "netns_mode=0 (exclusive) or 1 (shared).",
+		 others.length ? others.text : "none that has a name or a process here");
+	return nldev_fail(err, cures, "set netns");
+}
+
+static int set_netns(struct args *args)
+{
+	static const char *const modes[] = { "exclusive", "shared" };
+
+	return set_mode(args, RDMA_NLDEV_SYS_ATTR_NETNS_MODE,
+			args_choose(args, "netns mode", IN_FULL, modes), explain_netns);
+}
+
+static int explain_privileged_qkey(int err)
+{
+	static const struct name cures[] = {
+		{ EINVAL, "This kernel lacks the setting, which came with Linux 6.7." }, { 0 }
+	};
+
+	return nldev_fail(err, cures, "set privileged-qkey");
+}
+
+static int set_privileged_qkey(struct args *args)
+{
+	return set_mode(args, RDMA_NLDEV_SYS_ATTR_PRIVILEGED_QKEY_MODE,
+			args_on_off(args, "privileged-qkey"), explain_privileged_qkey);
+}
+
+static int set(struct args *args)
+{
+	static const struct command settings[] = {
+		{ "help", help },
+		{ "netns", set_netns },
+		{ "privileged-qkey", set_privileged_qkey },
+	};
+
+	return args_dispatch(args, "parameter", settings, help);
+}
+
+int system_command(struct args *args)
+{
+	static const struct command commands[] = {
+		{ "show", show },
+		{ "set", set },
+		{ "help", help },
+	};
+
+	return args_dispatch(args, "system command", commands, show);
+}

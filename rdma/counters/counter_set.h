@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The counters of one port, or of one set of QPs, from sample to sample. No I/O. */
+#ifndef COUNTERS_COUNTER_SET_H
+#define COUNTERS_COUNTER_SET_H
+
+#include "kernel/device.h"
+#include "counters/counter_names.h"
+
+#define COUNTER_NAME_SIZE 64
+
+struct counter {
+	char name[COUNTER_NAME_SIZE];
+	bool is_in_sysfs;
+	bool is_error;
+	bool is_wanted;
+	bool is_unreadable; /* and so never read again */
+	bool is_stuck;
+	bool has_value, had_value; /* in this sample, and in the one before */
+	uint64_t value;
+	uint64_t fell_from; /* if it fell in the last sample, else 0 */
+	bool has_rate;
+	double rate;	 /* a second */
+	uint64_t growth; /* over all the intervals that had a rate */
+	void *trend;	 /* the table's; freed with the counter */
+};
+
+struct series {
+	uint32_t device_index, port;
+	char device_name[DEVICE_NAME_SIZE];
+	bool is_qp;
+	uint32_t cntn;
+	uint32_t pid; /* 0 unless all its QPs are one process's */
+	char comm[32];
+	uint64_t qps_hash;
+
+	struct counter *counters;
+	size_t count, next_guess;
+	/* Made from the others. */
+	struct counter traffic[TRAFFIC_KINDS], errors;
+
+	uint64_t time_ns;
+	uint64_t interval_ns; /* 0 in its first sample */
+	bool is_present;
+	bool driver_is_unreadable;
+};
+
+struct series *series_new(void);
+void series_free(struct series *series);
+
+/* NULL if absent. Adding one moves the others. */
+struct counter *series_find(struct series *series, const char *name);
+struct counter *series_add(struct series *series, const char *name);
+
+/* Our own names too, which come first. */
+struct counter *series_find_any(struct series *series, const char *name);
+
+/* A sample is a beginning, a value for each counter that has one, and an end. */
+void series_begin(struct series *series, uint64_t time_ns);
+void series_set(struct series *series, struct counter *counter, uint64_t value);
+void series_end(struct series *series);
+
+#endif

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Whose a QP counter is. The kernel says so only if it binds by pid. */
+#include <stdio.h>
+
+#include "base/bytes.h"
+#include "sys/process_names.h"
+#include "sys/process.h"
+#include "counters/counter_set.h"
+#include "cmd/statistic/statistic.h"
+
+/* 0 if they belong to several, or to none that can be seen. */
+static uint32_t process_of_qps(const struct device *device, uint32_t port,
+			       const struct counter_qps *qps)
+{
+	uint32_t thread = 0, process = 0;
+
+	for (size_t i = 0; i < qps->count; i++) {
+		struct nlmsghdr *request = device_request(device, port, RDMA_NLDEV_CMD_RES_QP_GET);
+		struct attrs reply;
+
+		mnl_attr_put_u32(request, ATTR(RES_LQPN), qps->numbers[i]);
+		if (nldev_get(request, &reply) ||
+		    (thread && attrs_uint(&reply, ATTR(RES_PID)) == thread))
+			continue;
+		thread = attrs_uint(&reply, ATTR(RES_PID));
+		if (!thread || (process && process_of_thread(thread) != process))
+			return 0;
+		process = process_of_thread(thread);
+	}
+	return process;
+}
+
+void qp_counter_find_process(struct series *series, const struct device *device,
+			     const struct attrs *counter, const struct counter_qps *qps)
+{
+	uint32_t thread = attrs_uint(counter, ATTR(RES_PID));
+	uint64_t hash = hash_mix(1, thread);
+
+	/* A request for each QP is too much for every sample. */
+	for (size_t i = 0; i < qps->count; i++)
+		hash = hash_mix(hash, qps->numbers[i]);
+	if (hash == series->qps_hash)
+		return;
+	series->qps_hash = hash;
+
+	if (thread)
+		series->pid = process_of_thread(thread);
+	else
+		series->pid = process_of_qps(device, series->port, qps);
+	snprintf(series->comm, sizeof(series->comm), "%s",
+		 (series->pid ? comm_of(series->pid) : NULL) ?: "");
+}

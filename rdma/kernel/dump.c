@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * An unpatched kernel resumes a dump by position. If earlier objects go between
+ * two replies, as many untouched ones are skipped; if some come, some repeat.
+ * No flag says so, hence the signs that are looked for here.
+ */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "out/diag.h"
+#include "out/print.h"
+#include "kernel/dump.h"
+#include "table/field_qps.h"
+#include "table/shared_fields.h"
+
+#define SHORT_REPLY 2048
+
+#define NO_ID UINT64_MAX
+
+struct item {
+	uint64_t id;
+	const struct nlattr *entry;
+};
+
+struct nlmsghdr *dump_request(const struct dump *dump)
+{
+	const struct kind *kind = dump->kind;
+	struct nlmsghdr *request = device_request(dump->device, dump->port,
+						  dump->raw ? kind->raw_command : kind->command);
+
+	if (kind->statistic)
+		mnl_attr_put_u32(request, ATTR(STAT_RES), kind->statistic);
+	else if (print_style.detail >= 2)
+		mnl_attr_put_u8(request, ATTR(DRIVER_DETAILS), 1);
+	return request;
+}
+
+/* As the kernel files it, so that a dump is in ascending order. */
+static uint64_t id_of(const struct kind *kind, const struct nlattr *entry)
+{
+	unsigned int type = kind->id ?: kind->number;
+
+	attr_for_each_nested(attr, entry) {
+		if (attr_type(attr) == type) {
+			uint64_t id = attr_uint(attr);
+
+			return id < kind->first_unique_id ? id | (uint64_t)entry_port(entry) << 24 :
+							    id;
+		}
+	}
+	return NO_ID;
+}
+
+static bool is_ascending(const struct kind *kind, const struct entries *entries)
+{
+	uint64_t least = 0;
+
+	attr_for_each(entry, entries->run, entries->length) {
+		uint64_t id = id_of(kind, entry);
+
+		if (id < least)
+			return false;
+		least = id + 1;
+	}
+	return true;
+}
+
+static int compare_items(const void *a, const void *b)
+{
+	const struct item *one = a, *other = b;
+
+	if (one->id != other->id)
+		return one->id < other->id ? -1 : 1;
+	return one->entry < other->entry ? -1 : 1;
+}
+
+struct merger {
+	bool had_repeats;
+	bool filled_gap; /* the entries from @start on had one that was missing, not just new */
+};
+
+/* Keeps the latest entry for each ID. With no repeats, the kernel's order stands. */
+static struct merger merge(const struct kind *kind, struct entries *entries, size_t start)
+{
+	struct item *items = resize_array(NULL, entries->length / NLA_HDRLEN, sizeof(*items));
+	struct entries merged = { 0 };
+	struct merger merger = { 0 };
+	bool has_new_before = false;
+	size_t count = 0;
+
+	attr_for_each(entry, entries->run, entries->length)
+		items[count++] = (struct item){ id_of(kind, entry), entry };
+	qsort(items, count, sizeof(*items), compare_items);
+
+	for (size_t i = 0, first = 0; i < count; first = ++i) {
+		bool is_new = (const char *)items[first].entry >= entries->run + start;
+
+		while (i + 1 < count && items[i].id != NO_ID && items[i + 1].id == items[i].id)
+			i++;
+		merger.had_repeats |= i > first;
+		/* Every port's QP 1 comes last of all, and so proves no gap. */
+		merger.filled_gap |= has_new_before && !is_new &&
+				     (!kind->first_unique_id || items[i].id >> 24 == 0);
+		has_new_before |= is_new;
+		entries_add(&merged, items[i].entry, items[i].entry->nla_len);
+	}
+	free(items);
+
+	entries_free(merger.had_repeats || start ? entries : &merged);
+	if (merger.had_repeats || start)
+		*entries = merged;
+	return merger;
+}
+
+/* 0 if the kernel does not say. */
+static uint64_t count_objects(const struct dump *dump)
+{
+	struct nlmsghdr *request = device_request(dump->device, 0, RDMA_NLDEV_CMD_RES_GET);
+	struct attrs reply;
+	const char *name;
+	uint64_t count;
+
+	if (!dump->kind->counted_as || nldev_get(request, &reply) ||
+	    !attrs_get(&reply, ATTR(RES_SUMMARY)))
+		return 0;
+	attr_for_each_nested(entry, attrs_get(&reply, ATTR(RES_SUMMARY)))
+		if (summary_entry(entry, &name, &count) && !strcmp(name, dump->kind->counted_as))
+			return count;
+	return 0;
+}
+
+static bool belongs_in_dump(const struct dump *dump, uint64_t id)
+{
+	struct dump single = *dump;
+	struct nlmsghdr *request;
+	struct attrs reply;
+	int err;
+
+	/* The kernel wants a port, and answers EAGAIN if the object has another, or none. */
+	single.port = dump->port ?: dump->kind->per_port;
+	request = dump_request(&single);
+	mnl_attr_put_u32(request, dump->kind->id, id);
+	err = nldev_get(request, &reply);
+	if (err)
+		return err == -EAGAIN && !dump->port;
+	return print_style.detail >= 2 || attrs_uint(&reply, ATTR(RES_TYPE)) != QP_TYPE_DRIVER;
+}
+
+/* Whether the IDs leave a gap between two replies that passes @test, if there is one. */
+static bool any_gap(const struct dump *dump, const struct entries *entries,
+		    bool (*test)(const struct dump *dump, uint64_t before, uint64_t after))
+{
+	for (size_t i = 0; i < entries->seam_count; i++) {
+		const struct seam *seam = &entries->seams[i];
+		uint64_t before = id_of(dump->kind, (const void *)(entries->run + seam->before));
+		uint64_t after = id_of(dump->kind, (const void *)(entries->run + seam->after));
+
+		if (after != before + 1 && (!test || test(dump, before, after)))
+			return true;
+	}
+	return false;
+}
+
+/* This shows a skip even if as many objects came as went. */
+static bool has_object_at_an_end(const struct dump *dump, uint64_t before, uint64_t after)
+{
+	return dump->kind->id && before < after && after <= UINT32_MAX &&
+	       (belongs_in_dump(dump, before + 1) || belongs_in_dump(dump, after - 1));
+}
+
+/*
+ * A skip lies between two replies, or after a last one that was full. The
+ * kernel fills 32 KiB or, when it is short of memory, a page.
+ */
+static bool cannot_have_skipped(const struct dump *dump, const struct entries *entries)
+{
+	size_t last = entries->length -
+		      (entries->seam_count ? entries->seams[entries->seam_count - 1].after : 0);
+
+	return (last < SHORT_REPLY || (last > 8192 && last < NETLINK_READ_SIZE - 4096)) &&
+	       !any_gap(dump, entries, NULL);
+}
+
+/* Adds one more dump to @entries. Returns whether still another could help. */
+static bool dump_again(const struct dump *dump, struct entries *entries, uint64_t *count)
+{
+	uint64_t count_before = *count;
+	size_t start = entries->length;
+	struct entries pass;
+	bool skips, filled_gap;
+	int err = entries_dump(&pass, dump_request(dump), dump->kind->table);
+
+	*count = count_objects(dump);
+	skips = !err && any_gap(dump, &pass, has_object_at_an_end);
+	entries_add(entries, pass.run, pass.length);
+	entries_free(&pass);
+	filled_gap = merge(dump->kind, entries, start).filled_gap;
+	return !err && (skips || (filled_gap && *count != count_before));
+}
+
+static bool has_parts(const struct entries *entries)
+{
+	struct attrs attrs;
+
+	attr_for_each(entry, entries->run, entries->length)
+		if (!attrs_parse_nest(&attrs, &nldev_schema, entry) &&
+		    counter_entry_is_part(&attrs))
+			return true;
+	return false;
+}
+
+int dump_whole(const struct dump *dump, struct entries *entries)
+{
+	const struct kind *kind = dump->kind;
+	/* A raw entry has no ID. */
+	bool has_ids = (kind->id || kind->number) && !dump->raw;
+	uint64_t count_before = has_ids ? count_objects(dump) : 0, count;
+	int err = entries_dump(entries, dump_request(dump), kind->table);
+	bool is_whole, shows_churn;
+
+	/* Parts share an ID, and come only from a kernel that resumes by ID. */
+	if (!has_ids || (kind->comes_in_parts && has_parts(entries)))
+		return err;
+	is_whole = cannot_have_skipped(dump, entries);
+	shows_churn = !is_ascending(kind, entries) && merge(kind, entries, 0).had_repeats;
+	if (err || is_whole)
+		return err;
+
+	count = count_objects(dump);
+	shows_churn = shows_churn || count != count_before ||
+		      any_gap(dump, entries, has_object_at_an_end);
+	for (int passes = 1; shows_churn && passes < DUMP_MAX_PASSES; passes++)
+		shows_churn = dump_again(dump, entries, &count);
+	return 0;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* All the objects of a kind, each once, although the kernel's dumps slip while objects change. */
+#ifndef KERNEL_DUMP_H
+#define KERNEL_DUMP_H
+
+#include "kernel/entries.h"
+#include "table/listing.h"
+
+#define DUMP_MAX_PASSES 4
+
+struct dump {
+	const struct kind *kind;
+	const struct device *device;
+	uint32_t port; /* 0 for all */
+	bool raw;
+};
+
+/* Starts a request for the kind, on that port. */
+struct nlmsghdr *dump_request(const struct dump *dump);
+
+/* Returns 0 or a negative errno, and keeps what had arrived in either case. */
+int dump_whole(const struct dump *dump, struct entries *entries);
+
+#endif

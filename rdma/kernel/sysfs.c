@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <arpa/inet.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/bytes.h"
+#include "cli/number.h"
+#include "kernel/sysfs.h"
+#include "sys/textfile.h"
+
+int sysfs_gid(const struct device *device, uint32_t port, size_t index, uint8_t gid[GID_SIZE])
+{
+	char text[64];
+	int err = textfile_read(text, sizeof(text), SYSFS_PORT "gids/%zu", device->name, port,
+				index);
+
+	if (err)
+		return err;
+	if (inet_pton(AF_INET6, text, gid) != 1)
+		return -EBADMSG;
+	/* On InfiniBand an unused entry has the subnet's prefix, and no GUID. */
+	if (!get_be(gid + 8, 8) && strcmp(device->protocol, "roce") != 0 &&
+	    strcmp(device->protocol, "iw") != 0)
+		memset(gid, 0, GID_SIZE);
+	return 0;
+}
+
+int sysfs_pkey(const struct device *device, uint32_t port, size_t index, uint16_t *pkey)
+{
+	char text[16];
+	const char *digits = text;
+	uint64_t number = 0;
+	int err = textfile_read(text, sizeof(text), SYSFS_PORT "pkeys/%zu", device->name, port,
+				index);
+
+	err = err ?: number_scan(&digits, 16, &number);
+	*pkey = number;
+	return err;
+}
+
+/* "100 Gb/sec (4X EDR)"; older kernels have no word for SDR. */
+bool sysfs_is_infiniband(const struct device *device, uint32_t port)
+{
+	char text[32];
+
+	return !textfile_read(text, sizeof(text), SYSFS_PORT "link_layer", device->name, port) &&
+	       !strcmp(text, "InfiniBand");
+}
+
+int sysfs_rate(const struct device *device, uint32_t port, struct port_rate *rate)
+{
+	char text[64], *rest;
+	int err = textfile_read(text, sizeof(text), SYSFS_PORT "rate", device->name, port);
+
+	rest = strchr(text, '(');
+	if (err || !rest)
+		return err ?: -EBADMSG;
+	rate->megabits = (uint32_t)(strtod(text, NULL) * 1000);
+	rate->lanes = strtoul(rest + 1, &rest, 10);
+	rest = strchr(rest, ' ');
+	snprintf(rate->speed, sizeof(rate->speed), "%.*s", rest ? (int)strcspn(rest + 1, ")") : 3,
+		 rest ? rest + 1 : "SDR");
+	return 0;
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What only sysfs says about a port. Functions return a negative errno if they cannot read it. */
+#ifndef KERNEL_SYSFS_H
+#define KERNEL_SYSFS_H
+
+#include "kernel/device.h"
+
+#define SYSFS_PORT "/sys/class/infiniband/%s/ports/%u/"
+#define GID_SIZE 16
+
+/* Returns 0. An unused entry is all zeros, and -ENOENT is the table's end. */
+int sysfs_gid(const struct device *device, uint32_t port, size_t index, uint8_t gid[GID_SIZE]);
+int sysfs_pkey(const struct device *device, uint32_t port, size_t index, uint16_t *pkey);
+
+/* False if it cannot be read. */
+bool sysfs_is_infiniband(const struct device *device, uint32_t port);
+
+struct port_rate {
+	uint32_t megabits; /* of all lanes */
+	uint32_t lanes;
+	char speed[16];
+};
+
+int sysfs_rate(const struct device *device, uint32_t port, struct port_rate *rate);
+
+#endif

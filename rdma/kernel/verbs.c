@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "sys/dynlib.h"
+#include "kernel/verbs.h"
+
+struct verbs verbs;
+
+static struct ibv_device **(*get_device_list)(int *count);
+static __typeof__(ibv_free_device_list) *free_device_list;
+static __typeof__(ibv_get_device_index) *get_device_index;
+static __typeof__(ibv_open_device) *open_device;
+static struct ibv_device **device_list;
+
+static const char *load_library(void)
+{
+	static const struct dynlib_symbol symbols[] = {
+		{ "ibv_get_device_list", &get_device_list },
+		{ "ibv_free_device_list", &free_device_list },
+		{ "ibv_get_device_index", &get_device_index },
+		{ "ibv_open_device", &open_device },
+		{ "ibv_close_device", &verbs.close_device },
+		{ "ibv_query_port", &verbs.query_port },
+		{ "_ibv_query_gid_table", &verbs.query_gid_table },
+		{ "ibv_get_async_event", &verbs.get_async_event },
+		{ "ibv_ack_async_event", &verbs.ack_async_event },
+	};
+
+	return dynlib_load("libibverbs.so.1", symbols, ARRAY_SIZE(symbols));
+}
+
+/* The library and its providers print warnings, and scripts parse stderr with the JSON. */
+static int silence_stderr(void)
+{
+	int saved = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+	int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+
+	if (saved >= 0 && null >= 0)
+		dup2(null, STDERR_FILENO);
+	if (null >= 0)
+		close(null);
+	return saved;
+}
+
+static void restore_stderr(int saved)
+{
+	if (saved >= 0) {
+		dup2(saved, STDERR_FILENO);
+		close(saved);
+	}
+}
+
+/* Sets errno, to 0 if the library does not list the device. */
+static struct ibv_context *open_listed(const struct device *device)
+{
+	device_list = device_list ?: get_device_list(NULL);
+	for (struct ibv_device **each = device_list; each && *each; each++)
+		if (get_device_index(*each) == (int)device->index)
+			return open_device(*each);
+	errno = 0;
+	return NULL;
+}
+
+/* The library leaves a device out for any of these causes, without a word. */
+static const char *explain(const struct device *device, int err)
+{
+	static char text[128];
+	struct verbs_node node;
+	char path[64];
+
+	if (verbs_node_of(device, &node))
+		return "the kernel offers no verbs for it; is ib_uverbs loaded?";
+	snprintf(path, sizeof(path), "/dev/infiniband/%s", node.name);
+	if (access(path, R_OK | W_OK))
+		err = errno;
+	if (!err)
+		return "libibverbs has no provider for its driver";
+	snprintf(text, sizeof(text), "%s: %s", path, strerror(err));
+	return text;
+}
+
+struct ibv_context *verbs_open(const struct device *device, const char **reason)
+{
+	struct ibv_context *context;
+	int saved_stderr, err;
+
+	*reason = device_list ? NULL : load_library();
+	if (*reason)
+		return NULL;
+
+	saved_stderr = silence_stderr();
+	context = open_listed(device);
+	err = errno;
+	restore_stderr(saved_stderr);
+	if (!context)
+		*reason = explain(device, err);
+	return context;
+}
+
+void verbs_forget(void)
+{
+	if (device_list)
+		free_device_list(device_list);
+	device_list = NULL;
+}
+
+int verbs_node_of(const struct device *device, struct verbs_node *node)
+{
+	struct nlmsghdr *request = device_request(device, 0, RDMA_NLDEV_CMD_GET_CHARDEV);
+	struct attrs reply;
+	int err;
+
+	mnl_attr_put_strz(request, ATTR(CHARDEV_TYPE), "uverbs");
+	err = nldev_get(request, &reply);
+	if (err)
+		return err;
+	snprintf(node->name, sizeof(node->name), "%s",
+		 attrs_string(&reply, ATTR(CHARDEV_NAME)) ?: "uverbs");
+	node->number = attrs_uint(&reply, ATTR(CHARDEV));
+	node->driver = attrs_uint(&reply, ATTR(UVERBS_DRIVER_ID));
+	return 0;
+}

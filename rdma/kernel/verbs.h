@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * libibverbs, loaded on first use. An open device delays the removal of those
+ * that cannot disassociate their users, so close it before anything can block.
+ */
+#ifndef KERNEL_VERBS_H
+#define KERNEL_VERBS_H
+
+#include <infiniband/verbs.h>
+
+#include "kernel/device.h"
+
+/* Valid once a device is open. */
+extern struct verbs {
+	int (*close_device)(struct ibv_context *context);
+	int (*query_port)(struct ibv_context *context, uint8_t port, struct ibv_port_attr *attr);
+	__typeof__(_ibv_query_gid_table) *query_gid_table;
+	__typeof__(ibv_get_async_event) *get_async_event;
+	__typeof__(ibv_ack_async_event) *ack_async_event;
+} verbs;
+
+/* NULL, with @reason valid until the next call, if it cannot be opened from here. */
+struct ibv_context *verbs_open(const struct device *device, const char **reason);
+
+/* Call when the set of devices may have changed. */
+void verbs_forget(void);
+
+/* The character device behind verbs. */
+struct verbs_node {
+	char name[32];
+	dev_t number;
+	unsigned int driver;
+};
+
+/* Returns 0 or a negative errno. */
+int verbs_node_of(const struct device *device, struct verbs_node *node);
+
+#endif

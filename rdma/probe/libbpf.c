@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "out/diag.h"
+#include "sys/dynlib.h"
+#include "probe/libbpf.h"
+
+#define SYMBOL(function) { #function, &libbpf.function },
+
+struct libbpf libbpf;
+
+static __printf(2, 0) int show_message(enum libbpf_print_level level, const char *format,
+				       va_list values)
+{
+	return level == LIBBPF_DEBUG ? 0 : vfprintf(stderr, format, values);
+}
+
+int libbpf_load(void)
+{
+	static const struct dynlib_symbol symbols[] = { LIBBPF_FUNCTIONS(SYMBOL) };
+	const char *problem = dynlib_load("libbpf.so.1", symbols, ARRAY_SIZE(symbols));
+
+	if (problem)
+		return fail("eBPF capture needs libbpf 1.0 or later; install it (%s).", problem);
+	libbpf.libbpf_set_print(getenv("RDMA_DEBUG") ? show_message : NULL);
+	return 0;
+}

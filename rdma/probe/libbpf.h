@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* libbpf, loaded when a capture starts. Call its functions as libbpf.NAME(). */
+#ifndef PROBE_LIBBPF_H
+#define PROBE_LIBBPF_H
+
+#include <bpf/bpf.h>
+#include <bpf/libbpf.h>
+
+/* clang-format off */
+#define LIBBPF_FUNCTIONS(each)                    \
+	each(libbpf_set_print)                    \
+	each(bpf_object__open_mem)                \
+	each(bpf_object__load)                    \
+	each(bpf_object__close)                   \
+	each(bpf_object__find_map_fd_by_name)     \
+	each(bpf_object__find_program_by_name)    \
+	each(bpf_program__attach_kprobe)          \
+	each(bpf_program__attach_raw_tracepoint)  \
+	each(bpf_program__attach_tracepoint)      \
+	each(bpf_program__fd)                     \
+	each(bpf_obj_get_info_by_fd)              \
+	each(bpf_link__destroy)                   \
+	each(bpf_map_lookup_elem)                 \
+	each(bpf_map_update_elem)                 \
+	each(ring_buffer__new)                    \
+	each(ring_buffer__consume)                \
+	each(ring_buffer__epoll_fd)               \
+	each(ring_buffer__free)
+/* clang-format on */
+
+#define LIBBPF_POINTER(function) __typeof__(function) *(function);
+
+extern struct libbpf {
+	LIBBPF_FUNCTIONS(LIBBPF_POINTER)
+} libbpf;
+
+/* Its messages are shown only if RDMA_DEBUG is set. */
+int libbpf_load(void);
+
+#endif

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
+
+#include "out/diag.h"
+#include "table/filter.h"
+
+size_t filter_keys(const struct field *fields, const struct field *keys[FILTER_MAX_KEYS])
+{
+	size_t count = 0;
+
+	for (unsigned int place = 1; place <= FILTER_MAX_KEYS; place++)
+		for (const struct field *field = fields; field->name; field++)
+			if (field->filter == place && count < FILTER_MAX_KEYS)
+				keys[count++] = field;
+	return count;
+}
+
+static void filter_free(struct filter *filter)
+{
+	number_set_free(&filter->numbers);
+	free(filter->addresses);
+}
+
+int filters_add(struct filters *filters, const struct field *field, const char *text)
+{
+	struct filter filter = { .field = field };
+	bool repeated = false;
+	int result;
+
+	if (strlen(text) > FILTER_MAX_LIST)
+		return fail("The list for %s is longer than %d bytes.", field->name,
+			    FILTER_MAX_LIST);
+	result = field->type->parse(&filter, text);
+	for (size_t i = 0; i < filters->count; i++)
+		repeated |= filters->filter[i].field == field;
+	if (result || repeated)
+		filter_free(&filter);
+	else
+		filters->filter[filters->count++] = filter;
+	return result;
+}
+
+void filters_free(struct filters *filters)
+{
+	while (filters->count)
+		filter_free(&filters->filter[--filters->count]);
+}
+
+const struct filter *filters_find(const struct filters *filters, unsigned int attr)
+{
+	for (size_t i = 0; i < filters->count; i++)
+		if (filters->filter[i].field->attr == attr)
+			return &filters->filter[i];
+	return NULL;
+}
+
+bool filters_match(const struct filters *filters, const struct row *row)
+{
+	for (size_t i = 0; i < filters->count; i++) {
+		const struct filter *filter = &filters->filter[i];
+		struct value value;
+
+		if (!field_value(filter->field, row, &value) ||
+		    !filter->field->type->match(filter, &value))
+			return false;
+	}
+	return true;
+}
+
+int filter_parse_list(struct filter *filter, const char *list,
+		      int (*add)(struct filter *filter, const char *item, size_t length))
+{
+	const char *item = list + strspn(list, ",");
+
+	/* An empty list is added as one empty item, for the type to refuse in its own words. */
+	do {
+		size_t length = strcspn(item, ",");
+
+		if (add(filter, item, length))
+			return -1;
+		item += length;
+		item += strspn(item, ",");
+	} while (*item);
+	return 0;
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* KEY VALUE filters, bound once to the fields that they test. */
+#ifndef TABLE_FILTER_H
+#define TABLE_FILTER_H
+
+#include "table/field.h"
+#include "cli/number.h"
+
+#define FILTER_MAX_KEYS 16
+#define FILTER_MAX_LIST 65536 /* bytes */
+
+struct filter {
+	const struct field *field;
+	struct number_set numbers;
+	bool wants_unnamed;
+	struct address *addresses;
+	size_t address_count;
+	const char *list; /* as typed, for a type that matches against that */
+};
+
+struct filters {
+	struct filter filter[FILTER_MAX_KEYS];
+	size_t count;
+};
+
+/* The fields that can be filtered on, in order of precedence. Returns their number. */
+size_t filter_keys(const struct field *fields, const struct field *keys[FILTER_MAX_KEYS]);
+
+/* As in iproute2, a key that is given twice keeps its first value. */
+int filters_add(struct filters *filters, const struct field *field, const char *text);
+void filters_free(struct filters *filters);
+
+/* The filter on the field that lies in @attr, or NULL. */
+const struct filter *filters_find(const struct filters *filters, unsigned int attr);
+
+/* A row that lacks a field fails every filter on it. */
+bool filters_match(const struct filters *filters, const struct row *row);
+
+/* For a type's parse(): passes each item of a comma-separated list to @add. */
+int filter_parse_list(struct filter *filter, const char *list,
+		      int (*add)(struct filter *filter, const char *item, size_t length));
+
+#endif

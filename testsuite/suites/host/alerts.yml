@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# For 'promtool test rules': port 1 is in trouble, and port 2 is unused and quiet.
+rule_files: [../../../examples/rdma-alerts.yml]
+tests:
+  - interval: 1m
+    input_series:
+      - {series: 'rdma_port_up{port="1"}', values: 1 0x20}
+      - {series: 'rdma_port_up{port="2"}', values: 0x21}
+      - {series: 'rdma_port_errors_total{port="1",counter="link_downed"}', values: 0+1x21}
+      - {series: 'rdma_port_errors_total{port="1",counter="symbol_error"}', values: 0+60x21}
+      - {series: 'rdma_port_errors_total{port="2",counter="symbol_error"}', values: 9x21}
+      - {series: 'rdma_port_speed_bytes_per_second{port="1"}', values: 100 25x20}
+      - {series: 'rdma_port_saturated{port="1"}', values: 1x21}
+      - {series: 'node_textfile_mtime_seconds{file="/x/rdma.prom"}', values: 0x21}
+    promql_expr_test:
+      - expr: count by (alertname, port) (ALERTS{alertstate="firing"})
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="RdmaPortDown",port="1"}', value: 1}
+          - {labels: '{alertname="RdmaPortFlapping",port="1"}', value: 1}
+          - {labels: '{alertname="RdmaPortSlower",port="1"}', value: 1}
+          - {labels: '{alertname="RdmaErrorsRising",port="1"}', value: 1}
+          - {labels: '{alertname="RdmaCounterSaturated",port="1"}', value: 1}
+          - {labels: '{alertname="RdmaMetricsStale"}', value: 1}

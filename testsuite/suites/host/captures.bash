@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck disable=SC2034 # the test files use these variables
+# For tests that read capture files.
+
+# shellcheck source=testsuite/suites/host/helpers.bash
+. "$BATS_TEST_DIRNAME/helpers.bash"
+
+CAPTURES=$TOP/testsuite/data/captures
+LAB=$CAPTURES/format-1.pcapng
+ROCE=$CAPTURES/roce.pcap
+export TZ=UTC
+
+craft()
+{
+	"$CAPTURES/craft" "$@"
+}
+
+# show FILE [WORD]...
+show()
+{
+	rdma snoop mad read "$@" 2>counts
+}
+
+# each JQ_EXPRESSION FILE [WORD]...: its value for each MAD.
+each()
+{
+	show "${@:2}" -j >json && jq -rs "map($1) | join(\", \")" json
+}

@@ -1,0 +1,151 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# What is made of MADs: fields, pairs, tables and the summary.
+
+load captures
+
+judge()
+{
+	craft scrambled >noise
+	"$CAPTURES/judge" "$1" "$LAB" "$ROCE" noise
+}
+
+@test "every field that tshark decodes agrees with it" {
+	judge tshark
+}
+
+@test "every field that libibmad decodes agrees with it" {
+	judge libibmad
+}
+
+@test "every field of a CM message is where the kernel has it" {
+	release=$(<"$("$TOP/scripts/fetch" kernel-6.12)/release")
+	KERNEL_SOURCE=$("$TOP/scripts/fetch" "subtree-$release") judge kernel
+}
+
+@test "a connection is followed through its messages" {
+	prints 'REQ 7100, REP 7100, RTU 7100, DREQ 7100, DREP 7100, REQ 4420, REJ 4420' \
+		each '"\(.attr_name) \(.service_port)"' "$LAB" link rxe0
+	contains "$(show "$LAB" attr REQ)" ' TCP port 4420 local_qpn 18 src_port 35097 src_ip 10.9.0.1 dst_ip 10.9.0.2'
+	contains "$(show "$LAB" errors link rxe0)" \
+		' 10.9.0.2 rejected REQ for TCP port 4420: invalid service ID (8): nothing listens on that port'
+}
+
+@test "replies show their latency, and resends are marked" {
+	prints '4778, 801649' each .latency_us "$LAB" link sim1 attr PathRecord method GetResp
+	prints "$(printf 'mad, %.0s' {1..9})mad" each 'select(.resend) | .event' "$LAB"
+	craft mads >pairs <<-END
+	0 1 2 0=01040101 15=07 17=12
+	5 3 2 0=01040101 15=07 17=12
+	30 2 3 0=01040181 15=07 17=12
+	1200 2 1 0=01040181 15=07 17=12
+	1300 2 1 0=01040181 15=08 17=12
+	END
+	prints 'null, null, 25, 1200, null' each '"\(.latency_us)"' pairs
+	# One direction of this file has uptime for a clock.
+	prints '' each '.latency_us // empty' "$ROCE"
+}
+
+@test "a query shows only what its component mask selects" {
+	prints 'dgid sgid numb_path' \
+		each '.fields | keys_unsorted | join(" ")' "$LAB" attr PathRecord method Get count 1
+}
+
+@test "a table's records are put together from its segments" {
+	prints '1 rdmasim sim0, 2 rdmasim sim1' \
+		each '.records[]? | "\(.lid) \(.description)"' "$LAB" link sim1 attr NodeRecord
+	prints 'data 1, ack 1, data 2, ack 2' \
+		each 'select(.rmpp) | "\(.rmpp) \(.rmpp_segment)"' "$LAB" link sim0 attr NodeRecord
+	contains "$(show "$LAB" -d attr NodeRecord)" 'record 2:'
+	craft mads <<<'0 1 2 0=01030212 17=11 24=0104017e' >aborted
+	contains "$(show aborted)" 'rmpp abort 126 (too many retries)'
+}
+
+@test "keys show only with -r" {
+	craft mads >keys <<-END
+	0 1 2 0=01010102 17=15 24=5ec2e75ec2e75ec2 64=5ec2e75ec2e75ec2
+	0 1 2 0=01810181 17=20 24=5ec2e75ec2e75ec2 72=5ec2e75ec2e75ec2
+	0 1 2 0=01030281 17=12 36=5ec2e75ec2e75ec2 60=5ec2e75ec2e75ec2
+	0 1 2 0=01010105 17=02 64=820000010100 86=5ec2e75ec2e75ec2
+	0 1 2 0=80018002 17=15 24=5ec2e75ec2e75ec2 200=5ec2e75ec2e75ec2
+	END
+	for option in -o -d -j; do
+		show keys $option >shown
+		equal "$(grep -c 5ec2e7 shown || true) $(<counts)" '0 5 shown, 0 dropped, 0 other packets skipped'
+	done
+	prints 'masked, masked, masked, masked, masked' each '.m_key // .sm_key' keys
+	prints 0x5ec2e75ec2e75ec2 each .fields.m_key keys -r count 1
+	contains "$(show keys -r)" '0010: 00150000 00000000 5ec2e75e c2e75ec2'
+}
+
+@test "text from the wire stays text" {
+	craft mads <<<'0 1 2 0=01010181 17=10 64=611b5b324a0a22ff5c' >nasty
+	contains "$(show nasty)" 'description "a\x1b[2J\x0a'
+	prints 1 wc -l < <(show nasty)
+	prints true each '.fields.description | startswith("a\u001b[2J\n\"")' nasty
+}
+
+@test "vendor classes show their OUI, and the unknown its bytes" {
+	craft mads >others <<-END
+	0 1 2 0=01300101 37=0002c9 40=abcd
+	0 1 2 0=01600101 24=1234
+	0 1 2 0=80048081 24=5678 2047=ff
+	END
+	contains "$(show others)" '0x30/0x0002c9 Get attr-0x00 tid 0x0000000000000000 bytes abcd'
+	prints '256 abcd, 256 1234, 2048 5678' each '"\(.length) \(.fields.bytes[:4])"' others
+}
+
+@test "method, dir and peer choose among a file's MADs" {
+	prints 'rxe0 REP, rxe0 DREP, rxe0 REJ' each '"\(.ifname) \(.attr_name)"' "$LAB" link rxe0 dir rx
+	prints 'REJ, REJ' each .attr_name "$LAB" peer 10.9.0.2 errors
+	prints 'REJ, REJ' each .attr_name "$LAB" peer ::ffff:a09:2 errors
+	prints 'mad, mad, timeout, send-error' each .event "$LAB" peer 2 errors
+	prints '' each .event "$LAB" peer 3
+	prints 'timeout, send-error' each .event "$LAB" method get errors
+}
+
+@test "the summary counts by class and attribute, and names the failing peers" {
+	prints '5 4 2 1 10 801649' each 'select(.event == "summary") |
+		"\(.requests) \(.replies) \(.errors) \(.timeouts) \(.resends) \(.max_us)"' \
+		"$LAB" link sim1 attr PathRecord summary
+	prints 'lid:1 2 1' each 'select(.event == "summary-peer") | "\(.peer) \(.errors) \(.timeouts)"' \
+		"$LAB" link sim1 summary
+	for i in {1..200}; do
+		printf '%d 1 2 0=01040101 15=%02x\n%d 2 1 0=01040181 15=%02x\n' "${i}000" "$i" $((i * 1001)) "$i"
+	done | craft mads >ramp
+	prints 'true' each 'select(.event == "summary") | (.median_us - 100 | fabs < 3) and
+		(.p99_us - 198 | fabs < 4) and .max_us == 200' ramp summary
+}
+
+@test "colour is for a terminal, or on request" {
+	on_terminal()
+	{
+		script -qec "rdma $* snoop mad read $LAB errors summary" /dev/null </dev/null
+	}
+	unset NO_COLOR
+	export TERM=xterm
+	contains "$(on_terminal)" $'\e['
+	contains "$(show "$LAB" -color=always)" $'\e['
+	plain=$(show "$LAB"; on_terminal -c=never; on_terminal -j; NO_COLOR=1 on_terminal)
+	contains "$plain" 'nothing listens'
+	[[ $plain != *$'\e['* ]]
+}
+
+@test "lines that differ in one address or attribute are not mistaken for each other" {
+	equal "$(craft flood peers 2000 | show - | awk '{ print $4 }')" "$(seq -f lid:%g 2 2001)"
+	craft flood kinds 2000 >kinds.pcap
+	equal "$(show kinds.pcap | awk '{ print $9 }' | sort -u | wc -l)" 2000
+}
+
+@test "a table that is full says so once, and the run goes on" {
+	while read -r kind count message; do
+		craft flood "$kind" "$count" | show - summary >/dev/null
+		equal "$(wc -l <counts)" 2
+		contains "$(<counts)" "$message"
+		contains "$(<counts)" "$count shown"
+	done <<-END
+	requests 70000 the pairing table holds the last 65536 requests
+	tables 300 at most 256 tables
+	peers 5000 4096 failing peers
+	kinds 300 256 attributes
+	END
+}

@@ -1,0 +1,199 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Guest tests share one boot, so each leaves the kernel as it found it.
+
+# shellcheck source=testsuite/suites/helpers.bash
+. "$BATS_TEST_DIRNAME/../helpers.bash"
+
+# The folder of the test, or of the file during setup_file.
+scratch()
+{
+	cd "${BATS_TEST_TMPDIR:-$BATS_FILE_TMPDIR}" || return
+}
+
+kernel_is_at_least()
+{
+	local major minor
+
+	IFS=. read -r major minor _ </proc/sys/kernel/osrelease
+	((major * 100 + minor >= ${1%.*} * 100 + ${1#*.}))
+}
+
+# start NAME COMMAND...: in the background, writing NAME.out and NAME.err. Sets $started.
+start()
+{
+	"${@:2}" >"$1.out" 2>"$1.err" </dev/null 3>&- &
+	started=$!
+	echo $started >>started
+}
+
+is_gone()
+{
+	! kill -0 "$1" 2>/dev/null
+}
+
+says_or_is_gone()
+{
+	grep -qs "$2" "$1.out" "$1.err" || is_gone "$started"
+}
+
+# start_until WORD NAME COMMAND...: and wait until it has said WORD.
+start_until()
+{
+	start "${@:2}"
+	await says_or_is_gone "$2" "$1"
+	grep -q "$1" "$2.out" "$2.err" || { cat "$2.err"; return 1; }
+}
+
+# add_link N [MTU]: rxeN on a veth pair of its own, at 10.9.N.1.
+add_link()
+{
+	ip -batch - <<-END
+	link add test$1 mtu ${2:-1500} type veth peer name other$1 mtu ${2:-1500}
+	address add 10.9.$1.1/24 dev test$1
+	link set test$1 up
+	link set other$1 up
+	END
+	echo "test$1" >>interfaces
+	rdma link add "rxe$1" type rxe netdev "test$1"
+}
+
+has_only_the_labs_devices()
+{
+	local devices=(/sys/class/infiniband/*)
+
+	[[ ${devices[*]##*/} =~ ^(mlx5_. )*'rxe0 rxe1'( sim0 sim1)?$ ]]
+}
+
+clean_up()
+{
+	local pid interface
+
+	scratch
+	if [ -e started ]; then
+		while read -r pid; do
+			kill -9 "$pid" 2>/dev/null || true
+			{ wait "$pid" || true; } 2>/dev/null
+		done <started
+		rm started
+	fi
+	if [ -e interfaces ]; then
+		while read -r interface; do
+			ip link delete "$interface"
+		done <interfaces
+		await has_only_the_labs_devices
+	fi
+}
+
+setup()
+{
+	scratch
+}
+
+teardown()
+{
+	clean_up
+}
+
+teardown_file()
+{
+	clean_up
+}
+
+as_nobody()
+{
+	# The checkout may be in a folder that nobody cannot enter.
+	[ -e /run/rdma-for-nobody ] || install "$TOP/rdma/rdma" /run/rdma-for-nobody
+	setpriv --reuid=65534 --regid=65534 --clear-groups /run/rdma-for-nobody "$@"
+}
+
+# snoop NAME WORD...: capture in JSON, once it is listening.
+snoop()
+{
+	start_until listening "$1" rdma -j snoop mad "${@:2}"
+	echo $started >"$1.pid"
+}
+
+# finish NAME [SIGNAL]: end a capture, which must exit 0.
+finish()
+{
+	kill -"${2:-INT}" "$(<"$1.pid")"
+	wait "$(<"$1.pid")"
+}
+
+# seen NAME JQ_EXPRESSION: its value for each MAD, sorted, since kernels differ in order.
+seen()
+{
+	jq -rs "map($2) | sort | join(\", \")" "$1.out"
+}
+
+gid_of()
+{
+	cat "/sys/class/infiniband/$1/ports/1/gids/0"
+}
+
+# With no agent for it, the peer's kernel refuses a Get.
+refused_get()
+{
+	madgen -t 30000 "$@" "$(gid_of rxe1)"
+}
+
+has_lines()
+{
+	[ "$(wc -l <"$2.out")" -ge "$1" ]
+}
+
+# prepare NAME MESSAGES [SIZE [DEV]]: a transfer, which 'send NAME' then makes.
+prepare()
+{
+	start_until ready "$1" transfer "${4:-rxe0}" "$2" "${3:-4096}"
+	echo "$started" >"$1.pid"
+}
+
+send()
+{
+	local before
+
+	before=$(wc -l <"$1.out")
+	kill -USR1 "$(<"$1.pid")"
+	await has_lines $((before + 1)) "$1"
+}
+
+sleeps_in_poll()
+{
+	grep -qE 'poll|wait_for_more' "/proc/$1/wchan"
+}
+
+# start_waiting NAME COMMAND...: a monitor or watch that sleeps has taken note of what exists.
+start_waiting()
+{
+	start "$@"
+	await sleeps_in_poll "$started"
+}
+
+# told NAME PATTERN: wait for such a line.
+told()
+{
+	await grep -qE "$2" "$1.out" "$1.err" || { cat "$1.out" "$1.err"; return 1; }
+}
+
+# total NAME COUNTER: what the rates of a 'rdma -j statistic watch' add up to.
+total()
+{
+	jq -s "map(.rates.$2 * .interval) | add | round" "$1.out"
+}
+
+# watch_transfer NAME SENDER WORD...: from before it begins until a whole interval after.
+watch_transfer()
+{
+	start_waiting "$1" rdma -j statistic watch interval 0.3 "${@:3}"
+	send "$2"
+	await has_lines $(($(wc -l <"$1.out") + 4)) "$1"
+	kill -INT "$started"
+	wait "$started"
+}
+
+# within PERCENT GOT EXPECTED
+within()
+{
+	((100 * $2 >= (100 - $1) * $3 && 100 * $2 <= (100 + $1) * $3)) || equal "$2" "$3"
+}

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+
+#include "check.h"
+#include "counters/counter_set.h"
+
+#define ABSENT (UINT64_MAX - 1)
+#define RATES(name, shown, ...) \
+	rates(name, shown, (uint64_t[]){ __VA_ARGS__ }, ARRAY_SIZE(((uint64_t[]){ __VA_ARGS__ })))
+
+/* The rates of @shown while the sysfs counter @name takes these values, two seconds apart. */
+static const char *rates(const char *name, const char *shown, const uint64_t *values, size_t count)
+{
+	static char text[256];
+	struct series *series = series_new();
+	char *end = text;
+
+	series_add(series, name)->is_in_sysfs = true;
+	for (size_t i = 0; i < count; i++) {
+		const struct counter *counter = series_find_any(series, shown);
+
+		series_begin(series, (2 * i + 1) * NS_PER_SECOND);
+		if (values[i] != ABSENT)
+			series_set(series, series->counters, values[i]);
+		series_end(series);
+		end += counter->has_rate ? sprintf(end, "%g ", counter->rate) : sprintf(end, "? ");
+	}
+	series_free(series);
+	return text;
+}
+
+int main(void)
+{
+	CHECK_TEXT(RATES("x", "x", 10, 10, 30), "? 0 10 ");
+	/* A wrap, a reset, a gap, and zeros from a device that is restarting. */
+	CHECK_TEXT(RATES("x", "x", 0xfffffff0, 6, 8), "? ? 1 ");
+	CHECK_TEXT(RATES("x", "x", 1000, 0, 4, 4000), "? ? 2 1998 ");
+	CHECK_TEXT(RATES("x", "x", 10, ABSENT, 5000, 5002), "? ? ? 1 ");
+	CHECK_TEXT(RATES("x", "x", 1000, 0, 0, 1010, 1012), "? ? 0 ? 1 ");
+
+	CHECK_TEXT(RATES("symbol_error", "errors", 65530, 65534, 65535, 65535), "? 2 ? ? ");
+	CHECK_TEXT(RATES("port_xmit_data", "tx_bytes", 0, 100, UINT32_MAX), "? 200 ? ");
+	CHECK_TEXT(RATES("sent_bytes", "tx_bytes", 0, 100), "? 50 ");
+	CHECK_TEXT(RATES("sent_pkts", "tx_bytes", 0, 100), "? ? ");
+	CHECK_TEXT(RATES("sent_pkts", "errors", 0, 100), "? ? ");
+	/* Half of a sum is no answer. */
+	CHECK_TEXT(RATES("ip4InOctets", "rx_bytes", 0, 100), "? ? ");
+	CHECK_TEXT(RATES("active_qps", "active_qps", 0, 100), "? ? ");
+
+	CHECK(counter_is_error("rcvd_seq_err") && counter_is_error("tcpProtoErrors"));
+	CHECK(counter_is_error("out_of_buffer") && counter_is_error("rx_icrc_encapsulated"));
+	CHECK(!counter_is_error("ack_deferred") && !counter_is_error("interrupts"));
+	return 0;
+}
