@@ -2,17 +2,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "cli/batch.h"
-#include "sys/process_names.h"
 #include "cli/completion.h"
-#include "config.h"
-#include "out/diag.h"
-#include "sys/netns.h"
-#include "kernel/device.h"
 #include "cmd/commands.h"
+#include "config.h"
+#include "kernel/device.h"
 #include "options.h"
+#include "out/diag.h"
 #include "out/output.h"
-#include "kernel/verbs.h"
+#include "sys/netns.h"
 
 static int help(struct args *args __maybe_unused)
 {
@@ -47,14 +46,12 @@ static int run_command(struct args *args)
 	};
 	int result = args_dispatch(args, "object", objects, help);
 
-	comm_forget();
-	devices_forget();
-	verbs_forget();
+	kernel_drop_caches(args->context);
 	return result;
 }
 
 /* @argv is "--complete", the words so far, and the one under the cursor. */
-static _Noreturn void complete(int argc, char **argv)
+static _Noreturn void complete(struct kernel *kernel, int argc, char **argv)
 {
 	char *word = argv[argc - 1];
 	struct options options;
@@ -64,34 +61,43 @@ static _Noreturn void complete(int argc, char **argv)
 		options_offer(word);
 	} else if (!options_parse(&options, argc - 1, argv)) {
 		options.args.words[options.args.count++] = word;
+		options.args.context = kernel;
 		run_command(&options.args);
 	}
 	completion_end();
 }
 
-int main(int argc, char **argv)
+static int run(struct kernel *kernel, int argc, char **argv)
 {
 	struct options options;
+
+	if (argc > 2 && !strcmp(argv[1], "--complete"))
+		complete(kernel, argc - 1, argv + 1);
+	if (options_parse(&options, argc, argv))
+		return -1;
+
+	options.args.context = kernel;
+	if (options.version)
+		return version();
+	if (options.help)
+		return help(&options.args);
+	if (options.netns && netns_enter(options.netns))
+		return -1;
+	if (options.batch_file)
+		return batch_run(options.batch_file, options.force, run_command, kernel);
+	return run_command(&options.args);
+}
+
+int main(int argc, char **argv)
+{
+	struct kernel *kernel = zeroed(sizeof(*kernel));
 	int result;
 
 	out_init();
-	if (argc > 2 && !strcmp(argv[1], "--complete"))
-		complete(argc - 1, argv + 1);
-	if (options_parse(&options, argc, argv))
-		return EXIT_FAILURE;
-
-	if (options.version)
-		result = version();
-	else if (options.help)
-		result = help(&options.args);
-	else if (options.netns && netns_enter(options.netns))
-		result = -1;
-	else if (options.batch_file)
-		result = batch_run(options.batch_file, options.force, run_command);
-	else
-		result = run_command(&options.args);
-
+	result = run(kernel, argc, argv);
 	if (out_flush())
 		result = fail("Cannot write to standard output: %s.", strerror(out_error()));
+	netlink_close(&kernel->socket);
+	free(kernel);
 	return result ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "cli/completion.h"
-#include "out/diag.h"
 #include "options.h"
+#include "out/diag.h"
 #include "out/print.h"
 
 #define FLAG_LETTERS "Vhdropjfctv"
@@ -91,6 +91,12 @@ static int read_layout(void)
 int options_parse(struct options *options, int argc, char **argv)
 {
 	static const char *const color_modes[] = { "always", "auto", "never" };
+	bool *const switches[] = {
+		['r'] = &print_style.raw,     ['o'] = &print_style.oneline,
+		['p'] = &print_style.pretty,  ['j'] = &print_style.json,
+		['f'] = &options->force,      ['t'] = &print_style.timestamps,
+		['v'] = &print_style.verbose,
+	};
 	struct args *args = &options->args;
 	int color = COLOR_AUTO;
 
@@ -102,8 +108,8 @@ int options_parse(struct options *options, int argc, char **argv)
 		int letter;
 
 		if (when) {
-			color = args_choose(&((struct args){ &when, 1 }), "color", IN_FULL,
-					    color_modes);
+			color = args_choose(&((struct args){ .words = &when, .count = 1 }), "color",
+					    IN_FULL, color_modes);
 			if (color < 0)
 				return -1;
 			optind++;
@@ -114,6 +120,11 @@ int options_parse(struct options *options, int argc, char **argv)
 		letter = getopt_long(argc, argv, "-:" FLAG_LETTERS "b:n:", long_options, NULL);
 		if (letter < 0)
 			break;
+
+		if (letter < (int)ARRAY_SIZE(switches) && switches[letter]) {
+			*switches[letter] = true;
+			continue;
+		}
 
 		switch (letter) {
 		case NOT_AN_OPTION:
@@ -128,32 +139,11 @@ int options_parse(struct options *options, int argc, char **argv)
 		case 'd':
 			print_style.detail++;
 			break;
-		case 'r':
-			print_style.raw = true;
-			break;
-		case 'o':
-			print_style.oneline = true;
-			break;
-		case 'p':
-			print_style.pretty = true;
-			break;
-		case 'j':
-			print_style.json = true;
-			break;
 		case 'c':
 			color = COLOR_ALWAYS;
 			break;
-		case 'f':
-			options->force = true;
-			break;
 		case 'b':
 			options->batch_file = optarg;
-			break;
-		case 't':
-			print_style.timestamps = true;
-			break;
-		case 'v':
-			print_style.verbose = true;
 			break;
 		case 'n':
 			options->netns = optarg;

@@ -53,6 +53,7 @@ UNITS := $(patsubst testsuite/%.c,$(BUILD)/%,$(wildcard testsuite/unit/*.c))
 
 tools: $(TOOLS)
 units: $(UNITS)
+without-bpf: $(addprefix $(BUILD)/,$(OBJECTS_n))
 shim: $(BUILD)/shim.so
 
 $(BUILD)/tools/hold: TOOL_LIBS := -libverbs -lmlx5 -pthread
@@ -87,5 +88,5 @@ print-%:
 
 -include $(wildcard $(BUILD)/testsuite/unit/*.d)
 
-.PHONY: modules check check-debug demo bench bench-read lint tools units shim
+.PHONY: modules check check-debug demo bench bench-read lint tools units shim without-bpf
 .SECONDARY: $(patsubst $(BUILD)/%,$(BUILD)/testsuite/%.o,$(UNITS))

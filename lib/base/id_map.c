@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/bytes.h"
-#include "out/diag.h"
 #include "base/id_map.h"
+#include "base/memory.h"
 
 static struct id_slot *slot_for(const struct id_map *map, uint64_t id)
 {
@@ -43,8 +43,22 @@ void id_map_set(struct id_map *map, uint64_t id, void *value)
 	*slot = (struct id_slot){ id, value };
 }
 
-void id_map_free(struct id_map *map)
+void **id_map_sorted(const struct id_map *map, int (*compare)(const void *a, const void *b))
 {
+	void **values = resize_array(NULL, map->used, sizeof(*values));
+
+	for (size_t i = 0, count = 0; i < map->size; i++)
+		if (map->slots[i].value)
+			values[count++] = map->slots[i].value;
+	qsort(values, map->used, sizeof(*values), compare);
+	return values;
+}
+
+void id_map_free(struct id_map *map, void (*free_value)(void *value))
+{
+	for (size_t i = 0; free_value && i < map->size; i++)
+		if (map->slots[i].value)
+			free_value(map->slots[i].value);
 	free(map->slots);
 	*map = (struct id_map){ 0 };
 }

@@ -18,6 +18,11 @@ void *id_map_get(const struct id_map *map, uint64_t id);
 
 /* @value must not be NULL. */
 void id_map_set(struct id_map *map, uint64_t id, void *value);
-void id_map_free(struct id_map *map);
+
+/* All the values, in an array that the caller frees. @compare gets pointers to them. */
+void **id_map_sorted(const struct id_map *map, int (*compare)(const void *a, const void *b));
+
+/* @free_value may be NULL. */
+void id_map_free(struct id_map *map, void (*free_value)(void *value));
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <string.h>
 #include <strings.h>
 
-#include "out/diag.h"
 #include "base/names.h"
 
 const char *name_of(const struct name *names, uint64_t value)
@@ -24,4 +24,19 @@ void names_list(const struct name *names, struct word_list *list)
 {
 	for (; names->text; names++)
 		word_list_add(list, names->text);
+}
+
+void word_list_add(struct word_list *list, const char *word)
+{
+	const size_t limit = sizeof(list->text) - sizeof(", ...");
+	const char *separator = list->length ? ", " : "";
+
+	if (list->length > limit)
+		return;
+	if (list->length + strlen(separator) + strlen(word) > limit) {
+		stpcpy(stpcpy(list->text + list->length, separator), "...");
+		list->length = sizeof(list->text);
+		return;
+	}
+	list->length = stpcpy(stpcpy(list->text + list->length, separator), word) - list->text;
 }

@@ -17,7 +17,13 @@ const char *name_of(const struct name *names, uint64_t value);
 /* Finds the first @length bytes of @text, in any case. */
 const struct name *name_find(const struct name *names, const char *text, size_t length);
 
-struct word_list;
+/* Choices for a message, joined by commas, and cut short with "..." if there are many. */
+struct word_list {
+	size_t length;
+	char text[512];
+};
+
+void word_list_add(struct word_list *list, const char *word);
 void names_list(const struct name *names, struct word_list *list);
 
 #endif

@@ -3,10 +3,11 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/names.h"
 #include "cli/args.h"
 #include "cli/completion.h"
-#include "out/diag.h"
 #include "cli/number.h"
+#include "out/diag.h"
 
 bool abbreviates(const char *word, const char *keyword)
 {
@@ -124,17 +125,20 @@ int args_choose_row(struct args *args, const char *what, enum spelling spelling,
 	return fail("Unknown %s '%s'. Valid here: %s.", what, word, valid.text);
 }
 
-int args_choose_new_row(struct args *args, const void *table, size_t rows, size_t row_size,
-			unsigned int *given)
+int args_read_keywords(struct args *args, const struct keyword *keywords, size_t count,
+		       void *settings)
 {
-	int row = args_choose_row(args, "parameter", ABBREVIATED, table, rows, row_size);
+	for (uint64_t given = 0; args->count;) {
+		int row = args_choose_row(args, "parameter", ABBREVIATED, keywords, count,
+					  sizeof(*keywords));
 
-	if (row < 0)
-		return -1;
-	if (*given & 1U << row)
-		return fail("'%s' is given twice; give it once.", row_name(table, row, row_size));
-	*given |= 1U << row;
-	return row;
+		if (row >= 0 && given >> row & 1)
+			return fail("'%s' is given twice; give it once.", keywords[row].name);
+		if (row < 0 || keywords[row].parse(settings, args))
+			return -1;
+		given |= 1ULL << row;
+	}
+	return 0;
 }
 
 int args_run(struct args *args, const char *what, const struct command *commands, size_t count,

@@ -11,6 +11,7 @@
 struct args {
 	char **words;
 	size_t count;
+	void *context; /* the program's, for every command */
 };
 
 struct command {
@@ -61,12 +62,17 @@ int args_choose_row(struct args *args, const char *what, enum spelling spelling,
 #define args_choose(args, what, spelling, table) \
 	args_choose_row(args, what, spelling, table, ARRAY_SIZE(table), sizeof((table)[0]))
 
-/* The same for keywords in any order, of which none may repeat. @given starts as 0. */
-int args_choose_new_row(struct args *args, const void *table, size_t rows, size_t row_size,
-			unsigned int *given);
+struct keyword {
+	const char *name;
+	int (*parse)(void *settings, struct args *args);
+};
 
-#define args_choose_once(args, table, given) \
-	args_choose_new_row(args, table, ARRAY_SIZE(table), sizeof((table)[0]), given)
+/* Reads to the end: keywords in any order, of which none may repeat. */
+int args_read_keywords(struct args *args, const struct keyword *keywords, size_t count,
+		       void *settings);
+
+#define args_keywords(args, keywords, settings) \
+	args_read_keywords(args, keywords, ARRAY_SIZE(keywords), settings)
 
 /* Runs the command that the next word names or, with no word left, @fallback if there is one. */
 int args_run(struct args *args, const char *what, const struct command *commands, size_t count,

@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "cli/batch.h"
 #include "out/diag.h"
-#include "sys/loop.h"
 #include "out/output.h"
+#include "sys/loop.h"
 
 #define UTF8_BOM "\xef\xbb\xbf"
 #define BLANKS " \t"
@@ -15,6 +16,7 @@
 struct batch {
 	FILE *file;
 	const char *path;
+	void *context;
 	unsigned long line_number;
 	bool after_cr;
 	char *words[BATCH_MAX_WORDS];
@@ -90,7 +92,7 @@ static int split_words(struct batch *batch, struct args *args)
 {
 	char *at = batch->line;
 
-	*args = (struct args){ .words = batch->words };
+	*args = (struct args){ .words = batch->words, .context = batch->context };
 	while (*(at += strspn(at, BLANKS))) {
 		char *word = at;
 
@@ -133,7 +135,7 @@ static int run_commands(struct batch *batch, bool force, int (*run)(struct args 
 	return got < 0 ? -1 : result;
 }
 
-int batch_run(const char *path, bool force, int (*run)(struct args *args))
+int batch_run(const char *path, bool force, int (*run)(struct args *args), void *context)
 {
 	FILE *file = strcmp(path, "-") ? fopen(path, "re") : stdin;
 	struct batch *batch;
@@ -143,7 +145,7 @@ int batch_run(const char *path, bool force, int (*run)(struct args *args))
 		return fail("Cannot open file \"%s\" for reading: %s", path, strerror(errno));
 
 	batch = resize_array(NULL, 1, sizeof(*batch));
-	*batch = (struct batch){ .file = file, .path = path };
+	*batch = (struct batch){ .file = file, .path = path, .context = context };
 	result = run_commands(batch, force, run);
 	free(batch);
 	if (file != stdin)

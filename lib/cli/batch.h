@@ -12,6 +12,6 @@
  * Runs each command of @path, "-" being standard input. A failed command ends
  * the run unless @force is set; a line that cannot be read always does.
  */
-int batch_run(const char *path, bool force, int (*run)(struct args *args));
+int batch_run(const char *path, bool force, int (*run)(struct args *args), void *context);
 
 #endif

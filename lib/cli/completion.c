@@ -39,7 +39,7 @@ void completion_offer(const char *candidate)
 void completion_end(void)
 {
 	/* Usage text, if the line asks for help. */
-	output.used = 0;
+	out_discard();
 	out_string(offers);
 	_exit(out_flush() ? EXIT_FAILURE : EXIT_SUCCESS);
 }

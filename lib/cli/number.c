@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "out/diag.h"
+#include "base/memory.h"
 #include "cli/number.h"
+#include "out/diag.h"
 
 static unsigned int digit_value(unsigned char c)
 {

@@ -13,18 +13,4 @@ void notice(const char *format, ...) __printf(1, 2);
  */
 #define fail(...) (notice(__VA_ARGS__), -1)
 
-/* realloc() for @count items, which ends the program if there is no memory. */
-void *resize_array(void *array, size_t count, size_t item_size);
-
-/* Likewise calloc(), whose pages cost nothing until they are used. */
-void *zeroed(size_t size);
-
-/* Choices for a message, joined by commas, and cut short with "..." if there are many. */
-struct word_list {
-	size_t length;
-	char text[512];
-};
-
-void word_list_add(struct word_list *list, const char *word);
-
 #endif

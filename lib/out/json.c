@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <string.h>
 
+#include "base/unicode.h"
 #include "out/json.h"
 #include "out/output.h"
-#include "base/unicode.h"
 
 #define PLAIN_RUN 64
 
@@ -133,4 +133,15 @@ void json_string(const char *text)
 {
 	json_value();
 	write_quoted(text);
+}
+
+uint64_t json_state(void)
+{
+	return json.depth << 2 | json.pretty << 1 | json.follows_value;
+}
+
+void json_restore(uint64_t state)
+{
+	json.depth = state >> 2;
+	json.follows_value = state & 1;
 }

@@ -23,4 +23,8 @@ bool json_member(void);
 /* Any bytes make a valid string: those that are not UTF-8 become the text \xNN. */
 void json_string(const char *text);
 
+/* All that the next bytes depend on, for the cache. */
+uint64_t json_state(void);
+void json_restore(uint64_t state);
+
 #endif

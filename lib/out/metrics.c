@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/unicode.h"
 #include "out/metrics.h"
 #include "out/print.h"
-#include "base/unicode.h"
 
 static struct {
 	char name[128];

@@ -62,6 +62,11 @@ int out_flush(void)
 	return first_error;
 }
 
+void out_discard(void)
+{
+	output.used = 0;
+}
+
 int out_error(void)
 {
 	return first_error;

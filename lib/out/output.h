@@ -9,7 +9,7 @@
 
 #define OUTPUT_BUFFER_SIZE 65536
 
-/* Public only so that the short writes can be inline: a line takes dozens. */
+/* Only lib/out uses this. It is here so that the short writes can be inline: a line takes dozens. */
 extern struct output {
 	size_t used;
 	uint64_t flushed;
@@ -22,17 +22,14 @@ void out_init(void);
 /* Returns out_error(). */
 int out_flush(void);
 
+/* Drops what has not been flushed. */
+void out_discard(void);
+
 /* The errno of the first write that failed, or 0. Later output is discarded. */
 int out_error(void);
 
 /* Sends what @print writes to @fd instead. Returns 0, or the errno of a write that failed. */
 int out_divert(int fd, void (*print)(void *context), void *context);
-
-/* How many bytes have been written so far. */
-static inline uint64_t out_position(void)
-{
-	return output.flushed + output.used;
-}
 
 /* Where the next bytes go, with room for @length of them, a few at most. */
 static inline char *out_room(size_t length)

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <string.h>
 
-#include "out/json.h"
-#include "out/output.h"
-#include "out/print.h"
 #include "base/unicode.h"
+#include "out/print.h"
 
 struct print_style print_style;
 

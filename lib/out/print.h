@@ -124,13 +124,6 @@ void print_plain_uint(const char *key, uint64_t number);
 void print_plain_hex(const char *key, uint64_t number);
 void print_plain_word(const char *key, const char *word);
 
-/* After a copy of the members that an earlier row began with. */
-static inline void print_members_copied(void)
-{
-	if (print_style.json)
-		json_value();
-}
-
 /* Members that text does not show. */
 static inline void print_json_uint(const char *key, uint64_t number)
 {

@@ -2,6 +2,8 @@
 #ifndef OUT_REPLACE_FILE_H
 #define OUT_REPLACE_FILE_H
 
+#include "base/util.h"
+
 /*
  * Makes what @print writes to the output the content of @path, all at once. If
  * that fails it says why, returns -1, and leaves the old file and no other.

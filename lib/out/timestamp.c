@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <stdio.h>
 #include <time.h>
 
+#include "out/cache.h"
 #include "out/print.h"
 #include "out/timestamp.h"
 
@@ -10,32 +10,25 @@ static void put_two_digits(char *text, size_t number)
 	memcpy(text, digit_pairs + 2 * number, 2);
 }
 
-/* The library's formatting is too slow for every line, so whole seconds are kept. */
+static void print_seconds(const void *key)
+{
+	time_t seconds = (time_t) * (const uint64_t *)key;
+	struct tm local;
+
+	print_key_as("time", "");
+	if (print_style.json || !localtime_r(&seconds, &local))
+		print_int(seconds);
+	else
+		out_format("%02d:%02d:%02d", local.tm_hour, local.tm_min, local.tm_sec);
+}
+
 void print_timestamp(uint64_t ns)
 {
-	static char whole[16];
-	static time_t whole_seconds;
-	static size_t length;
-	static bool is_json;
-	time_t seconds = (time_t)(ns / NS_PER_SECOND);
+	uint64_t seconds = ns / NS_PER_SECOND;
 	uint32_t microseconds = ns % NS_PER_SECOND / 1000;
-	struct tm local;
 	char *fraction;
 
-	if (seconds != whole_seconds || !length || is_json != print_style.json) {
-		is_json = print_style.json;
-		whole_seconds = seconds;
-		if (print_style.json || !localtime_r(&seconds, &local))
-			length = snprintf(whole, sizeof(whole), "%lld", (long long)seconds);
-		else
-			length = strftime(whole, sizeof(whole), "%T", &local);
-	}
-	if (print_style.json) {
-		json_key("time");
-		json_value();
-	}
-	memcpy(out_room(sizeof(whole)), whole, sizeof(whole));
-	output.used += length;
+	print_cached(print_seconds, &seconds, sizeof(seconds));
 	fraction = out_claim(sizeof(".000000") - 1);
 	fraction[0] = '.';
 	put_two_digits(fraction + 1, microseconds / 10000);

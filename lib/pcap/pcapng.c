@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/bytes.h"
+#include "base/memory.h"
 #include "out/diag.h"
 #include "out/output.h"
 #include "pcap/pcapng.h"

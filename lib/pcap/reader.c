@@ -8,8 +8,9 @@
 #include <unistd.h>
 
 #include "base/bytes.h"
-#include "pcap/reader.h"
+#include "base/memory.h"
 #include "out/diag.h"
+#include "pcap/reader.h"
 
 #define READ_SIZE (CAPTURE_MAX_BLOCK / 32) /* little enough to stay in the cache */
 #define PCAP_MICROSECOND_MAGIC 0xa1b2c3d4

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <sys/utsname.h>
 
-#include "sys/kernel_version.h"
 #include "cli/number.h"
+#include "sys/kernel_version.h"
 
 bool kernel_is_at_least(unsigned int major, unsigned int minor)
 {

@@ -3,15 +3,11 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "out/diag.h"
+#include "base/memory.h"
 #include "sys/loop.h"
 
 static const int stop_signals[] = { SIGINT, SIGTERM };
-static struct sigaction former_actions[ARRAY_SIZE(stop_signals)];
 static volatile sig_atomic_t interrupted;
-static uint64_t deadline; /* 0 for none */
-static struct pollfd *watched;
-static size_t watched_count;
 
 uint64_t clock_ns(clockid_t clock)
 {
@@ -26,7 +22,7 @@ static void note_signal(int number __maybe_unused)
 	interrupted = true;
 }
 
-void loop_begin(void)
+void loop_begin(struct loop *loop)
 {
 	const struct sigaction action = {
 		.sa_handler = note_signal,
@@ -34,28 +30,21 @@ void loop_begin(void)
 	};
 
 	interrupted = false;
-	deadline = 0;
+	*loop = (struct loop){ 0 };
 	for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++)
-		sigaction(stop_signals[i], &action, &former_actions[i]);
+		sigaction(stop_signals[i], &action, &loop->former_actions[i]);
 }
 
-void loop_end(void)
+void loop_end(struct loop *loop)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++)
-		sigaction(stop_signals[i], &former_actions[i], NULL);
-	free(watched);
-	watched = NULL;
-	watched_count = 0;
+		sigaction(stop_signals[i], &loop->former_actions[i], NULL);
+	free(loop->watched);
 }
 
-void loop_stop_after(uint64_t ns)
+bool loop_should_stop(const struct loop *loop)
 {
-	deadline = clock_ns(CLOCK_MONOTONIC) + ns;
-}
-
-bool loop_should_stop(void)
-{
-	return interrupted || (deadline && clock_ns(CLOCK_MONOTONIC) >= deadline);
+	return interrupted || (loop->deadline_ns && clock_ns(CLOCK_MONOTONIC) >= loop->deadline_ns);
 }
 
 bool loop_was_interrupted(void)
@@ -63,10 +52,11 @@ bool loop_was_interrupted(void)
 	return interrupted;
 }
 
-static bool wait_for(struct pollfd *fds, size_t count, uint64_t until_ns)
+bool loop_sleep(struct loop *loop, uint64_t until_ns)
 {
+	uint64_t end = until_ns ?: loop->deadline_ns;
 	uint64_t now = clock_ns(CLOCK_MONOTONIC);
-	uint64_t left = until_ns > now ? until_ns - now : 0;
+	uint64_t left = end > now ? end - now : 0;
 	struct timespec timeout = { (time_t)(left / NS_PER_SECOND), (long)(left % NS_PER_SECOND) };
 	sigset_t held, former_mask;
 
@@ -76,30 +66,19 @@ static bool wait_for(struct pollfd *fds, size_t count, uint64_t until_ns)
 		sigaddset(&held, stop_signals[i]);
 	sigprocmask(SIG_BLOCK, &held, &former_mask);
 	if (!interrupted)
-		ppoll(fds, count, until_ns ? &timeout : NULL, &former_mask);
+		ppoll(loop->watched, loop->watched_count, end ? &timeout : NULL, &former_mask);
 	sigprocmask(SIG_SETMASK, &former_mask, NULL);
-	return !loop_should_stop();
+	return !loop_should_stop(loop);
 }
 
-bool loop_wait(int fd)
+void loop_watch(struct loop *loop, int fd)
 {
-	return wait_for(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, deadline);
+	*append(loop->watched, loop->watched_count) = (struct pollfd){ .fd = fd, .events = POLLIN };
 }
 
-void loop_watch(int fd)
+void loop_unwatch(struct loop *loop, int fd)
 {
-	watched = resize_array(watched, watched_count + 1, sizeof(*watched));
-	watched[watched_count++] = (struct pollfd){ .fd = fd, .events = POLLIN };
-}
-
-void loop_unwatch(int fd)
-{
-	for (size_t i = watched_count; i--;)
-		if (watched[i].fd == fd)
-			watched[i] = watched[--watched_count];
-}
-
-bool loop_sleep(uint64_t until_ns)
-{
-	return wait_for(watched, watched_count, until_ns);
+	for (size_t i = loop->watched_count; i--;)
+		if (loop->watched[i].fd == fd)
+			loop->watched[i] = loop->watched[--loop->watched_count];
 }

@@ -11,7 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "sys/process_names.h"
+#include "base/memory.h"
+#include "out/diag.h"
 #include "sys/netns.h"
 #include "sys/process.h"
 
@@ -78,51 +79,50 @@ int netns_enter(const char *word)
 	return 0;
 }
 
-struct census {
+struct namespace_search {
 	struct word_list *list;
 	ino_t *seen;
 	size_t count;
 };
 
-static bool is_new(struct census *census, int directory, const char *path)
+static bool is_new(struct namespace_search *search, int directory, const char *path)
 {
 	struct stat status;
 
 	if (fstatat(directory, path, &status, 0) || !S_ISREG(status.st_mode))
 		return false;
-	for (size_t i = 0; i < census->count; i++)
-		if (census->seen[i] == status.st_ino)
+	for (size_t i = 0; i < search->count; i++)
+		if (search->seen[i] == status.st_ino)
 			return false;
-	census->seen = resize_array(census->seen, census->count + 1, sizeof(*census->seen));
-	census->seen[census->count++] = status.st_ino;
+	*append(search->seen, search->count) = status.st_ino;
 	return true;
 }
 
-static void count_process(uint32_t pid, void *context)
+static void note_process(uint32_t pid, void *context)
 {
-	struct census *census = context;
+	struct namespace_search *search = context;
 	char text[128];
 
 	snprintf(text, sizeof(text), "/proc/%u/ns/net", pid);
-	if (!is_new(census, AT_FDCWD, text))
+	if (!is_new(search, AT_FDCWD, text))
 		return;
-	snprintf(text, sizeof(text), "that of pid %u (%s)", pid, comm_of(pid) ?: "gone");
-	word_list_add(census->list, text);
+	snprintf(text, sizeof(text), "that of pid %u (%s)", pid, process_name(pid).text);
+	word_list_add(search->list, text);
 }
 
 void netns_list_others(struct word_list *list)
 {
-	struct census census = { .list = list };
+	struct namespace_search search = { .list = list };
 	DIR *named = opendir(NETNS_DIRECTORY);
 	const struct dirent *entry;
 
-	if (!is_new(&census, AT_FDCWD, "/proc/1/ns/net"))
-		is_new(&census, AT_FDCWD, "/proc/self/ns/net");
+	if (!is_new(&search, AT_FDCWD, "/proc/1/ns/net"))
+		is_new(&search, AT_FDCWD, "/proc/self/ns/net");
 	while (named && (entry = readdir(named)))
-		if (is_new(&census, dirfd(named), entry->d_name))
+		if (is_new(&search, dirfd(named), entry->d_name))
 			word_list_add(list, entry->d_name);
 	if (named)
 		closedir(named);
-	process_for_each(count_process, &census);
-	free(census.seen);
+	process_for_each(note_process, &search);
+	free(search.seen);
 }

@@ -3,7 +3,7 @@
 #ifndef SYS_NETNS_H
 #define SYS_NETNS_H
 
-#include "out/diag.h"
+#include "base/names.h"
 
 /* Returns a descriptor, or says why not and returns -1. */
 int netns_open(const char *word);

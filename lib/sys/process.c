@@ -3,11 +3,11 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "cli/number.h"
 #include "sys/process.h"
 #include "sys/textfile.h"
@@ -29,6 +29,27 @@ void process_for_each(void (*visit)(uint32_t pid, void *context), void *context)
 			visit(pid, context);
 	}
 	closedir(proc);
+}
+
+struct process_name process_name(uint32_t pid)
+{
+	struct process_name name = { .is_known = true };
+
+	if (textfile_read(name.text, sizeof(name.text), "/proc/%u/comm", pid))
+		return (struct process_name){ .text = "gone" };
+	return name;
+}
+
+const char *process_name_cached(struct id_map *names, uint32_t pid)
+{
+	struct process_name *name = id_map_get(names, pid);
+
+	if (!name) {
+		name = zeroed(sizeof(*name));
+		*name = process_name(pid);
+		id_map_set(names, pid, name);
+	}
+	return name->is_known ? name->text : NULL;
 }
 
 uint32_t process_of_thread(uint32_t thread)

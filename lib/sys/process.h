@@ -1,13 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What /proc says about processes, beyond their names. */
+/* What /proc says about processes. */
 #ifndef SYS_PROCESS_H
 #define SYS_PROCESS_H
 
 #include <sys/types.h>
 
-#include "base/util.h"
+#include "base/id_map.h"
 
 void process_for_each(void (*visit)(uint32_t pid, void *context), void *context);
+
+struct process_name {
+	bool is_known; /* false if the process is gone or hidden, and then the text is "gone" */
+	char text[64];
+};
+
+struct process_name process_name(uint32_t pid);
+
+/* The same, read once for each process and kept in @names. NULL if it is not known. */
+const char *process_name_cached(struct id_map *names, uint32_t pid);
 
 /* The process that a thread is part of; @thread itself if that cannot be told. */
 uint32_t process_of_thread(uint32_t thread);

@@ -2,8 +2,8 @@
 #include <errno.h>
 #include <string.h>
 
-#include "out/diag.h"
 #include "cmd/commands.h"
+#include "out/diag.h"
 #include "out/output.h"
 
 int print_usage(const char *text)

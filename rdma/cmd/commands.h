@@ -6,7 +6,6 @@
 #include "cli/args.h"
 
 int dev_command(struct args *args);
-int dev_set(struct args *args);
 int link_command(struct args *args);
 int resource_command(struct args *args);
 int system_command(struct args *args);

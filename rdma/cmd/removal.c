@@ -10,13 +10,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "sys/process_names.h"
+#include "base/names.h"
+#include "cmd/removal.h"
+#include "kernel/verbs.h"
 #include "out/diag.h"
 #include "out/output.h"
 #include "sys/process.h"
-#include "cmd/removal.h"
 #include "sys/textfile.h"
-#include "kernel/verbs.h"
 
 #define PATIENCE_MS 2000
 #define CLAUSE_SIZE 640
@@ -36,14 +36,13 @@ static void note_if_holder(uint32_t pid, void *context)
 
 	if (!process_holds_device(pid, removal->node.number, removal->node.name))
 		return;
-	snprintf(text, sizeof(text), "pid %u (%s)", pid, comm_of(pid) ?: "gone");
+	snprintf(text, sizeof(text), "pid %u (%s)", pid, process_name(pid).text);
 	word_list_add(&removal->holders, text);
 }
 
 static void describe_holders(struct removal *removal, char clause[CLAUSE_SIZE])
 {
 	removal->holders = (struct word_list){ 0 };
-	comm_forget();
 	if (removal->has_node)
 		process_for_each(note_if_holder, removal);
 	if (removal->holders.length)
@@ -106,9 +105,9 @@ int removal_run(const struct target *target, unsigned int command)
 	if (pipe2(lifeline, O_CLOEXEC))
 		return nldev_set(target_request(target, command));
 
+	out_flush();
 	onlooker = fork();
 	if (!onlooker) {
-		output.used = 0;
 		close(lifeline[1]);
 		look_on(&removal, lifeline[0]);
 		_exit(0);

@@ -3,8 +3,8 @@
 #ifndef COUNTERS_COUNTER_SET_H
 #define COUNTERS_COUNTER_SET_H
 
-#include "kernel/device.h"
 #include "counters/counter_names.h"
+#include "kernel/device.h"
 
 #define COUNTER_NAME_SIZE 64
 
@@ -24,7 +24,7 @@ struct counter {
 	void *trend;	 /* the table's; freed with the counter */
 };
 
-struct series {
+struct counter_set {
 	uint32_t device_index, port;
 	char device_name[DEVICE_NAME_SIZE];
 	bool is_qp;
@@ -44,19 +44,19 @@ struct series {
 	bool driver_is_unreadable;
 };
 
-struct series *series_new(void);
-void series_free(struct series *series);
+struct counter_set *counter_set_new(void);
+void counter_set_free(struct counter_set *set);
 
 /* NULL if absent. Adding one moves the others. */
-struct counter *series_find(struct series *series, const char *name);
-struct counter *series_add(struct series *series, const char *name);
+struct counter *counter_set_find(struct counter_set *set, const char *name);
+struct counter *counter_set_add(struct counter_set *set, const char *name);
 
 /* Our own names too, which come first. */
-struct counter *series_find_any(struct series *series, const char *name);
+struct counter *counter_set_find_any(struct counter_set *set, const char *name);
 
 /* A sample is a beginning, a value for each counter that has one, and an end. */
-void series_begin(struct series *series, uint64_t time_ns);
-void series_set(struct series *series, struct counter *counter, uint64_t value);
-void series_end(struct series *series);
+void counter_set_begin(struct counter_set *set, uint64_t time_ns);
+void counter_set_take(struct counter_set *set, struct counter *counter, uint64_t value);
+void counter_set_end(struct counter_set *set);
 
 #endif

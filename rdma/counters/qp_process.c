@@ -3,10 +3,9 @@
 #include <stdio.h>
 
 #include "base/bytes.h"
-#include "sys/process_names.h"
+#include "counters/qp_process.h"
+#include "kernel/schema.h"
 #include "sys/process.h"
-#include "counters/counter_set.h"
-#include "cmd/statistic/statistic.h"
 
 /* 0 if they belong to several, or to none that can be seen. */
 static uint32_t process_of_qps(const struct device *device, uint32_t port,
@@ -30,7 +29,7 @@ static uint32_t process_of_qps(const struct device *device, uint32_t port,
 	return process;
 }
 
-void qp_counter_find_process(struct series *series, const struct device *device,
+void qp_counter_find_process(struct counter_set *set, const struct device *device,
 			     const struct attrs *counter, const struct counter_qps *qps)
 {
 	uint32_t thread = attrs_uint(counter, ATTR(RES_PID));
@@ -39,14 +38,16 @@ void qp_counter_find_process(struct series *series, const struct device *device,
 	/* A request for each QP is too much for every sample. */
 	for (size_t i = 0; i < qps->count; i++)
 		hash = hash_mix(hash, qps->numbers[i]);
-	if (hash == series->qps_hash)
+	if (hash == set->qps_hash)
 		return;
-	series->qps_hash = hash;
+	set->qps_hash = hash;
 
 	if (thread)
-		series->pid = process_of_thread(thread);
+		set->pid = process_of_thread(thread);
 	else
-		series->pid = process_of_qps(device, series->port, qps);
-	snprintf(series->comm, sizeof(series->comm), "%s",
-		 (series->pid ? comm_of(series->pid) : NULL) ?: "");
+		set->pid = process_of_qps(device, set->port, qps);
+	snprintf(
+		set->comm, sizeof(set->comm), "%s",
+		(set->pid ? process_name_cached(&device->kernel->process_names, set->pid) : NULL) ?:
+			"");
 }

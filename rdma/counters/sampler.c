@@ -5,53 +5,51 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "sys/process_names.h"
+#include "base/memory.h"
+#include "counters/qp_process.h"
+#include "counters/sampler.h"
+#include "kernel/schema.h"
+#include "kernel/sysfs.h"
 #include "out/diag.h"
 #include "sys/loop.h"
-#include "cli/number.h"
-#include "kernel/entries.h"
-#include "counters/sampler.h"
-#include "cmd/statistic/statistic.h"
-#include "kernel/sysfs.h"
 #include "sys/textfile.h"
 
-static struct counter *add_counter(const struct sampler *sampler, struct series *series,
+static struct counter *add_counter(const struct sampler *sampler, struct counter_set *set,
 				   const char *name)
 {
-	struct counter *counter = series_add(series, name);
+	struct counter *counter = counter_set_add(set, name);
 
-	counter->is_wanted = choice_needs(&sampler->choice, counter);
+	counter->is_wanted = selection_needs(&sampler->selection, counter);
 	return counter;
 }
 
-static struct series *begin_series(struct sampler *sampler, const struct device *device,
-				   uint32_t port, const struct nlattr *cntn)
+static struct counter_set *begin_set(struct sampler *sampler, const struct device *device,
+				     uint32_t port, const struct nlattr *cntn)
 {
-	struct series *series = NULL;
+	struct counter_set *set = NULL;
 
-	for (size_t i = 0; i < sampler->count && !series; i++) {
-		struct series *known = sampler->series[i];
+	for (size_t i = 0; i < sampler->count && !set; i++) {
+		struct counter_set *known = sampler->sets[i];
 
 		if (known->device_index == device->index && known->port == port &&
 		    known->is_qp == !!cntn && (!cntn || known->cntn == attr_uint(cntn)))
-			series = known;
+			set = known;
 	}
-	if (!series) {
-		series = series_new();
-		series->device_index = device->index;
-		series->port = port;
-		series->is_qp = cntn;
-		series->cntn = cntn ? attr_uint(cntn) : 0;
-		sampler->series = resize_array(sampler->series, sampler->count + 1, sizeof(void *));
-		sampler->series[sampler->count++] = series;
+	if (!set) {
+		set = counter_set_new();
+		set->device_index = device->index;
+		set->port = port;
+		set->is_qp = cntn;
+		set->cntn = cntn ? attr_uint(cntn) : 0;
+		*append(sampler->sets, sampler->count) = set;
 	}
-	snprintf(series->device_name, sizeof(series->device_name), "%s", device->name);
-	series->is_present = true;
-	series_begin(series, clock_ns(CLOCK_MONOTONIC));
-	return series;
+	snprintf(set->device_name, sizeof(set->device_name), "%s", device->name);
+	set->is_present = true;
+	counter_set_begin(set, clock_ns(CLOCK_MONOTONIC));
+	return set;
 }
 
-static void take_driver_counters(const struct sampler *sampler, struct series *series,
+static void take_driver_counters(const struct sampler *sampler, struct counter_set *set,
 				 const struct nlattr *table)
 {
 	if (!table)
@@ -63,37 +61,37 @@ static void take_driver_counters(const struct sampler *sampler, struct series *s
 
 		if (!counter_entry(entry, &name, &value))
 			continue;
-		counter = series_find(series, name) ?: add_counter(sampler, series, name);
+		counter = counter_set_find(set, name) ?: add_counter(sampler, set, name);
 		if (!counter->is_in_sysfs && !counter->has_value)
-			series_set(series, counter, value);
+			counter_set_take(set, counter, value);
 	}
 }
 
-static bool wants_driver_counters(const struct sampler *sampler, const struct series *series)
+static bool wants_driver_counters(const struct sampler *sampler, const struct counter_set *set)
 {
-	for (size_t i = 0; i < series->count; i++)
-		if (series->counters[i].is_wanted && !series->counters[i].is_in_sysfs)
+	for (size_t i = 0; i < set->count; i++)
+		if (set->counters[i].is_wanted && !set->counters[i].is_in_sysfs)
 			return true;
-	return !sampler->choice.name_count || !series->interval_ns;
+	return !sampler->selection.name_count || !set->interval_ns;
 }
 
-static void ask_driver(const struct sampler *sampler, struct series *series,
+static void ask_driver(const struct sampler *sampler, struct counter_set *set,
 		       const struct target *port)
 {
 	struct attrs reply;
 	int err;
 
-	if (series->driver_is_unreadable || !wants_driver_counters(sampler, series))
+	if (set->driver_is_unreadable || !wants_driver_counters(sampler, set))
 		return;
 	err = nldev_get(target_request(port, RDMA_NLDEV_CMD_STAT_GET), &reply);
 	if (!err) {
-		take_driver_counters(sampler, series, attrs_get(&reply, ATTR(STAT_HWCOUNTERS)));
+		take_driver_counters(sampler, set, attrs_get(&reply, ATTR(STAT_HWCOUNTERS)));
 	} else if (!counters_are_lacking(port, err)) {
-		series->driver_is_unreadable = true;
+		set->driver_is_unreadable = true;
 		if (sampler->warns)
 			notice("Warning: cannot read the driver's counters of %s/%u: %s. They stay "
 			       "unknown.",
-			       series->device_name, series->port, strerror(-err));
+			       set->device_name, set->port, strerror(-err));
 	}
 }
 
@@ -103,17 +101,17 @@ static int is_not_hidden(const struct dirent *entry)
 }
 
 /* Where the driver has a counter of the same name, that one stands. */
-static void find_sysfs_counters(const struct sampler *sampler, struct series *series)
+static void find_sysfs_counters(const struct sampler *sampler, struct counter_set *set)
 {
 	struct dirent **files;
 	char path[PATH_MAX];
 	int count;
 
-	snprintf(path, sizeof(path), SYSFS_PORT "counters", series->device_name, series->port);
+	snprintf(path, sizeof(path), SYSFS_PORT "counters", set->device_name, set->port);
 	count = scandir(path, &files, is_not_hidden, alphasort);
 	for (int i = 0; i < count; i++) {
-		if (!series_find(series, files[i]->d_name))
-			add_counter(sampler, series, files[i]->d_name)->is_in_sysfs = true;
+		if (!counter_set_find(set, files[i]->d_name))
+			add_counter(sampler, set, files[i]->d_name)->is_in_sysfs = true;
 		free(files[i]);
 	}
 	if (count >= 0)
@@ -121,40 +119,40 @@ static void find_sysfs_counters(const struct sampler *sampler, struct series *se
 }
 
 /* Each failed read can cost a line in the kernel's log, hence no second try. */
-static void read_sysfs_counter(const struct sampler *sampler, struct series *series,
+static void read_sysfs_counter(const struct sampler *sampler, struct counter_set *set,
 			       struct counter *counter)
 {
 	char text[64];
 	const char *digits = text;
 	uint64_t value;
-	int err = textfile_read(text, sizeof(text), SYSFS_PORT "counters/%s", series->device_name,
-				series->port, counter->name);
+	int err = textfile_read(text, sizeof(text), SYSFS_PORT "counters/%s", set->device_name,
+				set->port, counter->name);
 
 	if (!err && !number_scan(&digits, 10, &value) && !*digits) {
-		series_set(series, counter, value);
+		counter_set_take(set, counter, value);
 		return;
 	}
 	/* These mean that the device has just been renamed or removed. */
 	counter->is_unreadable = err != -ENOENT && err != -ENODEV;
 	if (counter->is_unreadable && sampler->warns)
 		notice("Warning: cannot read %s of %s/%u: %s. It stays unknown.", counter->name,
-		       series->device_name, series->port, err ? strerror(-err) : text);
+		       set->device_name, set->port, err ? strerror(-err) : text);
 }
 
 static void sample_port(struct sampler *sampler, const struct device *device, uint32_t port)
 {
-	struct series *series = begin_series(sampler, device, port, NULL);
+	struct counter_set *set = begin_set(sampler, device, port, NULL);
 
-	ask_driver(sampler, series, &(struct target){ &sampler->scope, device, port, NULL });
-	if (!series->interval_ns)
-		find_sysfs_counters(sampler, series);
-	for (size_t i = 0; i < series->count; i++) {
-		struct counter *counter = &series->counters[i];
+	ask_driver(sampler, set, &(struct target){ &sampler->scope, device, port, NULL });
+	if (!set->interval_ns)
+		find_sysfs_counters(sampler, set);
+	for (size_t i = 0; i < set->count; i++) {
+		struct counter *counter = &set->counters[i];
 
 		if (counter->is_in_sysfs && counter->is_wanted && !counter->is_unreadable)
-			read_sysfs_counter(sampler, series, counter);
+			read_sysfs_counter(sampler, set, counter);
 	}
-	series_end(series);
+	counter_set_end(set);
 }
 
 struct device_sample {
@@ -166,20 +164,22 @@ static void sample_qp_counter(const struct attrs *counter, const struct counter_
 			      void *context)
 {
 	const struct device_sample *sample = context;
-	struct series *series = begin_series(sample->sampler, sample->device,
-					     attrs_uint(counter, ATTR(PORT_INDEX)),
-					     attrs_get(counter, ATTR(STAT_COUNTER_ID)));
+	struct counter_set *set = begin_set(sample->sampler, sample->device,
+					    attrs_uint(counter, ATTR(PORT_INDEX)),
+					    attrs_get(counter, ATTR(STAT_COUNTER_ID)));
 
-	take_driver_counters(sample->sampler, series, attrs_get(counter, ATTR(STAT_HWCOUNTERS)));
-	series_end(series);
-	qp_counter_find_process(series, sample->device, counter, qps);
+	take_driver_counters(sample->sampler, set, attrs_get(counter, ATTR(STAT_HWCOUNTERS)));
+	counter_set_end(set);
+	qp_counter_find_process(set, sample->device, counter, qps);
 }
 
 static void sample_device(struct sampler *sampler, const struct device *device)
 {
 	int err = sampler->takes_qps ?
-			  qp_counters_each(device, sampler->scope.port, sample_qp_counter,
-					   &(struct device_sample){ sampler, device }) :
+			  dump_each(&(struct dump){ .kind = &qp_counter_kind,
+						    .device = device,
+						    .port = sampler->scope.port },
+				    sample_qp_counter, &(struct device_sample){ sampler, device }) :
 			  0;
 
 	if (err && sampler->warns && !sampler->has_sampled)
@@ -195,29 +195,30 @@ static void drop_absent(struct sampler *sampler)
 	size_t kept = 0;
 
 	for (size_t i = 0; i < sampler->count; i++) {
-		struct series *series = sampler->series[i];
+		struct counter_set *set = sampler->sets[i];
 
-		if (series->is_present) {
-			sampler->series[kept++] = series;
+		if (set->is_present) {
+			sampler->sets[kept++] = set;
 			continue;
 		}
-		if (sampler->warns && !series->is_qp)
-			notice("%s/%u is gone.", series->device_name, series->port);
-		series_free(series);
+		if (sampler->warns && !set->is_qp)
+			notice("%s/%u is gone.", set->device_name, set->port);
+		counter_set_free(set);
 	}
 	sampler->count = kept;
 }
 
 /* One that comes back under the same name is taken up again. */
-static const struct device *named_device(struct sampler *sampler, const struct devices *devices)
+static const struct device *named_device(struct sampler *sampler)
 {
+	const struct scope *scope = &sampler->scope;
 	const struct device *device;
 
 	if (!sampler->has_sampled)
-		device = scope_resolve(&sampler->scope, devices);
+		device = scope_resolve(scope);
 	else
-		device = devices_find_index(devices, sampler->named_index) ?:
-				 scope_find(&sampler->scope, devices);
+		device = devices_find_index(scope->kernel, sampler->named_index) ?:
+				 devices_find(scope->kernel, scope->word, scope->name_length);
 	if (device)
 		sampler->named_index = device->index;
 	return device;
@@ -225,33 +226,48 @@ static const struct device *named_device(struct sampler *sampler, const struct d
 
 int sampler_take(struct sampler *sampler)
 {
-	const struct device *device, *named;
-	const struct devices *devices;
+	const struct device *named;
 	bool is_first = !sampler->has_sampled;
 
-	comm_forget();
-	devices_forget();
-	devices = devices_get();
-	if (!devices)
+	kernel_drop_caches(sampler->scope.kernel);
+	if (devices_load(sampler->scope.kernel))
 		return -1;
-	named = sampler->scope.word ? named_device(sampler, devices) : NULL;
+	named = sampler->scope.word ? named_device(sampler) : NULL;
 	if (is_first && sampler->scope.word && !named)
 		return -1;
 
 	for (size_t i = 0; i < sampler->count; i++)
-		sampler->series[i]->is_present = false;
-	for_each_device(device, devices)
-		if (!sampler->scope.word || device == named)
-			sample_device(sampler, device);
+		sampler->sets[i]->is_present = false;
+	for_each_device(device, sampler->scope.kernel) if (!sampler->scope.word || device == named)
+		sample_device(sampler, device);
 	drop_absent(sampler);
 	sampler->has_sampled = true;
-	return is_first ? choice_check(&sampler->choice, sampler->series, sampler->count) : 0;
+	return is_first ? selection_check(&sampler->selection, sampler->sets, sampler->count) : 0;
 }
 
 void sampler_free(struct sampler *sampler)
 {
 	while (sampler->count)
-		series_free(sampler->series[--sampler->count]);
-	free(sampler->series);
-	free(sampler->choice.names);
+		counter_set_free(sampler->sets[--sampler->count]);
+	free(sampler->sets);
+	free(sampler->selection.names);
+}
+
+/* A failed read is EINVAL too, but then the kernel can still name the counters. */
+bool counters_are_lacking(const struct target *target, int err)
+{
+	struct attrs reply;
+
+	return err == -EINVAL &&
+	       nldev_get(target_request(target, RDMA_NLDEV_CMD_STAT_GET_STATUS), &reply) == -EINVAL;
+}
+
+int sampler_parse_link(void *sampler, struct args *args)
+{
+	return scope_parse_link(&((struct sampler *)sampler)->scope, args, LINK_PORTS);
+}
+
+int sampler_parse_counters(void *sampler, struct args *args)
+{
+	return selection_parse(&((struct sampler *)sampler)->selection, args);
 }

@@ -3,18 +3,18 @@
 #ifndef COUNTERS_SAMPLER_H
 #define COUNTERS_SAMPLER_H
 
-#include "table/scope.h"
 #include "counters/selection.h"
+#include "table/scope.h"
 
 struct sampler {
 	struct scope scope;
 	bool takes_ports, takes_qps;
-	struct choice choice;
+	struct selection selection;
 	/* Says on stderr what cannot be read, and what has gone. */
 	bool warns;
 
 	/* What the last sample found. */
-	struct series **series;
+	struct counter_set **sets;
 	size_t count;
 	bool has_sampled;
 	uint32_t named_index; /* of the scope's device, which is followed through a rename */
@@ -23,5 +23,12 @@ struct sampler {
 /* Reads the device list afresh. The first sample also checks the link and the names. */
 int sampler_take(struct sampler *sampler);
 void sampler_free(struct sampler *sampler);
+
+/* Whether a failed read of a port's counters means just that its driver has none. */
+bool counters_are_lacking(const struct target *target, int err);
+
+/* Keywords for settings that begin with a struct sampler. */
+int sampler_parse_link(void *sampler, struct args *args);
+int sampler_parse_counters(void *sampler, struct args *args);
 
 #endif

@@ -2,19 +2,17 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "out/diag.h"
+#include "base/memory.h"
 #include "kernel/device.h"
-
-static struct devices known;
-static bool is_loaded;
+#include "kernel/schema.h"
+#include "kernel/verbs.h"
 
 static int add_device(const struct nlmsghdr *message, void *context)
 {
-	struct nlmsghdr *copy = resize_array(NULL, message->nlmsg_len, 1);
-	struct devices *devices = context;
+	struct nlmsghdr *copy = copy_of(message, message->nlmsg_len);
+	struct kernel *kernel = context;
 	struct attrs attrs;
 
-	memcpy(copy, message, message->nlmsg_len);
 	if (nldev_parse(&attrs, copy) || !attrs_get(&attrs, ATTR(DEV_INDEX)) ||
 	    !attrs_get(&attrs, ATTR(DEV_NAME)) ||
 	    attrs_uint(&attrs, ATTR(PORT_INDEX)) > DEVICE_MAX_PORTS) {
@@ -22,8 +20,8 @@ static int add_device(const struct nlmsghdr *message, void *context)
 		return -EBADMSG;
 	}
 
-	devices->device = resize_array(devices->device, devices->count + 1, sizeof(struct device));
-	devices->device[devices->count++] = (struct device){
+	*append(kernel->devices, kernel->device_count) = (struct device){
+		.kernel = kernel,
 		.index = attrs_uint(&attrs, ATTR(DEV_INDEX)),
 		.port_count = attrs_uint(&attrs, ATTR(PORT_INDEX)),
 		.name = attrs_string(&attrs, ATTR(DEV_NAME)),
@@ -33,56 +31,48 @@ static int add_device(const struct nlmsghdr *message, void *context)
 	return 0;
 }
 
-const struct devices *devices_get(void)
+int devices_read(struct kernel *kernel)
 {
 	int err;
 
-	if (is_loaded)
-		return &known;
-	if (nldev_connect())
-		return NULL;
-	err = nldev_dump(nldev_request(RDMA_NLDEV_CMD_GET), add_device, &known);
-	if (err) {
-		devices_forget();
-		nldev_fail(err, NULL, "list the devices");
-		return NULL;
-	}
-	is_loaded = true;
-	return &known;
+	if (kernel->has_devices)
+		return 0;
+	err = nldev_dump(nldev_request(kernel, RDMA_NLDEV_CMD_GET), add_device, kernel);
+	if (err)
+		kernel_drop_caches(kernel);
+	kernel->has_devices = !err;
+	return err;
 }
 
-void devices_forget(void)
+void kernel_drop_caches(struct kernel *kernel)
 {
-	while (known.count)
-		free(known.device[--known.count].message);
-	free(known.device);
-	known.device = NULL;
-	is_loaded = false;
+	while (kernel->device_count)
+		free(kernel->devices[--kernel->device_count].message);
+	free(kernel->devices);
+	kernel->devices = NULL;
+	kernel->has_devices = false;
+	id_map_free(&kernel->process_names, free);
+	if (kernel->verbs_devices)
+		verbs.free_device_list(kernel->verbs_devices);
+	kernel->verbs_devices = NULL;
 }
 
-const struct device *devices_find(const struct devices *devices, const char *name)
+const struct device *devices_find(const struct kernel *kernel, const char *name, size_t length)
 {
-	const struct device *device;
-
-	for_each_device(device, devices)
-		if (!strcmp(device->name, name))
-			return device;
+	for_each_device(device, kernel) if (!strncmp(device->name, name, length) &&
+					    !device->name[length]) return device;
 	return NULL;
 }
 
-const struct device *devices_find_index(const struct devices *devices, uint32_t index)
+const struct device *devices_find_index(const struct kernel *kernel, uint32_t index)
 {
-	const struct device *device;
-
-	for_each_device(device, devices)
-		if (device->index == index)
-			return device;
+	for_each_device(device, kernel) if (device->index == index) return device;
 	return NULL;
 }
 
 struct nlmsghdr *device_request(const struct device *device, uint32_t port, unsigned int command)
 {
-	struct nlmsghdr *request = nldev_request(command);
+	struct nlmsghdr *request = nldev_request(device->kernel, command);
 
 	mnl_attr_put_u32(request, ATTR(DEV_INDEX), device->index);
 	if (port)

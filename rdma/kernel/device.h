@@ -13,6 +13,7 @@
 #endif
 
 struct device {
+	struct kernel *kernel;
 	uint32_t index;
 	uint32_t port_count;
 	const char *name;
@@ -20,22 +21,18 @@ struct device {
 	struct nlmsghdr *message;
 };
 
-struct devices {
-	struct device *device;
-	size_t count;
-};
+#define for_each_device(each, kernel)                         \
+	for (const struct device *(each) = (kernel)->devices; \
+	     (each) && (each) < (kernel)->devices + (kernel)->device_count; (each)++)
 
-#define for_each_device(each, devices) \
-	for (size_t i_ = 0; i_ < (devices)->count && ((each) = &(devices)->device[i_]); i_++)
+/* Reads the list, unless @kernel has it. */
+int devices_read(struct kernel *kernel);
 
-/* Connects and reads the list if need be; NULL if that fails. */
-const struct devices *devices_get(void);
+/* Call between commands, samples and polls: devices are renamed, and pids are reused. */
+void kernel_drop_caches(struct kernel *kernel);
 
-/* Call between commands, so that a batch sees its own renames. */
-void devices_forget(void);
-
-const struct device *devices_find(const struct devices *devices, const char *name);
-const struct device *devices_find_index(const struct devices *devices, uint32_t index);
+const struct device *devices_find(const struct kernel *kernel, const char *name, size_t length);
+const struct device *devices_find_index(const struct kernel *kernel, uint32_t index);
 
 /* Starts a request about a device and, unless @port is 0, one of its ports. */
 struct nlmsghdr *device_request(const struct device *device, uint32_t port, unsigned int command);

@@ -7,11 +7,9 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "out/diag.h"
-#include "out/print.h"
+#include "base/memory.h"
 #include "kernel/dump.h"
-#include "table/field_qps.h"
-#include "table/shared_fields.h"
+#include "kernel/schema.h"
 
 #define SHORT_REPLY 2048
 
@@ -24,19 +22,19 @@ struct item {
 
 struct nlmsghdr *dump_request(const struct dump *dump)
 {
-	const struct kind *kind = dump->kind;
+	const struct object_kind *kind = dump->kind;
 	struct nlmsghdr *request = device_request(dump->device, dump->port,
 						  dump->raw ? kind->raw_command : kind->command);
 
 	if (kind->statistic)
 		mnl_attr_put_u32(request, ATTR(STAT_RES), kind->statistic);
-	else if (print_style.detail >= 2)
+	else if (dump->driver_details)
 		mnl_attr_put_u8(request, ATTR(DRIVER_DETAILS), 1);
 	return request;
 }
 
 /* As the kernel files it, so that a dump is in ascending order. */
-static uint64_t id_of(const struct kind *kind, const struct nlattr *entry)
+static uint64_t id_of(const struct object_kind *kind, const struct nlattr *entry)
 {
 	unsigned int type = kind->id ?: kind->number;
 
@@ -51,7 +49,7 @@ static uint64_t id_of(const struct kind *kind, const struct nlattr *entry)
 	return NO_ID;
 }
 
-static bool is_ascending(const struct kind *kind, const struct entries *entries)
+static bool is_ascending(const struct object_kind *kind, const struct entries *entries)
 {
 	uint64_t least = 0;
 
@@ -80,7 +78,7 @@ struct merger {
 };
 
 /* Keeps the latest entry for each ID. With no repeats, the kernel's order stands. */
-static struct merger merge(const struct kind *kind, struct entries *entries, size_t start)
+static struct merger merge(const struct object_kind *kind, struct entries *entries, size_t start)
 {
 	struct item *items = resize_array(NULL, entries->length / NLA_HDRLEN, sizeof(*items));
 	struct entries merged = { 0 };
@@ -143,7 +141,7 @@ static bool belongs_in_dump(const struct dump *dump, uint64_t id)
 	err = nldev_get(request, &reply);
 	if (err)
 		return err == -EAGAIN && !dump->port;
-	return print_style.detail >= 2 || attrs_uint(&reply, ATTR(RES_TYPE)) != QP_TYPE_DRIVER;
+	return dump->driver_details || attrs_uint(&reply, ATTR(RES_TYPE)) != QP_TYPE_DRIVER;
 }
 
 /* Whether the IDs leave a gap between two replies that passes @test, if there is one. */
@@ -211,7 +209,7 @@ static bool has_parts(const struct entries *entries)
 
 int dump_whole(const struct dump *dump, struct entries *entries)
 {
-	const struct kind *kind = dump->kind;
+	const struct object_kind *kind = dump->kind;
 	/* A raw entry has no ID. */
 	bool has_ids = (kind->id || kind->number) && !dump->raw;
 	uint64_t count_before = has_ids ? count_objects(dump) : 0, count;

@@ -1,18 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* All the objects of a kind, each once, although the kernel's dumps slip while objects change. */
+/* All the objects of a kind, each once, although a dump can skip or repeat some while objects change. */
 #ifndef KERNEL_DUMP_H
 #define KERNEL_DUMP_H
 
+#include "kernel/device.h"
 #include "kernel/entries.h"
-#include "table/listing.h"
+#include "kernel/objects.h"
 
 #define DUMP_MAX_PASSES 4
 
 struct dump {
-	const struct kind *kind;
+	const struct object_kind *kind;
 	const struct device *device;
 	uint32_t port; /* 0 for all */
 	bool raw;
+	bool driver_details; /* with the objects that the driver keeps to itself */
 };
 
 /* Starts a request for the kind, on that port. */

@@ -2,8 +2,10 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "out/diag.h"
+#include "base/memory.h"
 #include "kernel/entries.h"
+#include "kernel/nldev.h"
+#include "kernel/schema.h"
 
 /* An unpatched kernel answers for ever with empty replies if one entry fits in none. */
 #define MAX_EMPTY_REPLIES 16
@@ -45,10 +47,8 @@ static int gather(const struct nlmsghdr *message, void *context)
 	gathering->empty_replies = 0;
 
 	if (entries->length) {
-		entries->seams = resize_array(entries->seams, entries->seam_count + 1,
-					      sizeof(struct seam));
-		entries->seams[entries->seam_count++] = (struct seam){ gathering->last,
-								       entries->length };
+		*append(entries->seams, entries->seam_count) = (struct seam){ gathering->last,
+									      entries->length };
 	}
 	attr_for_each_nested(entry, table)
 		gathering->last = entries->length +
@@ -103,4 +103,11 @@ bool counter_entry(const struct nlattr *entry, const char **name, uint64_t *valu
 {
 	return named_number(entry, ATTR(STAT_HWCOUNTER_ENTRY_NAME), name,
 			    ATTR(STAT_HWCOUNTER_ENTRY_VALUE), value);
+}
+
+bool counter_entry_is_part(const struct attrs *entry)
+{
+	const struct nlattr *values = attrs_get(entry, ATTR(STAT_HWCOUNTERS));
+
+	return values && !attr_length(values);
 }

@@ -7,7 +7,7 @@
 #ifndef KERNEL_ENTRIES_H
 #define KERNEL_ENTRIES_H
 
-#include "kernel/nldev.h"
+#include "netlink/attrs.h"
 
 /* A run of nested attributes, one for each object. */
 struct entries {
@@ -35,5 +35,8 @@ uint32_t entry_port(const struct nlattr *entry);
 /* One of a summary's counts, and one hardware counter. False if it lacks a part. */
 bool summary_entry(const struct nlattr *entry, const char **name, uint64_t *count);
 bool counter_entry(const struct nlattr *entry, const char **name, uint64_t *value);
+
+/* Whether a QP counter's entry lacks the values, because more entries for it follow. */
+bool counter_entry_is_part(const struct attrs *entry);
 
 #endif

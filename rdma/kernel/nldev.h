@@ -1,25 +1,37 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Requests to the kernel, all on one socket. Those that talk to the kernel
- * return 0 or a negative errno, for nldev_fail() to explain.
+ * Requests to the kernel. Throughout this layer a function returns 0 or a negative
+ * errno, and prints nothing.
  */
 #ifndef KERNEL_NLDEV_H
 #define KERNEL_NLDEV_H
 
-#include "base/names.h"
+#include "base/id_map.h"
+#include "netlink/attrs.h"
 #include "netlink/socket.h"
-#include "kernel/schema.h"
 
-/* Opens the shared socket unless it is open, or says why not and returns -1. */
-int nldev_connect(void);
+struct device;
+struct ibv_device;
 
-/* The same for a socket of the caller's own. */
-int nldev_open(struct netlink *netlink);
+/* The socket, and what has been learned through it. Every command is given one. */
+struct kernel {
+	struct netlink socket;
+	bool cannot_connect;
+	/* The longest request picks counters out of a reply, so it is shorter than one. */
+	_Alignas(struct nlmsghdr) char request[NETLINK_READ_SIZE];
 
-/* Starts the next request, in a buffer that all requests share. */
-struct nlmsghdr *nldev_request(unsigned int command);
+	/* Kept until kernel_drop_caches(). */
+	struct device *devices;
+	size_t device_count;
+	bool has_devices;
+	struct id_map process_names;
+	struct ibv_device **verbs_devices;
+};
 
-/* A request of the caller's own making, on the shared socket. */
+/* Starts the next request. It lies in @kernel, and so knows its socket. */
+struct nlmsghdr *nldev_request(struct kernel *kernel, unsigned int command);
+
+/* Connects on first use. */
 int nldev_talk(struct nlmsghdr *request, netlink_handler *handler, void *context);
 
 int nldev_parse(struct attrs *attrs, const struct nlmsghdr *message);
@@ -31,13 +43,12 @@ int nldev_set(struct nlmsghdr *request);
 /* @handler must not send requests. */
 int nldev_dump(struct nlmsghdr *request, netlink_handler *handler, void *context);
 
-/* The kernel's own words on the last request, or "". */
-const char *nldev_reason(void);
+/* A reply that lasts. Its message is the caller's to free, even after a failure. */
+struct kept_reply {
+	struct nlmsghdr *message;
+	struct attrs attrs;
+};
 
-/*
- * Says what could not be done and why, and returns -1. @cures, which may be
- * NULL, says what an errno means for this request and what to do about it.
- */
-int nldev_fail(int err, const struct name *cures, const char *action, ...) __printf(3, 4);
+int nldev_get_kept(struct nlmsghdr *request, struct kept_reply *reply);
 
 #endif

@@ -1,13 +1,45 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* One snapshot of a port, from netlink, sysfs and libibverbs. */
 #ifndef KERNEL_PORT_H
 #define KERNEL_PORT_H
 
+#include <infiniband/verbs.h>
+
 #include "base/names.h"
-#include "kernel/schema.h"
+#include "kernel/sysfs.h"
+
+/* What to read beyond the port's state, addresses and network interface. */
+enum port_part {
+	PORT_LINK = 1 << 0,	 /* link layer and rate */
+	PORT_TABLES = 1 << 1,	 /* GIDs and P_Keys */
+	PORT_AS_OPENED = 1 << 2, /* link, MTU and typed GIDs, through verbs if that works */
+};
+
+/* What is not known is 0 or "". */
+struct port {
+	struct kept_reply reply;
+	char link_layer[16];
+	struct port_rate rate;
+	unsigned int mtu, max_mtu;
+	char open_error[160];
+	/* By index, up to the last that has been in use. An unused entry is all zeros. */
+	struct ibv_gid_entry *gids;
+	uint16_t *pkeys;
+	size_t gid_count, pkey_count;
+};
+
+/*
+ * @earlier, a snapshot of the same port or NULL, spares reading the tables to
+ * their ends. Call port_free() even if this fails.
+ */
+int port_read(struct port *port, const struct device *device, uint32_t number, unsigned int parts,
+	      const struct port *earlier);
+void port_free(struct port *port);
+
+/* Whether it carries traffic. */
+bool port_is_up(const struct port *port);
+bool gid_is_used(const union ibv_gid *gid);
 
 extern const struct name port_states[], port_physical_states[];
-
-/* Whether a reply about a port says that it carries traffic. */
-bool port_is_up(const struct attrs *port);
 
 #endif

@@ -40,14 +40,6 @@ int sysfs_pkey(const struct device *device, uint32_t port, size_t index, uint16_
 }
 
 /* "100 Gb/sec (4X EDR)"; older kernels have no word for SDR. */
-bool sysfs_is_infiniband(const struct device *device, uint32_t port)
-{
-	char text[32];
-
-	return !textfile_read(text, sizeof(text), SYSFS_PORT "link_layer", device->name, port) &&
-	       !strcmp(text, "InfiniBand");
-}
-
 int sysfs_rate(const struct device *device, uint32_t port, struct port_rate *rate)
 {
 	char text[64], *rest;

@@ -12,9 +12,6 @@
 int sysfs_gid(const struct device *device, uint32_t port, size_t index, uint8_t gid[GID_SIZE]);
 int sysfs_pkey(const struct device *device, uint32_t port, size_t index, uint16_t *pkey);
 
-/* False if it cannot be read. */
-bool sysfs_is_infiniband(const struct device *device, uint32_t port);
-
 struct port_rate {
 	uint32_t megabits; /* of all lanes */
 	uint32_t lanes;

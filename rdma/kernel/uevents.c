@@ -3,126 +3,125 @@
 #include <linux/if.h>
 #include <linux/rtnetlink.h>
 
-#include "netlink/attrs.h"
-#include "sys/loop.h"
 #include "kernel/uevents.h"
-#include "netlink/socket.h"
+#include "netlink/attrs.h"
 
 #define UEVENT_GROUP_KERNEL 1
 
-static struct netlink uevents, routes;
-
-static void subscribe(struct netlink *netlink, int protocol, unsigned int group)
+static int subscribe(struct netlink *netlink, struct loop *loop, int protocol, unsigned int group)
 {
-	if (netlink_open(netlink, protocol))
-		return;
-	if (netlink_join(netlink, group) || netlink_listen(netlink))
+	int err = netlink_open(netlink, protocol)      ?:
+			  netlink_join(netlink, group) ?:
+							 netlink_listen(netlink);
+
+	if (err)
 		netlink_close(netlink);
 	else
-		loop_watch(netlink_fd(netlink));
+		loop_watch(loop, netlink_fd(netlink));
+	return err;
 }
 
-static void unsubscribe(struct netlink *netlink)
+static void unsubscribe(struct netlink *netlink, struct loop *loop)
 {
 	if (netlink->socket)
-		loop_unwatch(netlink_fd(netlink));
+		loop_unwatch(loop, netlink_fd(netlink));
 	netlink_close(netlink);
 }
 
-void hints_open(void)
+int uevents_open(struct uevents *uevents, struct loop *loop, bool with_netdevs)
 {
-	subscribe(&uevents, NETLINK_KOBJECT_UEVENT, UEVENT_GROUP_KERNEL);
-	subscribe(&routes, NETLINK_ROUTE, RTNLGRP_LINK);
+	int err = with_netdevs ? subscribe(&uevents->netdevs, loop, NETLINK_ROUTE, RTNLGRP_LINK) :
+				 0;
+
+	return subscribe(&uevents->devices, loop, NETLINK_KOBJECT_UEVENT, UEVENT_GROUP_KERNEL) ?:
+												 err;
 }
 
-void hints_close(void)
+void uevents_close(struct uevents *uevents, struct loop *loop)
 {
-	unsubscribe(&uevents);
-	unsubscribe(&routes);
+	unsubscribe(&uevents->devices, loop);
+	unsubscribe(&uevents->netdevs, loop);
 }
 
 /* A uevent is a run of KEY=VALUE strings. For a path this gives the last part; "" if absent. */
-static const char *uevent_value(size_t length, const char *key)
+static const char *uevent_value(const char *text, size_t length, const char *key)
 {
-	for (const char *at = uevents.buffer; at < uevents.buffer + length; at += strlen(at) + 1)
+	for (const char *at = text; at < text + length; at += strlen(at) + 1)
 		if (!strncmp(at, key, strlen(key)) && at[strlen(key)] == '=')
 			return (strrchr(at, '/') ?: at + strlen(key)) + 1;
 	return "";
 }
 
-static void parse_uevent(size_t length, void (*take)(const struct hint *hint))
+static int receive_uevent(struct uevents *uevents)
 {
 	static const struct {
 		const char *subsystem, *action;
 		unsigned int type;
 	} wanted[] = {
-		{ "infiniband", "add", HINT_DEVICE_ADDED },
-		{ "infiniband", "remove", HINT_DEVICE_REMOVED },
-		{ "infiniband", "move", HINT_DEVICE_RENAMED },
-		{ "module", "add", HINT_MODULE },
+		{ "infiniband", "add", UEVENT_DEVICE_ADDED },
+		{ "infiniband", "remove", UEVENT_DEVICE_REMOVED },
+		{ "infiniband", "move", UEVENT_DEVICE_RENAMED },
+		{ "module", "add", UEVENT_MODULE },
 	};
-
-	uevents.buffer[length] = '\0';
-	for (size_t i = 0; i < ARRAY_SIZE(wanted); i++)
-		if (!strcmp(uevent_value(length, "SUBSYSTEM"), wanted[i].subsystem) &&
-		    !strcmp(uevent_value(length, "ACTION"), wanted[i].action))
-			take(&(struct hint){ .type = wanted[i].type,
-					     .name = uevent_value(length, "DEVPATH"),
-					     .old_name = uevent_value(length, "DEVPATH_OLD") });
-}
-
-static int receive_uevent(void (*take)(const struct hint *hint))
-{
-	ssize_t length = mnl_socket_recvfrom(uevents.socket, uevents.buffer,
-					     sizeof(uevents.buffer) - 1);
+	char *text = uevents->devices.buffer;
+	ssize_t length = mnl_socket_recvfrom(uevents->devices.socket, text, NETLINK_READ_SIZE - 1);
 
 	if (length < 0)
 		return -errno;
-	parse_uevent(length, take);
+	text[length] = '\0';
+	for (size_t i = 0; i < ARRAY_SIZE(wanted); i++)
+		if (!strcmp(uevent_value(text, length, "SUBSYSTEM"), wanted[i].subsystem) &&
+		    !strcmp(uevent_value(text, length, "ACTION"), wanted[i].action))
+			uevents->take(
+				&(struct uevent){
+					.type = wanted[i].type,
+					.name = uevent_value(text, length, "DEVPATH"),
+					.old_name = uevent_value(text, length, "DEVPATH_OLD") },
+				uevents->context);
 	return 0;
 }
 
 static int parse_link(const struct nlmsghdr *message, void *context)
 {
-	void (*const *take)(const struct hint *hint) = context;
+	struct uevents *uevents = context;
 	const struct ifinfomsg *link = mnl_nlmsg_get_payload(message);
 	size_t length = mnl_nlmsg_get_payload_len(message);
-	struct hint hint = { .type = HINT_NETDEV, .name = "" };
+	struct uevent uevent = { .type = UEVENT_NETDEV, .name = "" };
 
 	/* A bridge speaks of its ports in the same messages. */
 	if (length < sizeof(*link) || link->ifi_family != AF_UNSPEC)
 		return 0;
-	hint.netdev_index = link->ifi_index;
-	hint.is_up = message->nlmsg_type == RTM_NEWLINK && link->ifi_flags & IFF_LOWER_UP;
+	uevent.netdev_index = link->ifi_index;
+	uevent.is_up = message->nlmsg_type == RTM_NEWLINK && link->ifi_flags & IFF_LOWER_UP;
 	attr_for_each(attr, link + 1, length - sizeof(*link))
 		if (attr_type(attr) == IFLA_IFNAME && attr_is_valid(attr, ATTR_STRING))
-			hint.name = attr_data(attr);
-	(*take)(&hint);
+			uevent.name = attr_data(attr);
+	uevents->take(&uevent, uevents->context);
 	return 0;
 }
 
-static int receive_route(void (*take)(const struct hint *hint))
+static int receive_netdev(struct uevents *uevents)
 {
-	return netlink_receive(&routes, parse_link, &take);
+	return netlink_receive(&uevents->netdevs, parse_link, uevents);
 }
 
 /* The kernel reports an overflow ahead of the messages that it had queued before it. */
-static bool drain(const struct netlink *netlink, int (*receive)(void (*take)(const struct hint *)),
-		  void (*take)(const struct hint *hint))
+static bool drain(struct uevents *uevents, const struct netlink *netlink,
+		  int (*receive)(struct uevents *uevents))
 {
 	bool overflowed = false;
 
 	for (int err = 0; netlink->socket && (!err || err == -ENOBUFS);) {
-		err = receive(take);
+		err = receive(uevents);
 		overflowed |= err == -ENOBUFS;
 	}
 	return overflowed;
 }
 
-void hints_read(void (*take)(const struct hint *hint))
+void uevents_read(struct uevents *uevents)
 {
-	bool overflowed = drain(&uevents, receive_uevent, take);
+	bool overflowed = drain(uevents, &uevents->devices, receive_uevent);
 
-	if (drain(&routes, receive_route, take) || overflowed)
-		take(&(struct hint){ .type = HINT_OVERFLOW });
+	if (drain(uevents, &uevents->netdevs, receive_netdev) || overflowed)
+		uevents->take(&(struct uevent){ .type = UEVENT_OVERFLOW }, uevents->context);
 }

@@ -1,27 +1,37 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What other parts of the kernel say that bears on RDMA devices: uevents and rtnetlink. */
+/*
+ * What other parts of the kernel say that bears on RDMA devices: uevents, and rtnetlink's
+ * news of network interfaces in the same form.
+ */
 #ifndef KERNEL_UEVENTS_H
 #define KERNEL_UEVENTS_H
 
-#include "base/util.h"
+#include "netlink/socket.h"
+#include "sys/loop.h"
 
-struct hint {
+struct uevent {
 	enum {
-		HINT_DEVICE_ADDED,
-		HINT_DEVICE_REMOVED,
-		HINT_DEVICE_RENAMED,
-		HINT_NETDEV,
-		HINT_MODULE,
-		HINT_OVERFLOW,
+		UEVENT_DEVICE_ADDED,
+		UEVENT_DEVICE_REMOVED,
+		UEVENT_DEVICE_RENAMED,
+		UEVENT_NETDEV,
+		UEVENT_MODULE,
+		UEVENT_OVERFLOW,
 	} type;
 	const char *name, *old_name;
 	uint32_t netdev_index;
 	bool is_up;
 };
 
-/* Where a socket cannot be had, there are just no such hints. The loop watches them. */
-void hints_open(void);
-void hints_close(void);
-void hints_read(void (*take)(const struct hint *hint));
+struct uevents {
+	struct netlink devices, netdevs;
+	void (*take)(const struct uevent *uevent, void *context);
+	void *context;
+};
+
+/* Set take() first. The loop watches the sockets. One that cannot be had gives no events. */
+int uevents_open(struct uevents *uevents, struct loop *loop, bool with_netdevs);
+void uevents_close(struct uevents *uevents, struct loop *loop);
+void uevents_read(struct uevents *uevents);
 
 #endif

@@ -4,24 +4,19 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "sys/dynlib.h"
+#include "kernel/schema.h"
 #include "kernel/verbs.h"
+#include "sys/dynlib.h"
 
 struct verbs verbs;
-
-static struct ibv_device **(*get_device_list)(int *count);
-static __typeof__(ibv_free_device_list) *free_device_list;
-static __typeof__(ibv_get_device_index) *get_device_index;
-static __typeof__(ibv_open_device) *open_device;
-static struct ibv_device **device_list;
 
 static const char *load_library(void)
 {
 	static const struct dynlib_symbol symbols[] = {
-		{ "ibv_get_device_list", &get_device_list },
-		{ "ibv_free_device_list", &free_device_list },
-		{ "ibv_get_device_index", &get_device_index },
-		{ "ibv_open_device", &open_device },
+		{ "ibv_get_device_list", &verbs.get_device_list },
+		{ "ibv_free_device_list", &verbs.free_device_list },
+		{ "ibv_get_device_index", &verbs.get_device_index },
+		{ "ibv_open_device", &verbs.open_device },
 		{ "ibv_close_device", &verbs.close_device },
 		{ "ibv_query_port", &verbs.query_port },
 		{ "_ibv_query_gid_table", &verbs.query_gid_table },
@@ -56,10 +51,12 @@ static void restore_stderr(int saved)
 /* Sets errno, to 0 if the library does not list the device. */
 static struct ibv_context *open_listed(const struct device *device)
 {
-	device_list = device_list ?: get_device_list(NULL);
-	for (struct ibv_device **each = device_list; each && *each; each++)
-		if (get_device_index(*each) == (int)device->index)
-			return open_device(*each);
+	struct kernel *kernel = device->kernel;
+
+	kernel->verbs_devices = kernel->verbs_devices ?: verbs.get_device_list(NULL);
+	for (struct ibv_device **each = kernel->verbs_devices; each && *each; each++)
+		if (verbs.get_device_index(*each) == (int)device->index)
+			return verbs.open_device(*each);
 	errno = 0;
 	return NULL;
 }
@@ -87,7 +84,7 @@ struct ibv_context *verbs_open(const struct device *device, const char **reason)
 	struct ibv_context *context;
 	int saved_stderr, err;
 
-	*reason = device_list ? NULL : load_library();
+	*reason = device->kernel->verbs_devices ? NULL : load_library();
 	if (*reason)
 		return NULL;
 
@@ -98,13 +95,6 @@ struct ibv_context *verbs_open(const struct device *device, const char **reason)
 	if (!context)
 		*reason = explain(device, err);
 	return context;
-}
-
-void verbs_forget(void)
-{
-	if (device_list)
-		free_device_list(device_list);
-	device_list = NULL;
 }
 
 int verbs_node_of(const struct device *device, struct verbs_node *node)

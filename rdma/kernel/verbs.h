@@ -12,6 +12,10 @@
 
 /* Valid once a device is open. */
 extern struct verbs {
+	struct ibv_device **(*get_device_list)(int *count);
+	__typeof__(ibv_free_device_list) *free_device_list;
+	__typeof__(ibv_get_device_index) *get_device_index;
+	__typeof__(ibv_open_device) *open_device;
 	int (*close_device)(struct ibv_context *context);
 	int (*query_port)(struct ibv_context *context, uint8_t port, struct ibv_port_attr *attr);
 	__typeof__(_ibv_query_gid_table) *query_gid_table;
@@ -21,9 +25,6 @@ extern struct verbs {
 
 /* NULL, with @reason valid until the next call, if it cannot be opened from here. */
 struct ibv_context *verbs_open(const struct device *device, const char **reason);
-
-/* Call when the set of devices may have changed. */
-void verbs_forget(void);
 
 /* The character device behind verbs. */
 struct verbs_node {

@@ -5,7 +5,6 @@
 #include "base/bytes.h"
 #include "mad/anatomy.h"
 #include "mad/classes.h"
-#include "mad/header.h"
 #include "mad/record.h"
 
 #define RMPP_HEADER_END 36

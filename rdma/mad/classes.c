@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "mad/classes.h"
-#include "mad/header.h"
 
 static const struct mad_attribute no_attributes[] = { { 0 } };
 
@@ -78,7 +77,7 @@ const char *mad_attr_name(uint8_t class, uint16_t id)
 	return attribute ? attribute->name : NULL;
 }
 
-static void append(char *text, const char *part)
+static void add_part(char *text, const char *part)
 {
 	size_t length = strlen(text);
 
@@ -101,11 +100,12 @@ void mad_status_text(uint8_t class, uint16_t status, char text[MAD_STATUS_TEXT_S
 	text[0] = '\0';
 	for (size_t i = 0; i < ARRAY_SIZE(common_parts); i++)
 		if (status & common_parts[i])
-			append(text, umad_common_mad_status_str(htobe16(status & common_parts[i])));
+			add_part(text,
+				 umad_common_mad_status_str(htobe16(status & common_parts[i])));
 	if (specific)
-		append(text, class == UMAD_CLASS_SUBN_ADM ?
-				     umad_sa_mad_status_str(htobe16(specific)) :
-				     "Class-specific error");
+		add_part(text, class == UMAD_CLASS_SUBN_ADM ?
+				       umad_sa_mad_status_str(htobe16(specific)) :
+				       "Class-specific error");
 	if (status && !text[0])
-		append(text, "Reserved bits set");
+		add_part(text, "Reserved bits set");
 }

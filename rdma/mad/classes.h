@@ -3,6 +3,7 @@
 #ifndef MAD_CLASSES_H
 #define MAD_CLASSES_H
 
+#include "mad/header.h"
 #include "mad/layouts/layouts.h"
 
 /* It stands for every class number that equals @value in the bits of @mask. */

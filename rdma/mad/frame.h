@@ -3,8 +3,8 @@
 #ifndef MAD_FRAME_H
 #define MAD_FRAME_H
 
-#include "mad/record.h"
 #include "base/util.h"
+#include "mad/record.h"
 
 #define LINKTYPE_ERF 197
 

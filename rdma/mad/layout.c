@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "out/diag.h"
+#include "base/memory.h"
 #include "mad/layout.h"
 
 /* Where a field lies, counted from the start of the outermost layout. */
@@ -29,8 +29,7 @@ struct plan {
 
 static void add_place(struct places *places, struct place place)
 {
-	places->list = resize_array(places->list, places->count + 1, sizeof(place));
-	places->list[places->count++] = place;
+	*append(places->list, places->count) = place;
 }
 
 static uint64_t components_of(const struct mad_field *field, unsigned int first)

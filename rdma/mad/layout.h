@@ -27,8 +27,7 @@ enum mad_type {
 };
 
 struct mad_field {
-	char name[40]; /* in place, so that it is copied in one move */
-	uint8_t name_length;
+	const char *name;
 	uint16_t bits;
 	uint8_t type;
 	bool brief; /* belongs on the one line */

@@ -29,6 +29,7 @@ struct mad_address {
 	__u32 lid;
 	__u8 has_gid;
 	__u8 has_lid;
+	__u16 unused; /* in place of padding, so that addresses can be compared as bytes */
 };
 
 struct mad_origin {

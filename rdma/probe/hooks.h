@@ -1,20 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Attaching the programs. A descriptor holds each hook, so none can outlive the process. */
+/* What the loader and the attaching share. */
 #ifndef PROBE_HOOKS_H
 #define PROBE_HOOKS_H
 
-#include <stdbool.h>
+#include <sys/types.h>
 
-struct bpf_object;
+#include "probe/probes.h"
 
-bool hooks_need_stand_ins(void);
+struct probes {
+	const struct probe_set *set;
+	struct bpf_object *object;
+	struct attachment {
+		struct bpf_link *link;
+		ino_t module_instance;
+	} * attachments;
+	const char *last_warning;
+	struct ring_buffer *ring;
+	sample_handler *handler;
+	void *context;
+};
 
-/* Call hooks_detach() even if this fails. */
-int hooks_attach(struct bpf_object *object);
-
-/* Probes the modules that have been loaded, or loaded anew, since the last time. */
-void hooks_follow_modules(void);
-
-void hooks_detach(void);
+int hooks_attach(struct probes *probes, char reason[PROBE_REASON_SIZE]);
 
 #endif

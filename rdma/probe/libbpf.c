@@ -2,9 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "out/diag.h"
-#include "sys/dynlib.h"
 #include "probe/libbpf.h"
+#include "sys/dynlib.h"
 
 #define SYMBOL(function) { #function, &libbpf.function },
 
@@ -16,13 +15,12 @@ static __printf(2, 0) int show_message(enum libbpf_print_level level, const char
 	return level == LIBBPF_DEBUG ? 0 : vfprintf(stderr, format, values);
 }
 
-int libbpf_load(void)
+const char *libbpf_load(void)
 {
 	static const struct dynlib_symbol symbols[] = { LIBBPF_FUNCTIONS(SYMBOL) };
 	const char *problem = dynlib_load("libbpf.so.1", symbols, ARRAY_SIZE(symbols));
 
-	if (problem)
-		return fail("eBPF capture needs libbpf 1.0 or later; install it (%s).", problem);
-	libbpf.libbpf_set_print(getenv("RDMA_DEBUG") ? show_message : NULL);
-	return 0;
+	if (!problem)
+		libbpf.libbpf_set_print(getenv("RDMA_DEBUG") ? show_message : NULL);
+	return problem;
 }

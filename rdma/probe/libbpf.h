@@ -6,6 +6,8 @@
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 
+#include "base/util.h"
+
 /* clang-format off */
 #define LIBBPF_FUNCTIONS(each)                    \
 	each(libbpf_set_print)                    \
@@ -34,7 +36,7 @@ extern struct libbpf {
 	LIBBPF_FUNCTIONS(LIBBPF_POINTER)
 } libbpf;
 
-/* Its messages are shown only if RDMA_DEBUG is set. */
-int libbpf_load(void);
+/* Returns NULL, or why it failed. Its messages are shown only if RDMA_DEBUG is set. */
+const char *libbpf_load(void);
 
 #endif

@@ -10,15 +10,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "out/diag.h"
-#include "sys/loop.h"
-#include "sys/textfile.h"
+#include "base/memory.h"
+#include "probe/tracefs.h"
 #include "probe/tracer.h"
 
 #define RING_SIZE (64 << 10)
 #define LONGEST_RECORD 512
 
-struct attachment {
+struct tracepoint_layout {
 	unsigned long id; /* 0 until it is attached */
 	unsigned long text_offset, number_offset;
 };
@@ -30,9 +29,9 @@ struct ring {
 };
 
 struct tracer {
-	const char *tracefs;
+	struct loop *loop;
 	const struct tracepoint *points;
-	struct attachment *attachments;
+	struct tracepoint_layout *attachments;
 	size_t point_count;
 	struct ring *rings;
 	size_t ring_count;
@@ -66,8 +65,7 @@ static int open_event(struct tracer *tracer, uint32_t type, uint64_t config, int
 
 	if (fd < 0)
 		return -errno;
-	tracer->fds = resize_array(tracer->fds, tracer->fd_count + 1, sizeof(fd));
-	tracer->fds[tracer->fd_count++] = fd;
+	*append(tracer->fds, tracer->fd_count) = fd;
 	return fd;
 }
 
@@ -86,9 +84,8 @@ static int open_ring(struct tracer *tracer, int cpu)
 	ring.page = mmap(NULL, mapping_size(), PROT_READ | PROT_WRITE, MAP_SHARED, ring.fd, 0);
 	if (ring.page == MAP_FAILED)
 		return -errno;
-	tracer->rings = resize_array(tracer->rings, tracer->ring_count + 1, sizeof(ring));
-	tracer->rings[tracer->ring_count++] = ring;
-	loop_watch(ring.fd);
+	*append(tracer->rings, tracer->ring_count) = ring;
+	loop_watch(tracer->loop, ring.fd);
 	return 0;
 }
 
@@ -103,30 +100,23 @@ static void allow_many_files(void)
 	}
 }
 
-static const char *find_tracefs(void)
-{
-	if (!access("/sys/kernel/tracing/events", X_OK))
-		return "/sys/kernel/tracing";
-	return access("/sys/kernel/debug/tracing/events", X_OK) ? NULL :
-								  "/sys/kernel/debug/tracing";
-}
-
-struct tracer *tracer_open(const struct tracepoint *points, size_t count, const char **reason)
+struct tracer *tracer_open(struct loop *loop, const struct tracepoint *points, size_t count,
+			   const char **reason)
 {
 	struct tracer *tracer = zeroed(sizeof(*tracer));
 	long cpus = sysconf(_SC_NPROCESSORS_CONF);
 	int err = 0;
 
-	tracer->tracefs = find_tracefs();
+	tracer->loop = loop;
 	tracer->points = points;
 	tracer->point_count = count;
 	tracer->attachments = zeroed(count * sizeof(*tracer->attachments));
 	allow_many_files();
 	for (int cpu = 0; cpu < cpus && !err; cpu++)
 		err = open_ring(tracer, cpu);
-	if (!err && tracer->tracefs)
+	if (!err && tracefs_path())
 		err = tracer_attach(tracer);
-	if (!err && tracer->tracefs)
+	if (!err && tracefs_path())
 		return tracer;
 
 	if (err == -EACCES || err == -EPERM || (!err && geteuid()))
@@ -140,7 +130,7 @@ struct tracer *tracer_open(const struct tracepoint *points, size_t count, const 
 void tracer_close(struct tracer *tracer)
 {
 	for (size_t i = 0; i < tracer->ring_count; i++) {
-		loop_unwatch(tracer->rings[i].fd);
+		loop_unwatch(tracer->loop, tracer->rings[i].fd);
 		munmap(tracer->rings[i].page, mapping_size());
 	}
 	while (tracer->fd_count)
@@ -152,38 +142,18 @@ void tracer_close(struct tracer *tracer)
 	free(tracer);
 }
 
-/* 0 if the label is absent. */
-static unsigned long number_after(const char *format, const char *label)
-{
-	const char *found = strstr(format, label);
-
-	return found ? strtoul(found + strlen(label), NULL, 10) : 0;
-}
-
-/* From a line such as "field:u32 index;	offset:24;	size:4;". */
-static unsigned long offset_of_field(const char *format, const char *name)
-{
-	char label[64];
-
-	if (!name)
-		return 0;
-	snprintf(label, sizeof(label), " %s;\toffset:", name);
-	return number_after(format, label);
-}
-
 static int attach(struct tracer *tracer, size_t index)
 {
 	const struct tracepoint *point = &tracer->points[index];
-	struct attachment *attachment = &tracer->attachments[index];
-	char format[4096];
-	int err = textfile_read(format, sizeof(format), "%s/events/%s/format", tracer->tracefs,
-				point->name);
+	struct tracepoint_layout *attachment = &tracer->attachments[index];
+	struct trace_format format;
+	int err = tracefs_read_format(&format, point->name);
 
 	if (err)
 		return err == -ENOENT ? 0 : err;
-	attachment->id = number_after(format, "\nID: ");
-	attachment->text_offset = offset_of_field(format, point->text_field);
-	attachment->number_offset = offset_of_field(format, point->number_field);
+	attachment->id = format.id;
+	attachment->text_offset = tracefs_offset(&format, point->text_field);
+	attachment->number_offset = tracefs_offset(&format, point->number_field);
 
 	for (size_t i = 0; i < tracer->ring_count; i++) {
 		int fd = open_event(tracer, PERF_TYPE_TRACEPOINT, attachment->id,
@@ -225,7 +195,7 @@ static bool read_u32(const struct sample *sample, size_t offset, uint32_t *numbe
 static void keep_sample(struct tracer *tracer, const struct sample *sample)
 {
 	struct trace_hit hit = { .monotonic_ns = sample->time };
-	const struct attachment *attachment = tracer->attachments;
+	const struct tracepoint_layout *attachment = tracer->attachments;
 	uint32_t where;
 	uint16_t id;
 
@@ -241,8 +211,7 @@ static void keep_sample(struct tracer *tracer, const struct sample *sample)
 		snprintf(hit.text, sizeof(hit.text), "%.*s", (int)(where >> 16),
 			 sample->raw + (where & 0xffff));
 
-	tracer->hits = resize_array(tracer->hits, tracer->hit_count + 1, sizeof(hit));
-	tracer->hits[tracer->hit_count++] = hit;
+	*append(tracer->hits, tracer->hit_count) = hit;
 }
 
 static void copy_from_ring(void *to, const struct perf_event_mmap_page *page, uint64_t position,

@@ -6,7 +6,7 @@
 #ifndef PROBE_TRACER_H
 #define PROBE_TRACER_H
 
-#include "base/util.h"
+#include "sys/loop.h"
 
 /* Rows of a table; the names of the fields are those in the event's format file. */
 struct tracepoint {
@@ -27,7 +27,8 @@ struct trace_hit {
 struct tracer;
 
 /* Returns NULL, and @reason with its cure, if tracing is not possible. The loop watches it. */
-struct tracer *tracer_open(const struct tracepoint *points, size_t count, const char **reason);
+struct tracer *tracer_open(struct loop *loop, const struct tracepoint *points, size_t count,
+			   const char **reason);
 void tracer_close(struct tracer *tracer);
 
 /* Attaches to the tracepoints that have appeared with a module. Returns 0 or a negative errno. */

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "table/field.h"
 #include "out/print.h"
+#include "table/field.h"
 
 bool field_value(const struct field *field, const struct row *row, struct value *value)
 {
-	const struct nlattr *attr = attrs_get(row->attrs, field->attr);
+	const struct nlattr *attr = row->attrs ? attrs_get(row->attrs, field->attr) : NULL;
 
 	*value = (struct value){ .field = field, .row = row, .attr = attr };
 	if (attr && attr_kind(row->attrs->schema, field->attr) == ATTR_STRING)
@@ -53,39 +53,16 @@ static void print_field(const struct field *field, const struct row *row)
 	print_text(field->after ?: " ");
 }
 
-static __always_inline void print_and_keep(const struct field *field, const struct row *row,
-					   struct repeat *repeat, uint64_t number)
-{
-	uint64_t start = repeat_begin(repeat);
-
-	if (field->get || field->before || field->after)
-		print_field(field, row);
-	else
-		field->type->print_pair(field, number);
-	repeat_end(repeat, number, start);
-}
-
-/* The one number that a field's text depends on, or NULL. */
-static __always_inline const struct nlattr *key_of(const struct field *field, const struct row *row)
-{
-	if (field->get)
-		return attrs_get(row->attrs, field->decided_by);
-	return field->type->print_pair ? attrs_get(row->attrs, field->attr) : NULL;
-}
-
 void fields_print(const struct field *fields, const struct row *row)
 {
-	size_t repeats = row->repeats ? ROW_REPEATS : 0, i = 0;
+	for (const struct field *field = fields; field->name; field++) {
+		const struct nlattr *attr = field->get ? NULL : attrs_get(row->attrs, field->attr);
 
-	for (const struct field *field = fields; field->name; field++, i++) {
-		const struct nlattr *key;
-
-		if (!is_shown(field) || (!field->get && !attrs_get(row->attrs, field->attr)))
+		if (!is_shown(field) || (!field->get && !attr))
 			continue;
-		key = i < repeats ? key_of(field, row) : NULL;
-		if (!key)
+		if (attr && field->type->print_pair && !field->before && !field->after)
+			field->type->print_pair(field, attr_uint(attr));
+		else
 			print_field(field, row);
-		else if (!repeat_print(&row->repeats[i], attr_uint(key)))
-			print_and_keep(field, row, &row->repeats[i], attr_uint(key));
 	}
 }

@@ -6,23 +6,19 @@
 #ifndef TABLE_FIELD_H
 #define TABLE_FIELD_H
 
-#include "netlink/attrs.h"
 #include "base/names.h"
-#include "out/repeat.h"
+#include "kernel/device.h"
 
 struct field;
 struct filter;
 struct filters;
 
-#define ROW_REPEATS 16
-
-/* The object that is being printed or matched. */
+/* The object that is being printed or matched. Whatever its fields do not use may be NULL. */
 struct row {
 	const struct attrs *attrs;
-	const struct filters *filters; /* may be NULL */
-	const void *context;	       /* for getters */
-	/* NULL, or ROW_REPEATS for the first fields, shared by rows that have a head. */
-	struct repeat *repeats;
+	const struct filters *filters;
+	const struct device *device;
+	const void *object; /* for getters, whose values can come from anywhere */
 };
 
 struct value {
@@ -59,9 +55,7 @@ struct field {
 	unsigned int attr;
 	const struct field_type *type;
 	/* Its place among the filter keys, from 1, which decides abbreviations; 0 for none. */
-	uint16_t filter;
-	/* An attribute that, in a row that has it, is all that get() reads. */
-	uint16_t decided_by;
+	unsigned int filter;
 	enum field_visibility shown;
 	const struct name *names;
 	const char *unnamed; /* for values outside @names, if not "UNKNOWN" */

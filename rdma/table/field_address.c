@@ -3,9 +3,10 @@
 #include <arpa/inet.h>
 #include <stdio.h>
 
+#include "base/memory.h"
 #include "out/diag.h"
-#include "table/filter.h"
 #include "out/print.h"
+#include "table/filter.h"
 
 struct address {
 	int family;
@@ -118,9 +119,7 @@ static int add_address(struct filter *filter, const char *text, size_t length)
 			    filter->field->name, (int)length, text);
 	unmap(&address);
 
-	filter->addresses = resize_array(filter->addresses, filter->address_count + 1,
-					 sizeof(address));
-	filter->addresses[filter->address_count++] = address;
+	*append(filter->addresses, filter->address_count) = address;
 	return 0;
 }
 

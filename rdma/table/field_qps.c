@@ -3,27 +3,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "out/diag.h"
-#include "table/filter.h"
+#include "kernel/each_object.h"
 #include "out/print.h"
-#include "table/field_qps.h"
+#include "table/filter.h"
 #include "table/shared_fields.h"
-
-/* One number, or a range. */
-static bool qp_list_entry(const struct nlattr *entry, struct range *qps)
-{
-	struct attrs attrs;
-
-	if (attrs_parse_nest(&attrs, &nldev_schema, entry))
-		return false;
-	if (attrs_get(&attrs, ATTR(RES_LQPN))) {
-		qps->first = qps->last = attrs_uint(&attrs, ATTR(RES_LQPN));
-		return true;
-	}
-	qps->first = attrs_uint(&attrs, ATTR(MIN_RANGE));
-	qps->last = attrs_uint(&attrs, ATTR(MAX_RANGE));
-	return attrs_get(&attrs, ATTR(MIN_RANGE)) && attrs_get(&attrs, ATTR(MAX_RANGE));
-}
 
 /* The first stretch of @qps that @filter, if there is one, lets through. */
 static bool first_wanted(const struct filter *filter, struct range qps, struct range *part)
@@ -83,38 +66,9 @@ const struct field_type field_qp_ranges = {
 	.labels_itself = true,
 };
 
-bool counter_entry_is_part(const struct attrs *entry)
-{
-	const struct nlattr *values = attrs_get(entry, ATTR(STAT_HWCOUNTERS));
-
-	return values && !attr_length(values);
-}
-
-/* A counter that was freed in mid-dump has no last entry, and so is left out. */
-bool counter_qps_take(struct counter_qps *qps, const struct attrs *entry)
-{
-	const struct nlattr *table = attrs_get(entry, ATTR(RES_QP));
-	uint32_t counter = attrs_uint(entry, ATTR(STAT_COUNTER_ID));
-	struct range qp;
-
-	if (!qps->is_unfinished || qps->counter != counter)
-		qps->count = 0;
-	qps->counter = counter;
-	qps->is_unfinished = counter_entry_is_part(entry);
-	if (table) {
-		qps->numbers = resize_array(qps->numbers,
-					    qps->count + attr_length(table) / NLA_HDRLEN + 1,
-					    sizeof(*qps->numbers));
-		attr_for_each_nested(item, table)
-			if (qp_list_entry(item, &qp))
-				qps->numbers[qps->count++] = qp.first;
-	}
-	return !qps->is_unfinished;
-}
-
 static void show_numbers(const struct value *value)
 {
-	const struct counter_qps *qps = value->row->context;
+	const struct counter_qps *qps = value->row->object;
 
 	print_break();
 	print_key_as(value->field->name, "LQPN: ");
@@ -126,7 +80,7 @@ static void show_numbers(const struct value *value)
 
 static bool match_any_number(const struct filter *filter, const struct value *value)
 {
-	const struct counter_qps *qps = value->row->context;
+	const struct counter_qps *qps = value->row->object;
 	struct range part;
 
 	for (size_t i = 0; i < qps->count; i++)

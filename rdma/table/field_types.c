@@ -4,8 +4,8 @@
 #include <strings.h>
 
 #include "out/diag.h"
-#include "table/filter.h"
 #include "out/print.h"
+#include "table/filter.h"
 
 int field_parse_numbers(struct filter *filter, const char *text)
 {

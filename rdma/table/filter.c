@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdlib.h>
 
+#include "base/comma_list.h"
 #include "out/diag.h"
 #include "table/filter.h"
 
@@ -70,16 +71,9 @@ bool filters_match(const struct filters *filters, const struct row *row)
 int filter_parse_list(struct filter *filter, const char *list,
 		      int (*add)(struct filter *filter, const char *item, size_t length))
 {
-	const char *item = list + strspn(list, ",");
-
 	/* An empty list is added as one empty item, for the type to refuse in its own words. */
-	do {
-		size_t length = strcspn(item, ",");
-
-		if (add(filter, item, length))
-			return -1;
-		item += length;
-		item += strspn(item, ",");
-	} while (*item);
+	if (list_is_empty(list))
+		return add(filter, "", 0);
+	for_each_item(item, list) if (add(filter, item.text, item.length)) return -1;
 	return 0;
 }

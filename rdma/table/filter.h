@@ -3,8 +3,8 @@
 #ifndef TABLE_FILTER_H
 #define TABLE_FILTER_H
 
-#include "table/field.h"
 #include "cli/number.h"
+#include "table/field.h"
 
 #define FILTER_MAX_KEYS 16
 #define FILTER_MAX_LIST 65536 /* bytes */

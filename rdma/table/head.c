@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "table/head.h"
 #include "out/print.h"
+#include "table/head.h"
 
 void print_index_head(const struct device *device)
 {

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "cli/completion.h"
+#include "kernel/each_object.h"
+#include "kernel/schema.h"
+#include "out/cache.h"
 #include "out/diag.h"
-#include "table/head.h"
-#include "out/output.h"
 #include "out/print.h"
-#include "kernel/dump.h"
-#include "table/field_qps.h"
+#include "table/failure.h"
+#include "table/head.h"
+#include "table/listing.h"
 
 #define NEEDS_DUMP 1
 
@@ -18,66 +19,75 @@ static const struct field raw_fields[] = {
 	{ 0 },
 };
 
-/* For the rows of one port, or of a device. */
-struct repeats {
-	struct repeat head, fields[ROW_REPEATS];
+struct head {
+	uint32_t index, port;
+	uint64_t per_port;
+	char name[DEVICE_NAME_SIZE];
 };
 
-static void print_head(const struct target *target, const struct attrs *attrs,
-		       struct repeat *repeat)
+static void print_head(const void *key)
+{
+	const struct head *head = key;
+	const struct device device = { .index = head->index, .name = head->name };
+
+	if (head->per_port)
+		print_link_head(&device, head->port);
+	else
+		print_dev_head(&device);
+}
+
+/* The rows of one port, or of a device. */
+struct rows {
+	const struct target *target;
+	struct head head;
+	size_t head_size;
+};
+
+static struct rows rows_of(const struct target *target, uint32_t port)
 {
 	const struct listing *listing = target->context;
-	uint32_t port = attrs_uint(attrs, ATTR(PORT_INDEX));
-	uint64_t start;
+	struct rows rows = { target,
+			     { target->device->index, port, listing->kind->objects->per_port, "" },
+			     0 };
 
-	if (repeat_print(repeat, port)) {
-		print_members_copied();
-		return;
-	}
-	start = repeat_begin(repeat);
-	if (listing->kind->per_port)
-		print_link_head(target->device, port);
-	else
-		print_dev_head(target->device);
-	repeat_end(repeat, port, start);
+	strncat(rows.head.name, target->device->name, sizeof(rows.head.name) - 1);
+	rows.head_size = cache_key_size(&rows.head, name);
+	return rows;
 }
 
 /* A raw entry holds nothing but its bytes, so it has no port and no filter can test it. */
-static int print_object(const struct target *target, struct attrs *attrs, const void *context,
-			struct repeats *repeats)
+static void print_object(const struct attrs *attrs, const struct counter_qps *qps, void *context)
 {
-	const struct listing *listing = target->context;
-	const struct kind *kind = listing->kind;
-	const struct nlattr *inner = attrs_get(attrs, kind->inner_nest);
-	const struct row row = { attrs, &listing->filters, context, repeats->fields };
+	const struct rows *rows = context;
+	const struct listing *listing = rows->target->context;
+	const struct row row = { attrs, &listing->filters, rows->target->device, qps };
 
-	if (inner && attrs_merge_nest(attrs, inner))
-		return -EBADMSG;
-	if (!listing->raw && !filters_match(&listing->filters, &row))
-		return 0;
+	if ((rows->head.per_port && attrs_uint(attrs, ATTR(PORT_INDEX)) != rows->head.port) ||
+	    (!listing->raw && !filters_match(&listing->filters, &row)))
+		return;
 
 	print_row_begin();
-	print_head(target, attrs, &repeats->head);
-	fields_print(listing->raw ? raw_fields : kind->fields, &row);
-	if (kind->soft_row_end && !print_style.flat)
+	print_cached(print_head, &rows->head, rows->head_size);
+	fields_print(listing->raw ? raw_fields : listing->kind->fields, &row);
+	if (listing->kind->soft_row_end && !print_style.flat)
 		print_row_end_soft();
 	else
 		print_row_end();
-	return 0;
 }
 
 static struct dump dump_of(const struct target *target, uint32_t port)
 {
 	const struct listing *listing = target->context;
 
-	return (struct dump){ listing->kind, target->device, port, listing->raw };
+	return (struct dump){ listing->kind->objects, target->device, port, listing->raw,
+			      print_style.detail >= 2 };
 }
 
 static bool wants_one_id(const struct listing *listing, uint32_t *id)
 {
-	const struct filter *filter = filters_find(&listing->filters, listing->kind->id);
+	const struct filter *filter = filters_find(&listing->filters, listing->kind->objects->id);
 
-	if (!listing->kind->id || !filter || filter->numbers.count != 1)
+	if (!listing->kind->objects->id || !filter || filter->numbers.count != 1)
 		return false;
 	*id = filter->numbers.ranges[0].first;
 	return *id == filter->numbers.ranges[0].last;
@@ -89,18 +99,24 @@ static int fetch_from_port(const struct target *target, uint32_t port, uint32_t 
 	struct dump single = dump_of(target, port);
 	struct nlmsghdr *request = dump_request(&single);
 	struct attrs reply;
+	struct rows rows;
+	int err;
 
-	mnl_attr_put_u32(request, listing->kind->id, id);
-	return nldev_get(request, &reply) ?:
-		       print_object(target, &reply, target->device, &(struct repeats){ 0 });
+	mnl_attr_put_u32(request, listing->kind->objects->id, id);
+	err = nldev_get(request, &reply);
+	if (err)
+		return err;
+	rows = rows_of(target, attrs_uint(&reply, ATTR(PORT_INDEX)));
+	print_object(&reply, NULL, &rows);
+	return 0;
 }
 
 /* Returns 0, a negative errno or NEEDS_DUMP. */
 static int fetch_by_id(const struct target *target, uint32_t id)
 {
 	const struct listing *listing = target->context;
-	const struct kind *kind = listing->kind;
-	int err = kind->per_port ? -EAGAIN : fetch_from_port(target, 0, id);
+	const struct listing_kind *kind = listing->kind;
+	int err = kind->objects->per_port ? -EAGAIN : fetch_from_port(target, 0, id);
 
 	/* The kernel wants a port, and answers EAGAIN if the object has another, or none. */
 	for (uint32_t port = 1; err == -EAGAIN && port <= target->device->port_count; port++)
@@ -112,35 +128,11 @@ static int fetch_by_id(const struct target *target, uint32_t id)
 	return err && !listing->raw ? NEEDS_DUMP : err;
 }
 
-static int print_entries(const struct target *target, const struct entries *entries, uint32_t port)
-{
-	const struct listing *listing = target->context;
-	struct repeats repeats = { 0 };
-	struct counter_qps qps = { 0 };
-	int first_err = 0;
-
-	attr_for_each(entry, entries->run, entries->length) {
-		struct attrs attrs;
-		int err;
-
-		if (listing->kind->per_port && entry_port(entry) != port)
-			continue;
-		err = attrs_parse_nest(&attrs, &nldev_schema, entry);
-		if (!err && !listing->kind->comes_in_parts)
-			err = print_object(target, &attrs, target->device, &repeats);
-		else if (!err && counter_qps_take(&qps, &attrs))
-			err = print_object(target, &attrs, &qps, &repeats);
-		first_err = first_err ?: err;
-	}
-	free(qps.numbers);
-	return first_err;
-}
-
 /* Objects without a port come first, then each port's, in the kernel's order. */
 static int list_all(const struct target *target)
 {
 	const struct listing *listing = target->context;
-	bool by_port = listing->kind->per_port && !listing->raw;
+	bool by_port = listing->kind->objects->per_port && !listing->raw;
 	uint32_t last_port = by_port ? target->device->port_count : 0;
 	struct dump whole = dump_of(target, target->scope->port);
 	struct entries entries;
@@ -148,7 +140,8 @@ static int list_all(const struct target *target)
 
 	for (uint64_t port = 0; port <= last_port; port++) {
 		if (!by_port || scope_has_port(target->scope, port)) {
-			int err = print_entries(target, &entries, port);
+			struct rows rows = rows_of(target, port);
+			int err = objects_each(&entries, whole.kind, print_object, &rows);
 
 			first_err = first_err ?: err;
 		}
@@ -160,7 +153,7 @@ static int list_all(const struct target *target)
 static int explain(const struct target *target, int err)
 {
 	const struct listing *listing = target->context;
-	const struct kind *kind = listing->kind;
+	const struct listing_kind *kind = listing->kind;
 	const struct name cures[] = {
 		{ EINVAL,
 		  listing->raw ? "The driver has no raw dump; leave out -r." : kind->if_unknown },
@@ -169,7 +162,7 @@ static int explain(const struct target *target, int err)
 	};
 	char action[64];
 
-	snprintf(action, sizeof(action), "list the %s of", kind->plural);
+	snprintf(action, sizeof(action), "list the %s of", kind->objects->plural);
 	if (!target_fail(target, err, cures, action))
 		return 0;
 	/* The next device would only fail in the same words. */
@@ -184,7 +177,8 @@ static int list_device(const struct target *target)
 	int err = NEEDS_DUMP;
 	uint32_t id;
 
-	if (wants_one_id(listing, &id) && (id >= listing->kind->first_unique_id || listing->raw))
+	if (wants_one_id(listing, &id) &&
+	    (id >= listing->kind->objects->first_unique_id || listing->raw))
 		err = fetch_by_id(target, id);
 	if (err == NEEDS_DUMP)
 		err = list_all(target);
@@ -195,8 +189,8 @@ static int parse_scope(struct listing *listing, struct args *args)
 {
 	struct scope scope;
 
-	if (listing->kind->per_port ? scope_parse_link(&scope, args, LINK_ANY) :
-				      scope_parse_device(&scope, args))
+	if (listing->kind->objects->per_port ? scope_parse_link(&scope, args, LINK_ANY) :
+					       scope_parse_device(&scope, args))
 		return -1;
 	if (!listing->scope.word)
 		listing->scope = scope;
@@ -212,7 +206,7 @@ static int parse_filter(struct listing *listing, struct args *args, bool takes_s
 	int scope_keys = 0, key;
 
 	/* iproute2 takes `cm_id dev DEV` for a link too, so `dev` precedes `dev-type`. */
-	if (takes_scope && listing->kind->per_port)
+	if (takes_scope && listing->kind->objects->per_port)
 		keys[scope_keys++] = "link";
 	if (takes_scope)
 		keys[scope_keys++] = "dev";
@@ -243,13 +237,13 @@ static int parse_filters(struct listing *listing, struct args *args, bool takes_
 	return 0;
 }
 
-int listing_show_in(const struct kind *kind, const struct scope *scope, struct args *args)
+int listing_show_in(const struct listing_kind *kind, const struct scope *scope, struct args *args)
 {
-	struct listing listing = { .kind = kind, .raw = print_style.raw && kind->raw_command };
+	struct listing listing = { .kind = kind,
+				   .raw = print_style.raw && kind->objects->raw_command };
 	int result;
 
-	if (scope)
-		listing.scope = *scope;
+	listing.scope = scope ? *scope : SCOPE_ALL(args);
 	result = parse_filters(&listing, args, !scope);
 	if (!result && kind->list)
 		result = kind->list(&listing);
@@ -259,17 +253,17 @@ int listing_show_in(const struct kind *kind, const struct scope *scope, struct a
 	return result;
 }
 
-int listing_show(const struct kind *kind, struct args *args)
+int listing_show(const struct listing_kind *kind, struct args *args)
 {
 	return listing_show_in(kind, NULL, args);
 }
 
-void listing_print_filters(const char *name, const struct kind *kind)
+void listing_print_filters(const char *name, const struct listing_kind *kind)
 {
 	const struct field *fields[FILTER_MAX_KEYS];
 	size_t count = filter_keys(kind->fields, fields);
 
-	out_format("       %-11s %s", name, kind->per_port ? "link" : "dev");
+	out_format("       %-11s %s", name, kind->objects->per_port ? "link" : "dev");
 	for (size_t i = 0; i < count; i++)
 		out_format(" %s", fields[i]->name);
 	out_char('\n');

@@ -1,23 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <errno.h>
 #include <stdio.h>
 
 #include "cli/completion.h"
-#include "out/diag.h"
 #include "cli/number.h"
-#include "out/output.h"
+#include "out/diag.h"
 #include "out/print.h"
+#include "table/failure.h"
 #include "table/scope.h"
+
+int devices_load(struct kernel *kernel)
+{
+	int err = devices_read(kernel);
+
+	return err ? nldev_fail(kernel, err, NULL, "list the devices") : 0;
+}
 
 void scope_offer(const struct args *args, bool with_ports)
 {
-	const struct devices *devices = args_wants_offers(args) ? devices_get() : NULL;
 	char link[DEVICE_NAME_SIZE + sizeof("/4294967295")];
-	const struct device *device;
+	struct kernel *kernel = args->context;
 
-	if (!devices)
+	if (!args_wants_offers(args) || devices_read(kernel))
 		return;
-	for_each_device(device, devices) {
+	for_each_device(device, kernel)
+	{
 		if (!with_ports)
 			completion_offer(device->name);
 		for (uint32_t port = 0; with_ports && port < device->port_count; port++) {
@@ -41,7 +47,9 @@ int scope_parse_device(struct scope *scope, struct args *args)
 		return -1;
 	if (strchr(word, '/'))
 		return fail("Wrong device name - %s. Name the device without a port.", word);
-	*scope = (struct scope){ .word = word, .name_length = strlen(word) };
+	*scope = (struct scope){ .kernel = args->context,
+				 .word = word,
+				 .name_length = strlen(word) };
 	return 0;
 }
 
@@ -53,7 +61,9 @@ int scope_parse_link(struct scope *scope, struct args *args, enum link_form form
 
 	if (!word)
 		return -1;
-	*scope = (struct scope){ .word = word, .name_length = strcspn(word, "/") };
+	*scope = (struct scope){ .kernel = args->context,
+				 .word = word,
+				 .name_length = strcspn(word, "/") };
 	port = word + scope->name_length;
 	port += *port == '/';
 
@@ -72,20 +82,9 @@ int scope_parse_link(struct scope *scope, struct args *args, enum link_form form
 	return 0;
 }
 
-const struct device *scope_find(const struct scope *scope, const struct devices *devices)
+const struct device *scope_resolve(const struct scope *scope)
 {
-	const struct device *device;
-
-	for_each_device(device, devices)
-		if (!strncmp(device->name, scope->word, scope->name_length) &&
-		    !device->name[scope->name_length])
-			return device;
-	return NULL;
-}
-
-const struct device *scope_resolve(const struct scope *scope, const struct devices *devices)
-{
-	const struct device *device = scope_find(scope, devices);
+	const struct device *device = devices_find(scope->kernel, scope->word, scope->name_length);
 	struct word_list known = { 0 };
 
 	if (device && scope->port <= device->port_count)
@@ -96,9 +95,8 @@ const struct device *scope_resolve(const struct scope *scope, const struct devic
 		return NULL;
 	}
 
-	for_each_device(device, devices)
-		word_list_add(&known, device->name);
-	if (devices->count)
+	for_each_device(other, scope->kernel) word_list_add(&known, other->name);
+	if (known.length)
 		notice("Wrong device name - %s. The devices are: %s.", scope->word, known.text);
 	else
 		notice("Wrong device name - %s. There are no RDMA devices here.", scope->word);
@@ -112,24 +110,25 @@ bool scope_has_port(const struct scope *scope, uint32_t port)
 	return !scope->port || scope->port == port;
 }
 
-static int walk(const struct scope *scope, const struct devices *devices, bool by_port,
-		visitor *visit, void *context)
+static int walk(const struct scope *scope, bool by_port, visitor *visit, void *context)
 {
 	struct target target = { .scope = scope, .context = context };
 	const struct device *named = NULL;
 	int result = 0;
 
 	if (scope->word) {
-		named = scope_resolve(scope, devices);
+		named = scope_resolve(scope);
 		if (!named)
 			return -1;
 	}
 
-	for_each_device(target.device, devices) {
-		uint32_t last = by_port ? target.device->port_count : 0;
+	for_each_device(device, scope->kernel)
+	{
+		uint32_t last = by_port ? device->port_count : 0;
 
-		if (named && named != target.device)
+		if (named && named != device)
 			continue;
+		target.device = device;
 		for (uint64_t port = by_port; port <= last; port++) {
 			int outcome;
 
@@ -147,22 +146,19 @@ static int walk(const struct scope *scope, const struct devices *devices, bool b
 
 static int list(const struct scope *scope, bool by_port, visitor *visit, void *context)
 {
-	const struct devices *devices = devices_get();
 	int result;
 
-	if (!devices)
+	if (devices_load(scope->kernel))
 		return -1;
 	print_list_begin();
-	result = walk(scope, devices, by_port, visit, context);
+	result = walk(scope, by_port, visit, context);
 	print_list_end();
 	return result;
 }
 
 int scope_visit_devices(const struct scope *scope, visitor *visit, void *context)
 {
-	const struct devices *devices = devices_get();
-
-	return devices ? walk(scope, devices, false, visit, context) : -1;
+	return devices_load(scope->kernel) ?: walk(scope, false, visit, context);
 }
 
 int scope_each_device(const struct scope *scope, visitor *visit, void *context)
@@ -178,21 +174,4 @@ int scope_each_port(const struct scope *scope, visitor *visit, void *context)
 struct nlmsghdr *target_request(const struct target *target, unsigned int command)
 {
 	return device_request(target->device, target->port, command);
-}
-
-bool target_vanished(const struct target *target, int err)
-{
-	/* A kernel that gave a reason had found the device. */
-	return err == -EINVAL && !target->scope->word && !*nldev_reason() &&
-	       device_is_gone(target->device);
-}
-
-int target_fail(const struct target *target, int err, const struct name *cures, const char *action)
-{
-	if (target_vanished(target, err))
-		return 0;
-	if (target->port)
-		return nldev_fail(err, cures, "%s %s/%u", action, target->device->name,
-				  target->port);
-	return nldev_fail(err, cures, "%s %s", action, target->device->name);
 }

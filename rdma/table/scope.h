@@ -6,13 +6,19 @@
 #include "cli/args.h"
 #include "kernel/device.h"
 
-/* All zero, it is every device and port. */
 struct scope {
+	struct kernel *kernel;
 	const char *word; /* as typed; NULL for every device */
 	size_t name_length;
 	uint32_t port; /* 0 for every port */
 	bool portless_only;
 };
+
+/* Every device and port. */
+#define SCOPE_ALL(args) ((struct scope){ .kernel = (args)->context })
+
+/* devices_read(), which says why if it fails. */
+int devices_load(struct kernel *kernel);
 
 enum link_form {
 	LINK_ANY,      /* DEV, DEV/, DEV/PORT or DEV/- */
@@ -26,11 +32,8 @@ void scope_offer(const struct args *args, bool with_ports);
 int scope_parse_device(struct scope *scope, struct args *args);
 int scope_parse_link(struct scope *scope, struct args *args, enum link_form form);
 
-/* The device that a scope with a word names, or NULL. */
-const struct device *scope_find(const struct scope *scope, const struct devices *devices);
-
-/* The same, but it checks the port too, and says what is wrong. */
-const struct device *scope_resolve(const struct scope *scope, const struct devices *devices);
+/* The device that a scope with a word names. NULL, after saying why, if it or its port is absent. */
+const struct device *scope_resolve(const struct scope *scope);
 
 struct target {
 	const struct scope *scope;
@@ -54,11 +57,5 @@ int scope_visit_devices(const struct scope *scope, visitor *visit, void *context
 bool scope_has_port(const struct scope *scope, uint32_t port);
 
 struct nlmsghdr *target_request(const struct target *target, unsigned int command);
-
-/* True if the device went away under a command that did not name it, which is no failure. */
-bool target_vanished(const struct target *target, int err);
-
-/* nldev_fail() with "@action DEV[/PORT]", but silently 0 if the target vanished. */
-int target_fail(const struct target *target, int err, const struct name *cures, const char *action);
 
 #endif

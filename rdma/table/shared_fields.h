@@ -3,14 +3,12 @@
 #ifndef TABLE_SHARED_FIELDS_H
 #define TABLE_SHARED_FIELDS_H
 
-#include "table/field.h"
 #include "kernel/schema.h"
-
-#define QP_TYPE_DRIVER 0xff
+#include "table/field.h"
 
 extern const struct name qp_types[];
 
-/* The owner: a process's name, or a kernel module's in brackets. */
+/* The owner: a process's name, or a kernel module's in brackets. Its number is 1 for a process. */
 extern const struct field_type field_comm;
 bool field_get_comm(struct value *value);
 
@@ -23,8 +21,7 @@ extern const struct field_type field_qp_ranges, field_qp_numbers;
 /* clang-format off */
 #define PID_FIELD(place) { "pid", ATTR(RES_PID), &field_u32, .filter = (place) }
 #define COMM_FIELD(place) \
-	{ "comm", ATTR(RES_KERN_NAME), &field_comm, .filter = (place), .get = field_get_comm, \
-	  .decided_by = ATTR(RES_PID) }
+	{ "comm", ATTR(RES_KERN_NAME), &field_comm, .filter = (place), .get = field_get_comm }
 #define DRIVER_FIELD { "driver", ATTR(DRIVER), &field_driver, .shown = SHOWN_WITH_DD }
 /* clang-format on */
 

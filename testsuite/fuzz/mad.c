@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "harness.h"
+#include "mad/frame.h"
 #include "cmd/snoop/file/writer.h"
 #include "cmd/snoop/source.h"
 
@@ -23,7 +24,8 @@ static struct mad_address address_of(uint8_t circumstances, uint8_t host)
 	};
 }
 
-static size_t write_record(const uint8_t *data, size_t size, uint64_t time_ns)
+static size_t write_record(struct writer *writer, const uint8_t *data, size_t size,
+			   uint64_t time_ns)
 {
 	uint8_t circumstances = data[0], sender = circumstances & 1;
 	size_t length = circumstances & SHORT ? data[size - 1] :
@@ -44,22 +46,23 @@ static size_t write_record(const uint8_t *data, size_t size, uint64_t time_ns)
 		.device_name = "a",
 	};
 	memcpy(buffer.record.data, data + 1, buffer.record.length);
-	if (writer_add(&buffer.record))
+	if (writer_add(writer, &buffer.record))
 		abort();
 	return 1 + buffer.record.length;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+	struct writer writer = { 0 };
 	int status;
 
 	if (!size)
 		return 0;
-	if (writer_open(SCRATCH_FILE))
+	if (writer_open(&writer, SCRATCH_FILE))
 		abort();
 	for (size_t at = 1; at < size;)
-		at += write_record(data + at, size - at, NS_PER_SECOND + at * at * 1000);
-	if (writer_flush(0) || writer_close())
+		at += write_record(&writer, data + at, size - at, NS_PER_SECOND + at * at * 1000);
+	if (writer_flush(&writer, 0) || writer_close(&writer))
 		abort();
 
 	free(run_line(&status, "%s snoop mad summary read " SCRATCH_FILE, some_options(data[0])));

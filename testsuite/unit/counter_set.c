@@ -12,20 +12,20 @@
 static const char *rates(const char *name, const char *shown, const uint64_t *values, size_t count)
 {
 	static char text[256];
-	struct series *series = series_new();
+	struct counter_set *set = counter_set_new();
 	char *end = text;
 
-	series_add(series, name)->is_in_sysfs = true;
+	counter_set_add(set, name)->is_in_sysfs = true;
 	for (size_t i = 0; i < count; i++) {
-		const struct counter *counter = series_find_any(series, shown);
+		const struct counter *counter = counter_set_find_any(set, shown);
 
-		series_begin(series, (2 * i + 1) * NS_PER_SECOND);
+		counter_set_begin(set, (2 * i + 1) * NS_PER_SECOND);
 		if (values[i] != ABSENT)
-			series_set(series, series->counters, values[i]);
-		series_end(series);
+			counter_set_take(set, set->counters, values[i]);
+		counter_set_end(set);
 		end += counter->has_rate ? sprintf(end, "%g ", counter->rate) : sprintf(end, "? ");
 	}
-	series_free(series);
+	counter_set_free(set);
 	return text;
 }
 

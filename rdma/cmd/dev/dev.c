@@ -3,12 +3,14 @@
 #include <errno.h>
 #include <net/if.h>
 
+#include "cmd/commands.h"
+#include "cmd/dev/set.h"
+#include "cmd/removal.h"
+#include "kernel/schema.h"
+#include "out/print.h"
+#include "table/failure.h"
 #include "table/field.h"
 #include "table/head.h"
-#include "cmd/commands.h"
-#include "out/print.h"
-#include "cmd/removal.h"
-#include "table/scope.h"
 
 static const struct name node_types[] = {
 	{ 1, "ca" },	{ 2, "switch" },    { 3, "router" },	  { 4, "rnic" },
@@ -98,7 +100,7 @@ static int show_device(const struct target *target)
 
 static int show(struct args *args)
 {
-	struct scope scope = { 0 };
+	struct scope scope = SCOPE_ALL(args);
 
 	if ((args->count && scope_parse_device(&scope, args)) || args_end(args))
 		return -1;

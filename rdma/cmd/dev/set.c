@@ -6,16 +6,11 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "out/diag.h"
-#include "sys/netns.h"
 #include "cmd/commands.h"
-#include "table/scope.h"
-
-enum setting {
-	NAME,
-	NETNS,
-	MODERATION,
-};
+#include "cmd/dev/set.h"
+#include "kernel/schema.h"
+#include "sys/netns.h"
+#include "table/failure.h"
 
 /* What to change: NULL and -1 leave things alone. */
 struct settings {
@@ -24,46 +19,48 @@ struct settings {
 	int moderation;
 };
 
-static int parse_value(struct args *args, enum setting setting, struct settings *settings)
+static int parse_name(void *context, struct args *args)
 {
-	const char *word;
+	struct settings *settings = context;
 
-	switch (setting) {
-	case NAME:
-		settings->name = args_name(args, "the device's new name", DEVICE_NAME_SIZE);
-		return settings->name ? 0 : -1;
-	case NETNS:
-		word = args_value(args, "a network namespace");
-		settings->netns_fd = word ? netns_open(word) : -1;
-		return settings->netns_fd < 0 ? -1 : 0;
-	default:
-		/* Unlike other switches this one can be abbreviated, and "o" is on. */
-		if (args_accept(args, "on"))
-			settings->moderation = true;
-		else if (args_accept(args, "off"))
-			settings->moderation = false;
-		else
-			settings->moderation = args_on_off(args, "adaptive-moderation");
-		return settings->moderation < 0 ? -1 : 0;
-	}
+	settings->name = args_name(args, "the device's new name", DEVICE_NAME_SIZE);
+	return settings->name ? 0 : -1;
+}
+
+static int parse_netns(void *context, struct args *args)
+{
+	const char *word = args_value(args, "a network namespace");
+	struct settings *settings = context;
+
+	settings->netns_fd = word ? netns_open(word) : -1;
+	return settings->netns_fd < 0 ? -1 : 0;
+}
+
+/* Unlike other switches this one can be abbreviated, and "o" is on. */
+static int parse_moderation(void *context, struct args *args)
+{
+	struct settings *settings = context;
+
+	if (args_accept(args, "on"))
+		settings->moderation = true;
+	else
+		settings->moderation = args_accept(args, "off") ?
+					       false :
+					       args_on_off(args, "adaptive-moderation");
+	return settings->moderation < 0 ? -1 : 0;
 }
 
 static int parse_settings(struct args *args, struct settings *settings)
 {
-	static const char *const keywords[] = {
-		[NAME] = "name",
-		[NETNS] = "netns",
-		[MODERATION] = "adaptive-moderation",
+	static const struct keyword keywords[] = {
+		{ "name", parse_name },
+		{ "netns", parse_netns },
+		{ "adaptive-moderation", parse_moderation },
 	};
-	unsigned int given = 0;
 
-	do {
-		int setting = args_choose_once(args, keywords, &given);
-
-		if (setting < 0 || parse_value(args, setting, settings))
-			return -1;
-	} while (args->count);
-	return 0;
+	/* With no word left, this says which may follow. */
+	return args->count ? args_keywords(args, keywords, settings) :
+			     args_choose(args, "parameter", ABBREVIATED, keywords);
 }
 
 static int send_moderation(const struct target *target, bool on)
@@ -111,11 +108,11 @@ static int rename_device(const struct target *target, const char *name)
 }
 
 /* The kernel gives one error for two causes. */
-static const char *why_unmovable(void)
+static const char *why_unmovable(struct kernel *kernel)
 {
 	struct attrs settings;
 
-	if (!nldev_get(nldev_request(RDMA_NLDEV_CMD_SYS_GET), &settings) &&
+	if (!nldev_get(nldev_request(kernel, RDMA_NLDEV_CMD_SYS_GET), &settings) &&
 	    attrs_uint(&settings, RDMA_NLDEV_SYS_ATTR_NETNS_MODE))
 		return "In shared mode every namespace has the device already; moving it takes "
 		       "'system set netns exclusive'.";
@@ -126,7 +123,7 @@ static int move_device(const struct target *target, int netns_fd, const char *na
 {
 	int err = send_move(target, netns_fd, name);
 	const struct name cures[] = {
-		{ EOPNOTSUPP, err == -EOPNOTSUPP ? why_unmovable() : NULL },
+		{ EOPNOTSUPP, err == -EOPNOTSUPP ? why_unmovable(target->device->kernel) : NULL },
 		{ 0 },
 	};
 

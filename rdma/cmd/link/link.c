@@ -3,14 +3,14 @@
 #include <errno.h>
 #include <net/if.h>
 
+#include "cmd/commands.h"
+#include "cmd/link/verbose.h"
+#include "cmd/removal.h"
+#include "kernel/schema.h"
+#include "out/print.h"
+#include "table/failure.h"
 #include "table/field.h"
 #include "table/head.h"
-#include "cmd/link/verbose.h"
-#include "cmd/commands.h"
-#include "kernel/port.h"
-#include "out/print.h"
-#include "cmd/removal.h"
-#include "table/scope.h"
 
 /* Bits 27, 29 and 35 are misspelt as in iproute2, because scripts match them. */
 static const struct name capabilities[] = {
@@ -81,30 +81,33 @@ static int help(struct args *args __maybe_unused)
 
 static int show_port(const struct target *target)
 {
-	struct attrs reply;
-	int err = nldev_get(target_request(target, RDMA_NLDEV_CMD_PORT_GET), &reply);
+	struct port port;
+	int err = port_read(&port, target->device, target->port,
+			    print_style.verbose ? PORT_AS_OPENED : 0, NULL);
 
-	if (err)
-		return target_fail(target, err, NULL, "query");
-	print_row_begin();
-	print_link_head(target->device, target->port);
-	fields_print(fields, &(struct row){ .attrs = &reply });
-	if (print_style.verbose)
-		link_facts_print(target->device, target->port);
-	print_row_end();
-	return 0;
+	if (!err) {
+		print_row_begin();
+		print_link_head(target->device, target->port);
+		fields_print(fields, &(struct row){ .attrs = &port.reply.attrs });
+		if (print_style.verbose)
+			link_print_verbose(&port);
+		print_row_end();
+	}
+	port_free(&port);
+	return err ? target_fail(target, err, NULL, "query") : 0;
 }
 
 static int show(struct args *args)
 {
-	struct scope scope = { 0 };
+	struct scope scope = SCOPE_ALL(args);
 
 	if ((args->count && scope_parse_link(&scope, args, LINK_PORTS)) || args_end(args))
 		return -1;
 	return scope_each_port(&scope, show_port, NULL);
 }
 
-static int send_new_link(const char *name, const char *type, const char *netdev)
+static int send_new_link(struct kernel *kernel, const char *name, const char *type,
+			 const char *netdev)
 {
 	static const struct name cures[] = {
 		{ ENODEV, "There is no such network interface; 'ip link' lists them." },
@@ -114,14 +117,15 @@ static int send_new_link(const char *name, const char *type, const char *netdev)
 		{ ENFILE, "Another device has that name." },
 		{ 0 },
 	};
-	struct nlmsghdr *request = nldev_request(RDMA_NLDEV_CMD_NEWLINK);
+	struct nlmsghdr *request = nldev_request(kernel, RDMA_NLDEV_CMD_NEWLINK);
 	int err;
 
 	mnl_attr_put_strz(request, ATTR(DEV_NAME), name);
 	mnl_attr_put_strz(request, ATTR(LINK_TYPE), type);
 	mnl_attr_put_strz(request, ATTR(NDEV_NAME), netdev);
 	err = nldev_set(request);
-	return err ? nldev_fail(err, cures, "add %s of type %s on %s", name, type, netdev) : 0;
+	return err ? nldev_fail(kernel, err, cures, "add %s of type %s on %s", name, type, netdev) :
+		     0;
 }
 
 static int add(struct args *args)
@@ -135,9 +139,9 @@ static int add(struct args *args)
 	if (!type || args_expect(args, "netdev"))
 		return -1;
 	netdev = args_name(args, "a network interface", IFNAMSIZ);
-	if (!netdev || args_end(args) || nldev_connect())
+	if (!netdev || args_end(args))
 		return -1;
-	return send_new_link(name, type, netdev);
+	return send_new_link(args->context, name, type, netdev);
 }
 
 static int delete_link(const struct target *target)

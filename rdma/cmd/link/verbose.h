@@ -2,9 +2,8 @@
 #ifndef LINK_VERBOSE_H
 #define LINK_VERBOSE_H
 
-#include "kernel/device.h"
+#include "kernel/port.h"
 
-/* Adds to a link's row what -v shows. */
-void link_facts_print(const struct device *device, uint32_t port);
+void link_print_verbose(const struct port *port);
 
 #endif

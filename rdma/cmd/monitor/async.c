@@ -3,11 +3,10 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
-#include "out/diag.h"
-#include "sys/kernel_version.h"
-#include "sys/loop.h"
-#include "cmd/monitor/async.h"
+#include "base/memory.h"
+#include "cmd/monitor/monitor.h"
 #include "kernel/verbs.h"
+#include "sys/kernel_version.h"
 
 /* udev may still be making the node or setting its mode, so a failure is not the last word. */
 #define OPEN_ATTEMPTS 5
@@ -17,9 +16,6 @@ struct listener {
 	struct ibv_context *context;
 	unsigned int attempts_left;
 };
-
-static struct listener *listeners;
-static size_t count;
 
 /*
  * The kernel cannot be asked whether a driver has disassociate_ucontext. With
@@ -44,16 +40,17 @@ static bool lets_go_of_users(const struct device *device)
 	return false;
 }
 
-static void hang_up(struct listener *listener)
+static void hang_up(struct monitor *monitor, struct listener *listener)
 {
 	if (listener->context) {
-		loop_unwatch(listener->context->async_fd);
+		loop_unwatch(&monitor->loop, listener->context->async_fd);
 		verbs.close_device(listener->context);
 	}
 	listener->context = NULL;
 }
 
-static void try_to_listen(struct listener *listener, const struct device *device)
+static void try_to_listen(struct monitor *monitor, struct listener *listener,
+			  const struct device *device)
 {
 	const char *reason;
 
@@ -61,83 +58,78 @@ static void try_to_listen(struct listener *listener, const struct device *device
 	listener->context = lets_go_of_users(device) ? verbs_open(device, &reason) : NULL;
 	if (!listener->context)
 		return;
-	loop_watch(listener->context->async_fd);
+	loop_watch(&monitor->loop, listener->context->async_fd);
 	if (fcntl(listener->context->async_fd, F_SETFL, O_NONBLOCK))
-		hang_up(listener);
+		hang_up(monitor, listener);
 }
 
-static struct listener *find(uint32_t device_index)
+static struct listener *find(struct monitor *monitor, uint32_t device_index)
 {
-	for (size_t i = 0; i < count; i++)
-		if (listeners[i].device_index == device_index)
-			return &listeners[i];
+	for (size_t i = 0; i < monitor->listener_count; i++)
+		if (monitor->listeners[i].device_index == device_index)
+			return &monitor->listeners[i];
 	return NULL;
 }
 
-void async_follow(const struct devices *devices)
+void async_follow_devices(struct monitor *monitor)
 {
-	const struct device *device;
-
-	for (size_t i = count; i--;) {
-		if (!devices_find_index(devices, listeners[i].device_index)) {
-			hang_up(&listeners[i]);
-			listeners[i] = listeners[--count];
+	for (size_t i = monitor->listener_count; i--;) {
+		if (!devices_find_index(monitor->kernel, monitor->listeners[i].device_index)) {
+			hang_up(monitor, &monitor->listeners[i]);
+			monitor->listeners[i] = monitor->listeners[--monitor->listener_count];
 		}
 	}
-	for_each_device(device, devices) {
-		struct listener *listener = find(device->index);
+	for_each_device(device, monitor->kernel)
+	{
+		struct listener *listener = find(monitor, device->index);
 
 		if (!listener) {
-			listeners = resize_array(listeners, count + 1, sizeof(*listeners));
-			listener = &listeners[count++];
+			listener = append(monitor->listeners, monitor->listener_count);
 			*listener = (struct listener){ device->index, NULL, OPEN_ATTEMPTS };
 		}
 		if (!listener->context && listener->attempts_left)
-			try_to_listen(listener, device);
+			try_to_listen(monitor, listener, device);
 	}
-	verbs_forget();
 }
 
-void async_close(void)
+void async_close(struct monitor *monitor)
 {
-	while (count)
-		hang_up(&listeners[--count]);
-	free(listeners);
-	listeners = NULL;
+	while (monitor->listener_count)
+		hang_up(monitor, &monitor->listeners[--monitor->listener_count]);
+	free(monitor->listeners);
 }
 
-bool async_serves(uint32_t device_index)
+bool async_serves(struct monitor *monitor, uint32_t device_index)
 {
-	const struct listener *listener = find(device_index);
+	const struct listener *listener = find(monitor, device_index);
 
 	return listener && listener->context;
 }
 
-static void read_events(struct listener *listener,
-			void (*take)(uint32_t device_index, uint32_t port, enum port_news news))
+static void read_events(struct monitor *monitor, struct listener *listener)
 {
 	struct ibv_async_event event;
 
 	errno = 0;
 	while (!verbs.get_async_event(listener->context, &event)) {
 		verbs.ack_async_event(&event);
-		if (event.event_type == IBV_EVENT_PORT_ACTIVE)
-			take(listener->device_index, event.element.port_num, PORT_WENT_UP);
-		else if (event.event_type == IBV_EVENT_PORT_ERR)
-			take(listener->device_index, event.element.port_num, PORT_WENT_DOWN);
+		if (event.event_type == IBV_EVENT_PORT_ACTIVE ||
+		    event.event_type == IBV_EVENT_PORT_ERR)
+			ports_take_state(monitor, listener->device_index, event.element.port_num,
+					 event.event_type == IBV_EVENT_PORT_ACTIVE);
 		else
-			take(listener->device_index, 0, PORT_CHANGED);
+			monitor_poll_within(monitor, 0);
 	}
 	/* The kernel has taken the device away. */
 	if (errno != EAGAIN && errno != EINTR) {
-		hang_up(listener);
-		take(listener->device_index, 0, PORT_CHANGED);
+		hang_up(monitor, listener);
+		monitor_poll_within(monitor, 0);
 	}
 }
 
-void async_read(void (*take)(uint32_t device_index, uint32_t port, enum port_news news))
+void async_read(struct monitor *monitor)
 {
-	for (size_t i = 0; i < count; i++)
-		if (listeners[i].context)
-			read_events(&listeners[i], take);
+	for (size_t i = 0; i < monitor->listener_count; i++)
+		if (monitor->listeners[i].context)
+			read_events(monitor, &monitor->listeners[i]);
 }

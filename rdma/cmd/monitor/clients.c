@@ -1,20 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "cmd/monitor/monitor.h"
 #include "out/diag.h"
-#include "sys/loop.h"
-#include "cmd/monitor/clients.h"
-#include "cmd/monitor/event.h"
 #include "out/print.h"
-#include "sys/textfile.h"
 #include "probe/tracer.h"
+#include "sys/textfile.h"
 
-struct meaning {
+struct client_event {
 	const char *event_type;
 	const char *client;
 };
 
 /* clang-format off */
 #define POINT(path, number, type, client) \
-	{ (path), "name", (number), &(const struct meaning){ "[CLIENT_" type "]", (client) } }
+	{ (path), "name", (number), &(const struct client_event){ "[CLIENT_" type "]", (client) } }
 #define RPCRDMA(event, number, type) POINT("rpcrdma/rpcrdma_client_" event, number, type, "rpcrdma")
 /* clang-format on */
 
@@ -30,33 +28,22 @@ static const struct tracepoint points[] = {
 	POINT("rdma_cma/cm_remove_one", NULL, "REMOVE", "rdma_cm"),
 };
 
-static struct tracer *tracer;
-static bool has_warned;
-
-const char *clients_open(void)
+const char *clients_open(struct monitor *monitor)
 {
 	const char *reason = NULL;
 
-	has_warned = false;
-	tracer = tracer_open(points, ARRAY_SIZE(points), &reason);
-	clients_look();
+	monitor->clients = tracer_open(&monitor->loop, points, ARRAY_SIZE(points), &reason);
+	clients_follow_modules(monitor);
 	return reason;
-}
-
-void clients_close(void)
-{
-	if (tracer)
-		tracer_close(tracer);
-	tracer = NULL;
 }
 
 static void print_hit(const struct trace_hit *hit)
 {
-	const struct meaning *meaning = hit->point->context;
+	const struct client_event *event = hit->point->context;
 
-	event_begin(meaning->event_type, clock_ns(CLOCK_MONOTONIC) - hit->monotonic_ns);
+	event_begin(event->event_type, clock_ns(CLOCK_MONOTONIC) - hit->monotonic_ns);
 	print_key_as("client", "client ");
-	print_string(meaning->client);
+	print_string(event->client);
 	print_key_as("rdma_dev", " dev ");
 	print_string(hit->text);
 	if (hit->has_number) {
@@ -66,27 +53,28 @@ static void print_hit(const struct trace_hit *hit)
 	print_row_end();
 }
 
-void clients_read(void)
+void clients_read(struct monitor *monitor)
 {
-	if (tracer && !tracer_read(tracer, print_hit))
+	if (monitor->clients && !tracer_read(monitor->clients, print_hit))
 		notice("The monitor fell behind, and may have lost events of the kernel's clients.");
 }
 
-void clients_look(void)
+void clients_follow_modules(struct monitor *monitor)
 {
 	char state[16];
 	int err;
 
-	if (!tracer)
+	if (!monitor->clients)
 		return;
 	/* Read first: by the time a module is live, it has its tracepoints. */
 	textfile_read(state, sizeof(state), "/sys/module/rpcrdma/initstate");
-	err = tracer_attach(tracer);
+	err = tracer_attach(monitor->clients);
 	if (err) {
 		notice("Warning: cannot watch a client's tracepoint: %s.", strerror(-err));
-	} else if (!strcmp(state, "live") && !tracer_is_attached(tracer, 0) && !has_warned) {
+	} else if (!strcmp(state, "live") && !tracer_is_attached(monitor->clients, 0) &&
+		   !monitor->has_warned_of_clients) {
 		notice("Warning: rpcrdma's events will not show; this kernel lacks the tracepoints, "
 		       "which Linux 6.12 has.");
-		has_warned = true;
+		monitor->has_warned_of_clients = true;
 	}
 }

@@ -3,66 +3,48 @@
 #include <limits.h>
 #include <stdio.h>
 
+#include "cmd/monitor/monitor.h"
+#include "kernel/schema.h"
+#include "out/diag.h"
 #include "sys/kernel_version.h"
-#include "sys/loop.h"
-#include "cmd/monitor/devices.h"
-#include "cmd/monitor/known_devices.h"
+#include "table/failure.h"
 
-static struct {
-	struct netlink notifications; /* not open if the kernel sends none */
-	bool announces_renames;
-	unsigned int drops_reported;
-	struct state known;
-	void (*report)(const struct event *event);
-	/* A device that was added, and had gone before it could be asked about. */
-	char unseen[DEVICE_NAME_SIZE];
-} self;
-
-static int subscribe(void)
+static int subscribe(struct monitor *monitor)
 {
-	int err;
+	int err = netlink_open(&monitor->devices.notifications, NETLINK_RDMA)		      ?:
+			  netlink_join(&monitor->devices.notifications, RDMA_NL_GROUP_NOTIFY) ?:
+			  netlink_listen(&monitor->devices.notifications);
 
-	if (nldev_open(&self.notifications))
-		return -1;
-	err = netlink_join(&self.notifications, RDMA_NL_GROUP_NOTIFY) ?:
-		      netlink_listen(&self.notifications);
-	loop_watch(netlink_fd(&self.notifications));
-	self.announces_renames = kernel_is_at_least(6, 13);
-	return err ? nldev_fail(err, NULL, "subscribe to notifications") : 0;
+	if (err)
+		return nldev_fail(monitor->kernel, err, NULL, "subscribe to notifications");
+	loop_watch(&monitor->loop, netlink_fd(&monitor->devices.notifications));
+	monitor->devices.announces_renames = kernel_is_at_least(6, 13);
+	return 0;
 }
 
-int device_events_open(void (*report)(const struct event *event))
+int device_events_open(struct monitor *monitor)
 {
 	struct attrs reply;
 	int err;
 
-	self.report = report;
-	err = nldev_get(nldev_request(RDMA_NLDEV_CMD_SYS_GET), &reply);
+	err = nldev_get(nldev_request(monitor->kernel, RDMA_NLDEV_CMD_SYS_GET), &reply);
 	if (err)
-		return nldev_fail(err, NULL, "read the system settings");
-	if (attrs_uint(&reply, RDMA_NLDEV_SYS_ATTR_MONITOR_MODE) && subscribe())
+		return nldev_fail(monitor->kernel, err, NULL, "read the system settings");
+	if (attrs_uint(&reply, RDMA_NLDEV_SYS_ATTR_MONITOR_MODE) && subscribe(monitor))
 		return -1;
-	return state_load(&self.known);
+	return known_load(&monitor->devices.known, monitor->kernel);
 }
 
-void device_events_close(void)
+void device_events_close(struct monitor *monitor)
 {
-	if (self.notifications.socket)
-		loop_unwatch(netlink_fd(&self.notifications));
-	netlink_close(&self.notifications);
-	state_free(&self.known);
-	memset(&self, 0, sizeof(self));
+	netlink_close(&monitor->devices.notifications);
+	known_free(&monitor->devices.known);
 }
 
-bool device_events_are_announced(void)
+static void report_and_apply(struct monitor *monitor, const struct event *event)
 {
-	return self.announces_renames;
-}
-
-static void report_and_apply(const struct event *event)
-{
-	self.report(event);
-	state_apply(&self.known, event);
+	monitor_take_device_event(event, monitor);
+	known_apply(&monitor->devices.known, event);
 }
 
 static bool is_rename(const struct event *event)
@@ -70,16 +52,17 @@ static bool is_rename(const struct event *event)
 	return event->type == RDMA_RENAME_EVENT || event->type == RDMA_NETDEV_RENAME_EVENT;
 }
 
-static void rename_if_new(const struct event *fact, const char *name)
+static void rename_if_new(struct monitor *monitor, const struct event *fact, const char *name)
 {
 	struct event event;
 
-	if (fact && *name && state_renaming(fact, name, &event))
-		report_and_apply(&event);
+	if (fact && *name && known_renaming(fact, name, &event))
+		report_and_apply(monitor, &event);
 }
 
-static int handle_notification(const struct nlmsghdr *message, void *context __maybe_unused)
+static int handle_notification(const struct nlmsghdr *message, void *context)
 {
+	struct monitor *monitor = context;
 	struct attrs attrs;
 	struct event event;
 
@@ -87,106 +70,120 @@ static int handle_notification(const struct nlmsghdr *message, void *context __m
 		return 0;
 	event = event_from_attrs(attrs_uint(&attrs, ATTR(EVENT_TYPE)), &attrs);
 
-	if (self.announces_renames) {
-		report_and_apply(&event);
+	if (monitor->devices.announces_renames) {
+		report_and_apply(monitor, &event);
 	} else if (is_rename(&event)) {
 		/* A backport. This one may have been found out already. */
-		self.announces_renames = true;
-		if (!state_knows_name(&self.known, &event))
-			report_and_apply(&event);
+		monitor->devices.announces_renames = true;
+		if (!known_has_name(&monitor->devices.known, &event))
+			report_and_apply(monitor, &event);
 	} else {
 		/* Its rename may still be waiting on another socket. */
 		if (event.type == RDMA_UNREGISTER_EVENT || event.type == RDMA_NETDEV_DETACH_EVENT)
-			rename_if_new(state_find_device(&self.known, event.device_index),
-				      event.device_name);
-		report_and_apply(&event);
+			rename_if_new(
+				monitor,
+				known_find_device(&monitor->devices.known, event.device_index),
+				event.device_name);
+		report_and_apply(monitor, &event);
 	}
 	return 0;
 }
 
 /* The kernel reports an overflow ahead of the events that it had queued before it. */
-int device_events_read(void)
+int device_events_read(struct monitor *monitor)
 {
 	bool overflowed = false;
 	unsigned int lost;
 	int err;
 
-	if (!self.notifications.socket)
+	if (!monitor->devices.notifications.socket)
 		return 0;
 	do {
-		err = netlink_receive(&self.notifications, handle_notification, NULL);
+		err = netlink_receive(&monitor->devices.notifications, handle_notification,
+				      monitor);
 		overflowed |= err == -ENOBUFS;
 	} while (!err || err == -ENOBUFS);
 
 	if (err != -EAGAIN)
-		return nldev_fail(err, NULL, "read notifications");
+		return nldev_fail(monitor->kernel, err, NULL, "read notifications");
 	if (!overflowed)
 		return 0;
-	lost = netlink_drops(&self.notifications) - self.drops_reported;
-	self.drops_reported += lost;
-	return (int)MIN(MAX(lost, 1), INT_MAX);
+	lost = netlink_drops(&monitor->devices.notifications) - monitor->devices.drops_reported;
+	monitor->devices.drops_reported += lost;
+	notice("The monitor fell behind and lost %u events. Resynchronising: what follows is the net change.",
+	       MAX(lost, 1));
+	return device_events_poll(monitor, true);
 }
 
-static void report_brief_life(const char *name)
+static void report_brief_life(struct monitor *monitor, const char *name)
 {
 	struct event event = { .type = RDMA_REGISTER_EVENT };
 
 	snprintf(event.device_name, sizeof(event.device_name), "%s", name);
-	self.report(&event);
+	monitor_take_device_event(&event, monitor);
 	event.type = RDMA_UNREGISTER_EVENT;
-	self.report(&event);
+	monitor_take_device_event(&event, monitor);
 }
 
 /* A uevent has only the name, so the rest must be asked for while the device lasts. */
-static int follow_unannounced(const struct hint *hint)
+static int follow_unannounced(struct monitor *monitor, const struct uevent *uevent)
 {
-	if (hint->type == HINT_DEVICE_RENAMED) {
-		if (!strcmp(self.unseen, hint->old_name))
-			snprintf(self.unseen, sizeof(self.unseen), "%s", hint->name);
-	} else if (hint->type == HINT_DEVICE_REMOVED && !strcmp(self.unseen, hint->name)) {
-		report_brief_life(hint->name);
-		self.unseen[0] = '\0';
-	} else if (device_events_look(true)) {
+	if (uevent->type == UEVENT_DEVICE_RENAMED) {
+		if (!strcmp(monitor->devices.unseen, uevent->old_name))
+			snprintf(monitor->devices.unseen, sizeof(monitor->devices.unseen), "%s",
+				 uevent->name);
+	} else if (uevent->type == UEVENT_DEVICE_REMOVED &&
+		   !strcmp(monitor->devices.unseen, uevent->name)) {
+		report_brief_life(monitor, uevent->name);
+		monitor->devices.unseen[0] = '\0';
+	} else if (device_events_poll(monitor, true)) {
 		return -1;
-	} else if (hint->type == HINT_DEVICE_ADDED) {
-		snprintf(self.unseen, sizeof(self.unseen), "%s", hint->name);
+	} else if (uevent->type == UEVENT_DEVICE_ADDED) {
+		snprintf(monitor->devices.unseen, sizeof(monitor->devices.unseen), "%s",
+			 uevent->name);
 	}
-	if (state_find_name(&self.known, self.unseen))
-		self.unseen[0] = '\0';
+	if (known_find_name(&monitor->devices.known, monitor->devices.unseen))
+		monitor->devices.unseen[0] = '\0';
 	return 0;
 }
 
-int device_events_take_hint(const struct hint *hint)
+int device_events_take_uevent(struct monitor *monitor, const struct uevent *uevent)
 {
-	if (self.announces_renames || hint->type == HINT_MODULE || hint->type == HINT_OVERFLOW)
+	if (monitor->devices.announces_renames || uevent->type == UEVENT_MODULE ||
+	    uevent->type == UEVENT_OVERFLOW)
 		return 0;
-	if (hint->type == HINT_NETDEV) {
-		rename_if_new(state_find_netdev(&self.known, hint->netdev_index), hint->name);
+	if (uevent->type == UEVENT_NETDEV) {
+		rename_if_new(monitor,
+			      known_find_netdev(&monitor->devices.known, uevent->netdev_index),
+			      uevent->name);
 		return 0;
 	}
-	if (hint->type == HINT_DEVICE_RENAMED && !state_find_name(&self.known, hint->name))
-		rename_if_new(state_find_name(&self.known, hint->old_name), hint->name);
-	return self.notifications.socket ? 0 : follow_unannounced(hint);
+	if (uevent->type == UEVENT_DEVICE_RENAMED &&
+	    !known_find_name(&monitor->devices.known, uevent->name))
+		rename_if_new(monitor, known_find_name(&monitor->devices.known, uevent->old_name),
+			      uevent->name);
+	return monitor->devices.notifications.socket ? 0 : follow_unannounced(monitor, uevent);
 }
 
-static void report_if_rename(const struct event *event)
+static void report_if_rename(const struct event *event, void *monitor)
 {
 	if (is_rename(event))
-		report_and_apply(event);
+		report_and_apply(monitor, event);
 }
 
-int device_events_look(bool everything)
+int device_events_poll(struct monitor *monitor, bool everything)
 {
-	struct state now;
+	struct known_devices now;
 
-	everything |= !self.notifications.socket;
-	if (!everything && self.announces_renames)
+	everything |= !monitor->devices.notifications.socket;
+	if (!everything && monitor->devices.announces_renames)
 		return 0;
-	if (state_load(&now))
+	if (known_load(&now, monitor->kernel))
 		return -1;
-	state_compare(&self.known, &now, everything ? self.report : report_if_rename);
-	state_free(everything ? &self.known : &now);
+	known_compare(&monitor->devices.known, &now,
+		      everything ? monitor_take_device_event : report_if_rename, monitor);
+	known_free(everything ? &monitor->devices.known : &now);
 	if (everything)
-		self.known = now;
+		monitor->devices.known = now;
 	return 0;
 }

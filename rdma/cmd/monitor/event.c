@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdio.h>
 
-#include "sys/loop.h"
+#include "base/names.h"
 #include "cmd/monitor/event.h"
+#include "kernel/schema.h"
 #include "out/print.h"
 #include "out/timestamp.h"
+#include "sys/loop.h"
 
 static const struct name event_types[] = {
 	{ RDMA_REGISTER_EVENT, "[REGISTER]" },

@@ -18,6 +18,8 @@ struct event {
 	char netdev_name[IFNAMSIZ];
 };
 
+typedef void event_handler(const struct event *event, void *context);
+
 /* From a notification, or from a reply about a device or port. */
 struct event event_from_attrs(unsigned int type, const struct attrs *attrs);
 void event_print(const struct event *event);

@@ -2,52 +2,53 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "out/diag.h"
+#include "base/memory.h"
 #include "cmd/monitor/known_devices.h"
+#include "table/scope.h"
+#include "uapi/rdma/nldev.h"
 
-static struct event *find(const struct state *state, const struct event *event)
+static struct event *find(const struct known_devices *known, const struct event *event)
 {
-	for (size_t i = 0; i < state->count; i++)
-		if (state->fact[i].device_index == event->device_index &&
-		    state->fact[i].port == event->port)
-			return &state->fact[i];
+	for (size_t i = 0; i < known->count; i++)
+		if (known->fact[i].device_index == event->device_index &&
+		    known->fact[i].port == event->port)
+			return &known->fact[i];
 	return NULL;
 }
 
-static void remember(struct state *state, const struct event *event)
+static void remember(struct known_devices *known, const struct event *event)
 {
-	struct event *fact = find(state, event);
+	struct event *fact = find(known, event);
 
 	if (!fact) {
-		state->fact = resize_array(state->fact, state->count + 1, sizeof(*fact));
-		fact = &state->fact[state->count++];
+		fact = append(known->fact, known->count);
 	}
 	*fact = *event;
 }
 
 /* Port 0 stands for the device with all its ports. */
-static void forget(struct state *state, uint32_t device_index, uint32_t port)
+static void forget(struct known_devices *known, uint32_t device_index, uint32_t port)
 {
 	size_t kept = 0;
 
-	for (size_t i = 0; i < state->count; i++)
-		if (state->fact[i].device_index != device_index ||
-		    (port && state->fact[i].port != port))
-			state->fact[kept++] = state->fact[i];
-	state->count = kept;
+	for (size_t i = 0; i < known->count; i++)
+		if (known->fact[i].device_index != device_index ||
+		    (port && known->fact[i].port != port))
+			known->fact[kept++] = known->fact[i];
+	known->count = kept;
 }
 
-void state_apply(struct state *state, const struct event *event)
+void known_apply(struct known_devices *known, const struct event *event)
 {
 	if (event->type == RDMA_REGISTER_EVENT ||
 	    (event->type == RDMA_NETDEV_ATTACH_EVENT && event->netdev_index))
-		remember(state, event);
+		remember(known, event);
 	if (event->has_device &&
 	    (event->type == RDMA_UNREGISTER_EVENT || event->type == RDMA_NETDEV_DETACH_EVENT))
-		forget(state, event->device_index, event->port);
+		forget(known, event->device_index, event->port);
 
-	for (size_t i = 0; i < state->count; i++) {
-		struct event *fact = &state->fact[i];
+	for (size_t i = 0; i < known->count; i++) {
+		struct event *fact = &known->fact[i];
 
 		if (event->type == RDMA_RENAME_EVENT && fact->device_index == event->device_index)
 			memcpy(fact->device_name, event->device_name, sizeof(fact->device_name));
@@ -57,7 +58,7 @@ void state_apply(struct state *state, const struct event *event)
 	}
 }
 
-static void load_device(struct state *state, const struct device *device)
+static void load_device(struct known_devices *known, const struct device *device)
 {
 	struct attrs attrs;
 	struct event event;
@@ -65,40 +66,36 @@ static void load_device(struct state *state, const struct device *device)
 	nldev_parse(&attrs, device->message);
 	event = event_from_attrs(RDMA_REGISTER_EVENT, &attrs);
 	event.port = 0; /* a device's reply has the number of ports there */
-	state_apply(state, &event);
+	known_apply(known, &event);
 
 	for (uint32_t port = 1; port <= device->port_count; port++) {
 		if (nldev_get(device_request(device, port, RDMA_NLDEV_CMD_PORT_GET), &attrs))
 			continue;
 		event = event_from_attrs(RDMA_NETDEV_ATTACH_EVENT, &attrs);
-		state_apply(state, &event);
+		known_apply(known, &event);
 	}
 }
 
-int state_load(struct state *state)
+int known_load(struct known_devices *known, struct kernel *kernel)
 {
-	const struct device *device;
-	const struct devices *devices;
-
-	*state = (struct state){ 0 };
-	devices_forget();
-	devices = devices_get();
-	if (!devices)
+	*known = (struct known_devices){ 0 };
+	kernel_drop_caches(kernel);
+	if (devices_load(kernel))
 		return -1;
-	for_each_device(device, devices)
-		load_device(state, device);
+	for_each_device(device, kernel) load_device(known, device);
 	return 0;
 }
 
-void state_free(struct state *state)
+void known_free(struct known_devices *known)
 {
-	free(state->fact);
-	*state = (struct state){ 0 };
+	free(known->fact);
+	*known = (struct known_devices){ 0 };
 }
 
-static const struct event *find_unchanged(const struct state *state, const struct event *fact)
+static const struct event *find_unchanged(const struct known_devices *known,
+					  const struct event *fact)
 {
-	const struct event *found = find(state, fact);
+	const struct event *found = find(known, fact);
 
 	return found && found->netdev_index == fact->netdev_index ? found : NULL;
 }
@@ -113,24 +110,24 @@ static struct event ending_of(const struct event *fact)
 	return event;
 }
 
-const struct event *state_find_device(const struct state *state, uint32_t device_index)
+const struct event *known_find_device(const struct known_devices *known, uint32_t device_index)
 {
-	return find(state, &(struct event){ .device_index = device_index });
+	return find(known, &(struct event){ .device_index = device_index });
 }
 
-const struct event *state_find_name(const struct state *state, const char *device_name)
+const struct event *known_find_name(const struct known_devices *known, const char *device_name)
 {
-	for (size_t i = 0; i < state->count; i++)
-		if (!state->fact[i].port && !strcmp(state->fact[i].device_name, device_name))
-			return &state->fact[i];
+	for (size_t i = 0; i < known->count; i++)
+		if (!known->fact[i].port && !strcmp(known->fact[i].device_name, device_name))
+			return &known->fact[i];
 	return NULL;
 }
 
-const struct event *state_find_netdev(const struct state *state, uint32_t netdev_index)
+const struct event *known_find_netdev(const struct known_devices *known, uint32_t netdev_index)
 {
-	for (size_t i = 0; i < state->count; i++)
-		if (state->fact[i].port && state->fact[i].netdev_index == netdev_index)
-			return &state->fact[i];
+	for (size_t i = 0; i < known->count; i++)
+		if (known->fact[i].port && known->fact[i].netdev_index == netdev_index)
+			return &known->fact[i];
 	return NULL;
 }
 
@@ -139,17 +136,17 @@ static const char *own_name(const struct event *event)
 	return event->netdev_index ? event->netdev_name : event->device_name;
 }
 
-bool state_knows_name(const struct state *state, const struct event *rename)
+bool known_has_name(const struct known_devices *known, const struct event *rename)
 {
 	const struct event *fact = rename->netdev_index ?
-					   state_find_netdev(state, rename->netdev_index) :
-					   state_find_device(state, rename->device_index);
+					   known_find_netdev(known, rename->netdev_index) :
+					   known_find_device(known, rename->device_index);
 
 	return fact && !strcmp(own_name(fact), own_name(rename));
 }
 
 /* In the kernel's form, which for a network interface names no device. */
-bool state_renaming(const struct event *fact, const char *name, struct event *event)
+bool known_renaming(const struct event *fact, const char *name, struct event *event)
 {
 	if (fact->port) {
 		*event = (struct event){ .type = RDMA_NETDEV_RENAME_EVENT,
@@ -163,8 +160,8 @@ bool state_renaming(const struct event *fact, const char *name, struct event *ev
 	return strcmp(own_name(fact), own_name(event)) != 0;
 }
 
-void state_compare(const struct state *before, const struct state *after,
-		   void (*report)(const struct event *event))
+void known_compare(const struct known_devices *before, const struct known_devices *after,
+		   event_handler *report, void *context)
 {
 	struct event event;
 
@@ -172,16 +169,16 @@ void state_compare(const struct state *before, const struct state *after,
 	for (size_t i = before->count; i--;) {
 		if (!find_unchanged(after, &before->fact[i])) {
 			event = ending_of(&before->fact[i]);
-			report(&event);
+			report(&event, context);
 		}
 	}
 	for (size_t i = 0; i < after->count; i++) {
 		const struct event *fact = &after->fact[i];
-		const struct event *known = find_unchanged(before, fact);
+		const struct event *former = find_unchanged(before, fact);
 
-		if (!known)
-			report(fact);
-		else if (state_renaming(known, own_name(fact), &event))
-			report(&event);
+		if (!former)
+			report(fact, context);
+		else if (known_renaming(former, own_name(fact), &event))
+			report(&event, context);
 	}
 }

@@ -1,19 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * rdma monitor: the words, and the loop. Events are printed as they come; what
- * has no event is found by a look at the devices, soon after a hint and every
+ * has no event is found by polling the devices, soon after a uevent and every
  * second besides.
  */
-#include "out/diag.h"
-#include "sys/loop.h"
-#include "cmd/monitor/async.h"
-#include "cmd/monitor/clients.h"
-#include "cmd/monitor/devices.h"
-#include "cmd/monitor/ports.h"
 #include "cmd/commands.h"
+#include "cmd/monitor/monitor.h"
+#include "out/diag.h"
 #include "out/output.h"
+#include "probe/tracer.h"
+#include "table/scope.h"
 
-#define LOOK_INTERVAL_NS NS_PER_SECOND
+#define POLL_INTERVAL_NS NS_PER_SECOND
 
 enum subject {
 	DEVICES = 1,
@@ -21,12 +19,6 @@ enum subject {
 	CLIENTS = 4,
 	EVERYTHING = DEVICES | LINKS | CLIENTS,
 };
-
-static struct {
-	unsigned int subjects;
-	uint64_t next_look_ns;
-	bool has_failed;
-} monitor;
 
 static int help(void)
 {
@@ -36,129 +28,113 @@ static int help(void)
 			   "  clients  the kernel's own users of a device, such as NFS\n");
 }
 
-static void look_within(uint64_t ns)
+void monitor_poll_within(struct monitor *monitor, uint64_t ns)
 {
 	uint64_t then = clock_ns(CLOCK_MONOTONIC) + ns;
 
-	monitor.next_look_ns = MIN(monitor.next_look_ns, then);
+	monitor->next_poll_ns = MIN(monitor->next_poll_ns, then);
 }
 
-static void take_device_event(const struct event *event)
+void monitor_take_device_event(const struct event *event, void *context)
 {
-	ports_take_device_event(event);
-	if (monitor.subjects & DEVICES)
+	struct monitor *monitor = context;
+
+	ports_take_device_event(monitor, event);
+	if (monitor->subjects & DEVICES)
 		event_print(event);
-	if (monitor.subjects & LINKS)
-		look_within(0);
+	if (monitor->subjects & LINKS)
+		monitor_poll_within(monitor, 0);
 }
 
-static void take_port_news(uint32_t device_index, uint32_t port, enum port_news news)
+static void take_uevent(const struct uevent *uevent, void *context)
 {
-	if (news != PORT_CHANGED)
-		ports_take_state(device_index, port, news == PORT_WENT_UP);
-	look_within(news == PORT_CHANGED ? 0 : PORT_SETTLING_NS);
-}
+	struct monitor *monitor = context;
 
-static void take_hint(const struct hint *hint)
-{
-	if (monitor.subjects & (DEVICES | LINKS) && device_events_take_hint(hint))
-		monitor.has_failed = true;
-
-	if (hint->type == HINT_NETDEV && ports_take_netdev(hint->netdev_index, hint->is_up))
-		look_within(PORT_SETTLING_NS);
-	if (hint->type == HINT_MODULE || hint->type == HINT_OVERFLOW)
-		look_within(0);
-	if (hint->type == HINT_OVERFLOW && monitor.subjects != CLIENTS)
+	if (monitor->subjects & (DEVICES | LINKS) && device_events_take_uevent(monitor, uevent))
+		monitor->has_failed = true;
+	if (uevent->type == UEVENT_NETDEV)
+		ports_take_netdev(monitor, uevent->netdev_index, uevent->is_up);
+	if (uevent->type == UEVENT_MODULE || uevent->type == UEVENT_OVERFLOW)
+		monitor_poll_within(monitor, 0);
+	if (uevent->type == UEVENT_OVERFLOW && monitor->subjects != CLIENTS)
 		notice("The monitor fell behind and lost news of devices and interfaces. "
 		       "Resynchronising: what follows is the net change.");
 }
 
-static int look(void)
+static int poll_devices(struct monitor *monitor)
 {
-	const struct devices *devices;
-
-	clients_look();
-	devices_forget();
-	if (monitor.subjects & (DEVICES | LINKS) && device_events_look(false))
+	clients_follow_modules(monitor);
+	kernel_drop_caches(monitor->kernel);
+	if (monitor->subjects & (DEVICES | LINKS) && device_events_poll(monitor, false))
 		return -1;
-	if (monitor.subjects & LINKS) {
-		devices = devices_get();
-		if (!devices)
+	if (monitor->subjects & LINKS) {
+		if (devices_load(monitor->kernel))
 			return -1;
-		async_follow(devices);
-		ports_look(devices);
+		async_follow_devices(monitor);
+		ports_poll(monitor);
 	}
-	monitor.next_look_ns = clock_ns(CLOCK_MONOTONIC) + LOOK_INTERVAL_NS;
+	monitor->next_poll_ns = clock_ns(CLOCK_MONOTONIC) + POLL_INTERVAL_NS;
 	return 0;
 }
 
 /* In the order in which a device's removal makes them speak. */
-static int read_sources(void)
+static int read_sources(struct monitor *monitor)
 {
-	int lost;
-
-	clients_read();
-	async_read(take_port_news);
-	lost = device_events_read();
-	if (lost > 0)
-		notice("The monitor fell behind and lost %d events. Resynchronising: what follows "
-		       "is the net change.",
-		       lost);
-	if (lost < 0 || (lost && device_events_look(true)))
+	clients_read(monitor);
+	async_read(monitor);
+	if (device_events_read(monitor))
 		return -1;
-	hints_read(take_hint);
-	return monitor.has_failed ? -1 : 0;
+	uevents_read(&monitor->uevents);
+	return monitor->has_failed ? -1 : 0;
 }
 
-static bool needs_looks(void)
+static bool needs_polls(const struct monitor *monitor)
 {
-	return monitor.subjects != DEVICES || !device_events_are_announced();
+	return monitor->subjects != DEVICES || !monitor->devices.announces_renames;
 }
 
-static int open_sources(bool may_lack_clients)
+static int open_sources(struct monitor *monitor, bool may_lack_clients)
 {
-	const char *reason = monitor.subjects & CLIENTS ? clients_open() : NULL;
+	const char *reason = monitor->subjects & CLIENTS ? clients_open(monitor) : NULL;
 
 	if (reason && !may_lack_clients)
 		return fail("Cannot watch the kernel's clients: %s.", reason);
 	if (reason)
 		notice("Warning: the kernel's clients are left out: %s.", reason);
 
-	/* Before the first look, so that nothing falls between. */
-	hints_open();
-	if (monitor.subjects & (DEVICES | LINKS) && device_events_open(take_device_event))
+	/* Before the first poll, so that nothing falls between. */
+	monitor->uevents.take = take_uevent;
+	monitor->uevents.context = monitor;
+	uevents_open(&monitor->uevents, &monitor->loop, true);
+	if (monitor->subjects & (DEVICES | LINKS) && device_events_open(monitor))
 		return -1;
-	if (!needs_looks())
-		hints_close();
-	return monitor.subjects & LINKS ? look() : 0;
+	if (!needs_polls(monitor))
+		uevents_close(&monitor->uevents, &monitor->loop);
+	return monitor->subjects & LINKS ? poll_devices(monitor) : 0;
 }
 
-static int run(unsigned int subjects, bool may_lack_clients)
+static int run(struct monitor *monitor, bool may_lack_clients)
 {
 	int result;
 
-	monitor.subjects = subjects;
-	monitor.has_failed = false;
-	monitor.next_look_ns = clock_ns(CLOCK_MONOTONIC) + LOOK_INTERVAL_NS;
-	loop_begin();
-	result = open_sources(may_lack_clients);
-
-	while (!result && !out_flush()) {
-		bool goes_on = loop_sleep(needs_looks() ? monitor.next_look_ns : 0);
-
-		result = read_sources();
-		if (!result && (!goes_on || clock_ns(CLOCK_MONOTONIC) >= monitor.next_look_ns))
-			result = look();
-		if (!goes_on)
-			break;
+	monitor->next_poll_ns = clock_ns(CLOCK_MONOTONIC) + POLL_INTERVAL_NS;
+	loop_begin(&monitor->loop);
+	result = open_sources(monitor, may_lack_clients);
+	for (bool goes_on = true; goes_on && !result && !out_flush();) {
+		goes_on = loop_sleep(&monitor->loop,
+				     needs_polls(monitor) ? monitor->next_poll_ns : 0);
+		result = read_sources(monitor);
+		if (!result && (!goes_on || clock_ns(CLOCK_MONOTONIC) >= monitor->next_poll_ns))
+			result = poll_devices(monitor);
 	}
 
-	async_close();
-	ports_forget();
-	device_events_close();
-	hints_close();
-	clients_close();
-	loop_end();
+	async_close(monitor);
+	ports_close(monitor);
+	device_events_close(monitor);
+	uevents_close(&monitor->uevents, &monitor->loop);
+	if (monitor->clients)
+		tracer_close(monitor->clients);
+	loop_end(&monitor->loop);
 	return result;
 }
 
@@ -184,5 +160,6 @@ int monitor_command(struct args *args)
 		subjects |= words[word].subjects;
 		names_clients |= words[word].subjects == CLIENTS;
 	}
-	return nldev_connect() ?: run(subjects ?: DEVICES, !names_clients);
+	return run(&(struct monitor){ .kernel = args->context, .subjects = subjects ?: DEVICES },
+		   !names_clients);
 }

@@ -3,14 +3,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "out/diag.h"
-#include "base/id_map.h"
-#include "sys/process.h"
+#include "base/memory.h"
 #include "cmd/resource/census.h"
-#include "kernel/dump.h"
-#include "cmd/resource/kinds.h"
+#include "kernel/each_object.h"
+#include "kernel/schema.h"
+#include "sys/process.h"
+#include "table/failure.h"
 
-const struct kind *const counted_kinds[COUNTED_KINDS] = {
+const struct object_kind *const counted_kinds[COUNTED_KINDS] = {
 	[COUNTED_PD] = &pd_kind,       [COUNTED_CQ] = &cq_kind, [COUNTED_QP] = &qp_kind,
 	[COUNTED_CM_ID] = &cm_id_kind, [COUNTED_MR] = &mr_kind, [COUNTED_CTX] = &ctx_kind,
 	[COUNTED_SRQ] = &srq_kind,
@@ -21,6 +21,7 @@ struct count {
 	const struct device *device;
 	size_t first_owner; /* of this device */
 	enum owner_type nameless;
+	enum counted counted;
 	/* Each to an owner. */
 	struct id_map processes, threads, contexts, pds;
 };
@@ -31,8 +32,7 @@ static struct owner *add_owner(struct count *count, enum owner_type type, uint32
 	struct owner *owner = zeroed(sizeof(*owner));
 
 	*owner = (struct owner){ .device = count->device, .type = type, .id = id };
-	census->owners = resize_array(census->owners, census->count + 1, sizeof(void *));
-	census->owners[census->count++] = owner;
+	*append(census->owners, census->count) = owner;
 	return owner;
 }
 
@@ -83,8 +83,11 @@ static struct owner *nameless_owner(struct count *count, const struct attrs *att
 	return owner;
 }
 
-static void count_object(struct count *count, enum counted counted, const struct attrs *attrs)
+static void count_object(const struct attrs *attrs, const struct counter_qps *qps __maybe_unused,
+			 void *context)
 {
+	struct count *count = context;
+	enum counted counted = count->counted;
 	const char *module = attrs_string(attrs, ATTR(RES_KERN_NAME));
 	uint32_t thread = attrs_uint(attrs, ATTR(RES_PID));
 	struct owner *owner;
@@ -107,19 +110,14 @@ static void count_object(struct count *count, enum counted counted, const struct
 
 static int count_kind(struct count *count, enum counted counted)
 {
-	const struct kind *kind = counted_kinds[counted];
-	struct entries entries;
-	struct attrs attrs;
-	int err = dump_whole(&(struct dump){ .kind = kind, .device = count->device }, &entries);
+	const struct dump dump = { counted_kinds[counted], count->device,
+				   .driver_details = count->census->driver_details };
+	int err;
 
-	attr_for_each(entry, entries.run, entries.length) {
-		if (attrs_parse_nest(&attrs, &nldev_schema, entry))
-			err = -EBADMSG;
-		else
-			count_object(count, counted, &attrs);
-	}
-	entries_free(&entries);
-	return err == -EINVAL && kind->if_unknown ? 0 : err;
+	count->counted = counted;
+	err = dump_each(&dump, count_object, count);
+	/* Linux 5.13 was the first to list these. */
+	return err == -EINVAL && (counted == COUNTED_CTX || counted == COUNTED_SRQ) ? 0 : err;
 }
 
 int census_take(const struct target *target)
@@ -144,10 +142,10 @@ int census_take(const struct target *target)
 		if (err && !result)
 			result = target_fail(target, err, NULL, "count all the resources of");
 	}
-	id_map_free(&count.processes);
-	id_map_free(&count.threads);
-	id_map_free(&count.contexts);
-	id_map_free(&count.pds);
+	id_map_free(&count.processes, NULL);
+	id_map_free(&count.threads, NULL);
+	id_map_free(&count.contexts, NULL);
+	id_map_free(&count.pds, NULL);
 	return result;
 }
 

@@ -3,7 +3,8 @@
 #ifndef RESOURCE_CENSUS_H
 #define RESOURCE_CENSUS_H
 
-#include "table/listing.h"
+#include "kernel/objects.h"
+#include "table/scope.h"
 
 enum owner_type {
 	OWNER_PROCESS,
@@ -24,7 +25,7 @@ enum counted {
 	COUNTED_KINDS,
 };
 
-extern const struct kind *const counted_kinds[COUNTED_KINDS];
+extern const struct object_kind *const counted_kinds[COUNTED_KINDS];
 
 #define NO_CONTEXT UINT32_MAX
 
@@ -39,6 +40,7 @@ struct owner {
 };
 
 struct census {
+	bool driver_details;
 	struct owner **owners;
 	size_t count;
 };

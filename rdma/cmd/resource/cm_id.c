@@ -47,7 +47,7 @@ static const struct protocol {
 
 static bool get_from_protocol(struct value *value)
 {
-	const struct device *device = value->row->context;
+	const struct device *device = value->row->device;
 
 	for (size_t i = 0; i < ARRAY_SIZE(protocols); i++) {
 		if (!strcmp(protocols[i].name, device->protocol)) {
@@ -81,12 +81,4 @@ static const struct field fields[] = {
 	{ 0 },
 };
 
-const struct kind cm_id_kind = {
-	.plural = "CM IDs",
-	.counted_as = "cm_id",
-	.fields = fields,
-	.command = RDMA_NLDEV_CMD_RES_CM_ID_GET,
-	.table = ATTR(RES_CM_ID),
-	.id = ATTR(RES_CM_IDN),
-	.per_port = true,
-};
+const struct listing_kind cm_id_listing = { &cm_id_kind, .fields = fields };

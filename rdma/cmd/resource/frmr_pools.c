@@ -4,9 +4,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "cmd/resource/kinds.h"
 #include "out/diag.h"
 #include "out/print.h"
-#include "cmd/resource/kinds.h"
+#include "table/failure.h"
 #include "table/shared_fields.h"
 
 #define KERNEL_LACKS_POOLS "This kernel has no FRMR pools; a newer one is needed."
@@ -54,16 +55,10 @@ static const struct field fields[] = {
 	{ 0 },
 };
 
-const struct kind frmr_pool_kind = {
-	.plural = "FRMR pools",
-	.fields = fields,
-	.command = RDMA_NLDEV_CMD_FRMR_POOLS_GET,
-	.table = ATTR(FRMR_POOLS),
-	.inner_nest = ATTR(FRMR_POOL_KEY),
-	.if_unknown = KERNEL_LACKS_POOLS,
-};
+const struct listing_kind frmr_pool_listing = { &frmr_pool_kind, .fields = fields,
+						.if_unknown = KERNEL_LACKS_POOLS };
 
-struct change {
+struct pool_change {
 	uint64_t aging_seconds; /* 0 to pin instead */
 	uint64_t key[ARRAY_SIZE(key_parts)];
 	uint64_t pinned;
@@ -113,7 +108,7 @@ static int apply(const struct target *target)
 		{ 0 },
 	};
 	struct nlmsghdr *request = target_request(target, RDMA_NLDEV_CMD_FRMR_POOLS_SET);
-	const struct change *change = target->context;
+	const struct pool_change *change = target->context;
 	int err;
 
 	if (change->aging_seconds) {
@@ -126,12 +121,12 @@ static int apply(const struct target *target)
 	return err ? target_fail(target, err, cures, "change the FRMR pools of") : 0;
 }
 
-static int parse_aging(struct args *args, struct change *change)
+static int parse_aging(struct args *args, struct pool_change *change)
 {
 	return args_number(args, "aging", 1, UINT32_MAX, &change->aging_seconds);
 }
 
-static int parse_pinned(struct args *args, struct change *change)
+static int parse_pinned(struct args *args, struct pool_change *change)
 {
 	const char *key = args_value(args, "a pool key");
 
@@ -144,10 +139,10 @@ int frmr_pools_set(const struct scope *scope, struct args *args)
 {
 	static const struct {
 		const char *name;
-		int (*parse)(struct args *args, struct change *change);
+		int (*parse)(struct args *args, struct pool_change *change);
 	} settings[] = { { "aging", parse_aging }, { "pinned", parse_pinned } };
 	int setting = args_choose(args, "resource set frmr_pools command", ABBREVIATED, settings);
-	struct change change = { 0 };
+	struct pool_change change = { 0 };
 
 	if (setting < 0 || settings[setting].parse(args, &change) || args_end(args))
 		return -1;

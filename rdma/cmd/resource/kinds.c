@@ -3,21 +3,6 @@
 #include "cmd/resource/kinds.h"
 #include "table/shared_fields.h"
 
-const struct name qp_types[] = {
-	{ 0, "SMI" },
-	{ 1, "GSI" },
-	{ 2, "RC" },
-	{ 3, "UC" },
-	{ 4, "UD" },
-	{ 5, "RAW_IPV6" },
-	{ 6, "RAW_ETHERTYPE" },
-	{ 8, "RAW_PACKET" },
-	{ 9, "XRC_INI" },
-	{ 10, "XRC_TGT" },
-	{ QP_TYPE_DRIVER, "DRIVER" },
-	{ 0 },
-};
-
 static const struct name qp_states[] = {
 	{ 0, "RESET" }, { 1, "INIT" }, { 2, "RTR" }, { 3, "RTS" },
 	{ 4, "SQD" },	{ 5, "SQE" },  { 6, "ERR" }, { 0 },
@@ -52,18 +37,7 @@ static const struct field qp_fields[] = {
 	{ 0 },
 };
 
-const struct kind qp_kind = {
-	.plural = "QPs",
-	.counted_as = "qp",
-	.fields = qp_fields,
-	.command = RDMA_NLDEV_CMD_RES_QP_GET,
-	.raw_command = RDMA_NLDEV_CMD_RES_QP_GET_RAW,
-	.table = ATTR(RES_QP),
-	.id = ATTR(RES_LQPN),
-	/* Every port has a QP 0 and 1, so the kernel files those under other ids. */
-	.first_unique_id = 2,
-	.per_port = true,
-};
+const struct listing_kind qp_listing = { &qp_kind, .fields = qp_fields };
 
 /* The kernel's own enum, in the order that it has had since Linux 5.8. */
 static const struct name poll_contexts[] = {
@@ -83,15 +57,7 @@ static const struct field cq_fields[] = {
 	{ 0 },
 };
 
-const struct kind cq_kind = {
-	.plural = "CQs",
-	.counted_as = "cq",
-	.fields = cq_fields,
-	.command = RDMA_NLDEV_CMD_RES_CQ_GET,
-	.raw_command = RDMA_NLDEV_CMD_RES_CQ_GET_RAW,
-	.table = ATTR(RES_CQ),
-	.id = ATTR(RES_CQN),
-};
+const struct listing_kind cq_listing = { &cq_kind, .fields = cq_fields };
 
 static const struct field mr_fields[] = {
 	{ "mrn", ATTR(RES_MRN), &field_u32, .filter = 5 },
@@ -106,15 +72,7 @@ static const struct field mr_fields[] = {
 	{ 0 },
 };
 
-const struct kind mr_kind = {
-	.plural = "MRs",
-	.counted_as = "mr",
-	.fields = mr_fields,
-	.command = RDMA_NLDEV_CMD_RES_MR_GET,
-	.raw_command = RDMA_NLDEV_CMD_RES_MR_GET_RAW,
-	.table = ATTR(RES_MR),
-	.id = ATTR(RES_MRN),
-};
+const struct listing_kind mr_listing = { &mr_kind, .fields = mr_fields };
 
 static const struct field pd_fields[] = {
 	{ "pdn", ATTR(RES_PDN), &field_u32, .filter = 4 },
@@ -128,14 +86,7 @@ static const struct field pd_fields[] = {
 	{ 0 },
 };
 
-const struct kind pd_kind = {
-	.plural = "PDs",
-	.counted_as = "pd",
-	.fields = pd_fields,
-	.command = RDMA_NLDEV_CMD_RES_PD_GET,
-	.table = ATTR(RES_PD),
-	.id = ATTR(RES_PDN),
-};
+const struct listing_kind pd_listing = { &pd_kind, .fields = pd_fields };
 
 static const struct field ctx_fields[] = {
 	{ "ctxn", ATTR(RES_CTXN), &field_u32, .filter = 2 },
@@ -145,15 +96,8 @@ static const struct field ctx_fields[] = {
 	{ 0 },
 };
 
-const struct kind ctx_kind = {
-	.plural = "contexts",
-	.counted_as = "ctx",
-	.fields = ctx_fields,
-	.command = RDMA_NLDEV_CMD_RES_CTX_GET,
-	.table = ATTR(RES_CTX),
-	.id = ATTR(RES_CTXN),
-	.if_unknown = "This needs Linux 5.13 or later.",
-};
+const struct listing_kind ctx_listing = { &ctx_kind, .fields = ctx_fields,
+					  .if_unknown = "This needs Linux 5.13 or later." };
 
 static const struct name srq_types[] = { { 0, "BASIC" }, { 1, "XRC" }, { 2, "TM" }, { 0 } };
 
@@ -169,13 +113,5 @@ static const struct field srq_fields[] = {
 	{ 0 },
 };
 
-const struct kind srq_kind = {
-	.plural = "SRQs",
-	.counted_as = "srq",
-	.fields = srq_fields,
-	.command = RDMA_NLDEV_CMD_RES_SRQ_GET,
-	.raw_command = RDMA_NLDEV_CMD_RES_SRQ_GET_RAW,
-	.table = ATTR(RES_SRQ),
-	.id = ATTR(RES_SRQN),
-	.if_unknown = "This needs Linux 5.13 or later.",
-};
+const struct listing_kind srq_listing = { &srq_kind, .fields = srq_fields,
+					  .if_unknown = "This needs Linux 5.13 or later." };

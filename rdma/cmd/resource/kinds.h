@@ -4,8 +4,9 @@
 
 #include "table/listing.h"
 
-extern const struct kind qp_kind, cm_id_kind, cq_kind, mr_kind, pd_kind, ctx_kind, srq_kind;
-extern const struct kind frmr_pool_kind, owner_kind;
+extern const struct listing_kind qp_listing, cm_id_listing, cq_listing, mr_listing, pd_listing,
+	ctx_listing, srq_listing;
+extern const struct listing_kind frmr_pool_listing, owner_listing;
 
 /* rdma resource set frmr_pools dev DEV: reads the rest. */
 int frmr_pools_set(const struct scope *scope, struct args *args);

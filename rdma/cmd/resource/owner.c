@@ -2,11 +2,11 @@
 /* rdma resource show owner: a row for each holder and device, most objects first. */
 #include <stdlib.h>
 
-#include "table/head.h"
-#include "out/print.h"
-#include "sys/process.h"
 #include "cmd/resource/census.h"
 #include "cmd/resource/kinds.h"
+#include "out/print.h"
+#include "sys/process.h"
+#include "table/head.h"
 #include "table/shared_fields.h"
 
 static const struct name owner_types[] = {
@@ -20,15 +20,44 @@ static const struct name owner_types[] = {
 /* Text leaves it out where the name shows it. */
 static bool get_type(struct value *value)
 {
-	const struct owner *owner = value->row->context;
+	const struct owner *owner = value->row->object;
 
 	value->number = owner->type;
 	return print_style.json || owner->type > OWNER_KERNEL;
 }
 
+static bool get_pid(struct value *value)
+{
+	const struct owner *owner = value->row->object;
+
+	value->number = owner->id;
+	return owner->type == OWNER_PROCESS;
+}
+
+static bool get_comm(struct value *value)
+{
+	const struct owner *owner = value->row->object;
+
+	value->number = owner->type == OWNER_PROCESS;
+	if (owner->type == OWNER_PROCESS)
+		value->string = process_name_cached(&owner->device->kernel->process_names,
+						    owner->id);
+	else if (owner->type == OWNER_KERNEL)
+		value->string = owner->module;
+	return value->string;
+}
+
+static bool get_context(struct value *value)
+{
+	const struct owner *owner = value->row->object;
+
+	value->number = owner->id;
+	return owner->type > OWNER_KERNEL && owner->id != NO_CONTEXT;
+}
+
 static bool get_cgroup(struct value *value)
 {
-	const struct owner *owner = value->row->context;
+	const struct owner *owner = value->row->object;
 
 	value->string = owner->type == OWNER_PROCESS ? process_cgroup(owner->id) : NULL;
 	return value->string;
@@ -36,7 +65,7 @@ static bool get_cgroup(struct value *value)
 
 static void show_counts(const struct value *value)
 {
-	const struct owner *owner = value->row->context;
+	const struct owner *owner = value->row->object;
 
 	for (size_t i = 0; i < COUNTED_KINDS; i++)
 		print_uint_pair(counted_kinds[i]->counted_as, owner->counts[i]);
@@ -47,29 +76,18 @@ static const struct field_type field_counts = { .print = show_counts, .labels_it
 
 static const struct field fields[] = {
 	{ "owner", 0, &field_enum, .names = owner_types, .get = get_type },
-	PID_FIELD(1),
-	COMM_FIELD(2),
-	{ "ctxn", ATTR(RES_CTXN), .type = &field_u32 },
+	{ "pid", 0, &field_u32, .filter = 1, .get = get_pid },
+	{ "comm", 0, &field_comm, .filter = 2, .get = get_comm },
+	{ "ctxn", 0, &field_u32, .get = get_context },
 	{ "counts", 0, &field_counts, .get = field_always },
 	{ "cgroup", 0, &field_string, .shown = SHOWN_WITH_D, .get = get_cgroup },
 	{ 0 },
 };
 
-/* In the kernel's attributes, so that it prints and matches as on any object. */
 static void print_owner(const struct owner *owner, const struct filters *filters)
 {
-	_Alignas(struct nlmsghdr) char buffer[256];
-	struct nlmsghdr *message = mnl_nlmsg_put_header(buffer);
-	struct attrs attrs;
-	const struct row row = { .attrs = &attrs, .filters = filters, .context = owner };
+	const struct row row = { .filters = filters, .object = owner };
 
-	if (owner->type == OWNER_PROCESS)
-		mnl_attr_put_u32(message, ATTR(RES_PID), owner->id);
-	else if (owner->type == OWNER_KERNEL)
-		mnl_attr_put_strz(message, ATTR(RES_KERN_NAME), owner->module);
-	else if (owner->id != NO_CONTEXT)
-		mnl_attr_put_u32(message, ATTR(RES_CTXN), owner->id);
-	nldev_parse(&attrs, message);
 	if (!filters_match(filters, &row))
 		return;
 
@@ -94,7 +112,7 @@ static int compare_owners(const void *a, const void *b)
 
 static int list_owners(const struct listing *listing)
 {
-	struct census census = { 0 };
+	struct census census = { .driver_details = print_style.detail >= 2 };
 	int result = scope_visit_devices(&listing->scope, census_take, &census);
 
 	if (census.count)
@@ -107,4 +125,5 @@ static int list_owners(const struct listing *listing)
 	return result;
 }
 
-const struct kind owner_kind = { .fields = fields, .list = list_owners };
+/* Like PDs, owners belong to a device and have no raw form. */
+const struct listing_kind owner_listing = { &pd_kind, fields, .list = list_owners };

@@ -2,21 +2,23 @@
 /* rdma resource: the commands, and each device's summary. */
 #include <errno.h>
 
-#include "table/head.h"
-#include "kernel/entries.h"
 #include "cmd/commands.h"
-#include "out/print.h"
 #include "cmd/resource/kinds.h"
+#include "kernel/entries.h"
+#include "kernel/schema.h"
+#include "out/print.h"
+#include "table/failure.h"
+#include "table/head.h"
 
 static const struct {
 	const char *name;
-	const struct kind *kind;
+	const struct listing_kind *kind;
 } kinds[] = {
-	{ "qp", &qp_kind },	  { "cm_id", &cm_id_kind },
-	{ "cq", &cq_kind },	  { "mr", &mr_kind },
-	{ "pd", &pd_kind },	  { "ctx", &ctx_kind },
-	{ "srq", &srq_kind },	  { "frmr_pools", &frmr_pool_kind },
-	{ "owner", &owner_kind },
+	{ "qp", &qp_listing },	     { "cm_id", &cm_id_listing },
+	{ "cq", &cq_listing },	     { "mr", &mr_listing },
+	{ "pd", &pd_listing },	     { "ctx", &ctx_listing },
+	{ "srq", &srq_listing },     { "frmr_pools", &frmr_pool_listing },
+	{ "owner", &owner_listing },
 };
 
 static int help(struct args *args __maybe_unused)
@@ -67,7 +69,7 @@ static int show_summary(const struct target *target)
 
 static int show(struct args *args)
 {
-	struct scope scope = { 0 };
+	struct scope scope = SCOPE_ALL(args);
 	int kind;
 
 	if (!args->count)
@@ -78,11 +80,9 @@ static int show(struct args *args)
 	/* A lone word is a device before it is a keyword. */
 	scope_offer(args, false);
 	if (args->count == 1 && !args_wants_offers(args)) {
-		const struct devices *devices = devices_get();
-
-		if (!devices)
+		if (devices_load(args->context))
 			return -1;
-		if (devices_find(devices, args_peek(args)))
+		if (devices_find(args->context, args_peek(args), strlen(args_peek(args))))
 			return scope_parse_device(&scope, args) ?:
 				       scope_each_device(&scope, show_summary, NULL);
 	}

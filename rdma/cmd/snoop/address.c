@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <arpa/inet.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/bytes.h"
-#include "out/diag.h"
 #include "cli/number.h"
 #include "cmd/snoop/address.h"
+#include "out/cache.h"
+#include "out/diag.h"
+#include "out/print.h"
 
 #define LID_PREFIX "lid:"
 
@@ -19,39 +22,43 @@ static uint64_t gid_hash(const uint8_t gid[16])
 	return hash_mix(hash_mix(0, halves[0]), halves[1]);
 }
 
-/* inet_ntop() costs more than all the rest of a line, and a capture has few addresses. */
-const char *gid_text(const uint8_t gid[16])
+static void print_any_gid(const void *gid)
 {
-	static struct {
-		uint8_t gid[16];
-		char text[ADDRESS_TEXT_SIZE];
-	} recent[1024];
-	size_t slot = gid_hash(gid) % ARRAY_SIZE(recent);
+	char text[ADDRESS_TEXT_SIZE];
 
-	if (!recent[slot].text[0] || memcmp(recent[slot].gid, gid, 16) != 0) {
-		memcpy(recent[slot].gid, gid, 16);
-		inet_ntop(AF_INET6, gid, recent[slot].text, ADDRESS_TEXT_SIZE);
-	}
-	return recent[slot].text;
+	print_string(inet_ntop(AF_INET6, gid, text, sizeof(text)));
 }
 
-const char *address_text(const struct mad_address *address)
+/* inet_ntop() costs more than all the rest of a line, and a capture has few addresses. */
+void print_gid(const uint8_t gid[16])
 {
-	static char text[sizeof(LID_PREFIX "4294967295")];
-	char *first = text + sizeof(text) - 1;
-	uint32_t lid = address->lid;
+	print_cached(print_any_gid, gid, 16);
+}
 
+const char *address_text(char text[ADDRESS_TEXT_SIZE], const struct mad_address *address)
+{
 	if (address->has_lid) {
-		do
-			*--first = (char)('0' + lid % 10);
-		while (lid /= 10);
-		return memcpy(first - strlen(LID_PREFIX), LID_PREFIX, sizeof(LID_PREFIX) - 1);
+		snprintf(text, ADDRESS_TEXT_SIZE, LID_PREFIX "%u", address->lid);
+		return text;
 	}
 	if (!address->has_gid)
 		return "?";
 	if (!memcmp(address->gid, ipv4_prefix, sizeof(ipv4_prefix)))
-		return strrchr(gid_text(address->gid), ':') + 1;
-	return gid_text(address->gid);
+		return inet_ntop(AF_INET, address->gid + sizeof(ipv4_prefix), text,
+				 ADDRESS_TEXT_SIZE);
+	return inet_ntop(AF_INET6, address->gid, text, ADDRESS_TEXT_SIZE);
+}
+
+static void print_any_address(const void *address)
+{
+	char text[ADDRESS_TEXT_SIZE];
+
+	print_string(address_text(text, address));
+}
+
+void print_address(const struct mad_address *address)
+{
+	print_cached(print_any_address, address, sizeof(*address));
 }
 
 int address_parse(struct mad_address *address, const char *word)

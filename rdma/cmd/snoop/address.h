@@ -5,16 +5,16 @@
 
 #include <netinet/in.h>
 
-#include "mad/record.h"
 #include "base/util.h"
+#include "mad/record.h"
 
 #define ADDRESS_TEXT_SIZE INET6_ADDRSTRLEN
 
-/* The text stays valid until the next call of either. */
-const char *gid_text(const uint8_t gid[16]);
+void print_gid(const uint8_t gid[16]);
 
 /* "lid:N" if there is a LID, else an IP address or GID, else "?". */
-const char *address_text(const struct mad_address *address);
+const char *address_text(char text[ADDRESS_TEXT_SIZE], const struct mad_address *address);
+void print_address(const struct mad_address *address);
 
 /* Takes what address_text() gives, or a bare LID. */
 int address_parse(struct mad_address *address, const char *word);

@@ -5,6 +5,6 @@
 #include "cmd/snoop/source.h"
 
 /* Takes records from @source to the screen, a file and the summary, until it is time to stop. */
-int capture_run(const struct source *source, const struct query *query);
+int capture_run(source_opener *open_source, const struct query *query);
 
 #endif

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The contents of a MAD, as opposed to who sent it and how it ended. */
-#include "mad/header.h"
-#include "out/print.h"
 #include "cmd/snoop/details.h"
 #include "cmd/snoop/values.h"
+#include "mad/header.h"
+#include "out/print.h"
 
 #define BRIEF_BYTES 16
 

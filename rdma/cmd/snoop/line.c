@@ -5,22 +5,21 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "sys/dynlib.h"
-#include "mad/classes.h"
-#include "mad/cm.h"
-#include "mad/filter.h"
-#include "out/memo.h"
-#include "out/print.h"
 #include "cmd/snoop/address.h"
 #include "cmd/snoop/details.h"
 #include "cmd/snoop/line.h"
 #include "cmd/snoop/values.h"
+#include "mad/classes.h"
+#include "mad/cm.h"
+#include "mad/filter.h"
+#include "out/cache.h"
+#include "out/print.h"
 #include "out/timestamp.h"
+#include "sys/dynlib.h"
 
-const char *duration_text(uint64_t microseconds)
+const char *duration_text(char text[DURATION_TEXT_SIZE], uint64_t microseconds)
 {
-	static char text[sizeof("18446744073709.551s")];
-	char *first = text + sizeof(text) - 1;
+	char *first = text + DURATION_TEXT_SIZE - 1;
 	const char *unit = microseconds < 1000 ? "us" : microseconds < 1000000 ? "ms" : "s";
 	uint64_t number = microseconds < 1000000 ? microseconds : microseconds / 1000;
 	int point = microseconds < 1000 ? -1 : 3;
@@ -59,95 +58,95 @@ struct address_keys {
 	const char *brief, *gid, *lid, *label;
 };
 
-static void print_address(const struct address_keys *keys, const struct mad_address *address)
+/* Who asks whom for what takes a third of a line's time, and few lines have anything new there. */
+struct subject {
+	struct mad_address source, destination;
+	uint32_t port, oui;
+	uint16_t attr, qp;
+	uint16_t direction;
+	uint8_t class, method;
+	char device_name[sizeof(((struct mad_record *)0)->device_name)];
+};
+
+static void print_end(const struct address_keys *keys, const struct mad_address *address)
 {
-	if (address->has_lid || address->has_gid || !print_style.json)
-		print_word(keys->brief, keys->label, address_text(address));
-	if (address->has_gid && print_style.json)
-		print_json_string(keys->gid, gid_text(address->gid));
+	if (address->has_lid || address->has_gid || !print_style.json) {
+		print_key_as(keys->brief, keys->label);
+		print_address(address);
+	}
+	if (address->has_gid && print_style.json) {
+		print_key(keys->gid);
+		print_gid(address->gid);
+	}
 	if (address->has_lid)
 		print_json_uint(keys->lid, address->lid);
 }
 
-static void print_place(const struct mad_record *record)
+static void print_place(const struct subject *subject)
 {
 	static const struct address_keys source = { "src", "sgid", "slid", " " };
 	static const struct address_keys destination = { "dst", "dgid", "dlid", " > " };
-	const struct mad_origin *origin = &record->origin;
 
 	print_color(COLOR_NAME);
-	print_word("ifname", " ", record->device_name);
-	if (origin->port) {
+	print_word("ifname", " ", subject->device_name);
+	if (subject->port) {
 		print_key_as("port", "/");
-		print_uint(origin->port);
+		print_uint(subject->port);
 	}
 	print_color(COLOR_NONE);
-	print_json_uint("qp", origin->qp);
-	print_word("qp_name", " ", origin->qp ? "gsi" : "smi");
-	if (origin->direction != MAD_PASSING)
-		print_word("dir", " ", origin->direction == MAD_TX ? "tx" : "rx");
+	print_json_uint("qp", subject->qp);
+	print_word("qp_name", " ", subject->qp ? "gsi" : "smi");
+	if (subject->direction != MAD_PASSING)
+		print_word("dir", " ", subject->direction == MAD_TX ? "tx" : "rx");
 	print_color(COLOR_ADDRESS);
-	print_address(&source, &record->source);
-	print_address(&destination, &record->destination);
+	print_end(&source, &subject->source);
+	print_end(&destination, &subject->destination);
 	print_color(COLOR_NONE);
 }
 
-static void print_header(const struct sighting *sighting)
+static void print_header(const struct subject *subject)
 {
-	const struct mad_attribute *attribute = sighting->anatomy.attribute;
-	const uint8_t *mad = sighting->record->data;
-	uint8_t class = mad_class(mad);
+	uint8_t class = subject->class;
 	char text[sizeof("-0xff/0xffffffff")];
 
 	print_named("class", "class_name", class, mad_class_name(class));
 	if (mad_class_has_oui(class)) {
-		snprintf(text, sizeof(text), "-0x%02x/0x%06x", class, mad_oui(mad));
+		snprintf(text, sizeof(text), "-0x%02x/0x%06x", class, subject->oui);
 		print_text(text);
-		print_json_uint("oui", mad_oui(mad));
+		print_json_uint("oui", subject->oui);
 	} else if (class >= UMAD_CLASS_VENDOR_RANGE1_START &&
 		   class <= UMAD_CLASS_VENDOR_RANGE1_END) {
 		snprintf(text, sizeof(text), "-0x%02x", class);
 		print_text(text);
 	}
-	print_named("method", "method_name", mad_method(mad),
-		    mad_method_name(class, mad_method(mad)));
-	print_named("attr", "attr_name", mad_attr(mad), attribute ? attribute->name : NULL);
+	print_named("method", "method_name", subject->method,
+		    mad_method_name(class, subject->method));
+	print_named("attr", "attr_name", subject->attr, mad_attr_name(class, subject->attr));
 }
 
-static void print_subject(const void *sighting)
+static void print_subject(const void *subject)
 {
-	print_place(((const struct sighting *)sighting)->record);
-	print_header(sighting);
+	print_place(subject);
+	print_header(subject);
 }
 
-static uint64_t flags_of(const struct mad_address *address)
+static void recall_subject(const struct mad_record *record)
 {
-	return !!address->has_gid << 1 | !!address->has_lid;
-}
-
-/* Who asks whom for what takes a third of a line's time, and few lines have anything new there. */
-static void recall_subject(const struct sighting *sighting)
-{
-	const struct mad_record *record = sighting->record;
-	const struct mad_origin *origin = &record->origin;
 	const uint8_t *mad = record->data;
-	uint64_t key[MEMO_KEY_WORDS];
-	static struct memo memo;
+	struct subject subject;
 
-	/* The key has room for a name of the usual length. */
-	if (record->device_name[15]) {
-		print_subject(sighting);
-		return;
-	}
-	key[0] = (uint64_t)origin->port << 32 | origin->qp << 16 | origin->direction << 8 |
-		 flags_of(&record->source) << 2 | flags_of(&record->destination);
-	key[1] = (uint64_t)(mad_class_has_oui(mad_class(mad)) ? mad_oui(mad) : 0) << 32 |
-		 (uint64_t)mad_attr(mad) << 16 | mad_class(mad) << 8 | mad_method(mad);
-	key[2] = (uint64_t)record->source.lid << 32 | record->destination.lid;
-	memcpy(key + 3, record->source.gid, 16);
-	memcpy(key + 5, record->destination.gid, 16);
-	memcpy(key + 7, record->device_name, 16);
-	memo_print(&memo, key, print_subject, sighting);
+	/* Member by member: gcc clears a whole struct with an instruction that is slow to start. */
+	subject.source = record->source;
+	subject.destination = record->destination;
+	subject.port = record->origin.port;
+	subject.oui = mad_class_has_oui(mad_class(mad)) ? mad_oui(mad) : 0;
+	subject.attr = mad_attr(mad);
+	subject.qp = record->origin.qp;
+	subject.direction = record->origin.direction;
+	subject.class = mad_class(mad);
+	subject.method = mad_method(mad);
+	memcpy(subject.device_name, record->device_name, sizeof(subject.device_name));
+	print_cached(print_subject, &subject, cache_key_size(&subject, device_name));
 }
 
 static void print_rmpp(const struct rmpp *rmpp)
@@ -197,7 +196,8 @@ static void print_rejection(const struct sighting *sighting)
 	uint16_t reason = cm_reject_reason(mad);
 	const char *hint = name_of(cm_reject_hints, reason);
 
-	print_word("rejected_by", " ", address_text(&sighting->record->source));
+	print_key_as("rejected_by", " ");
+	print_address(&sighting->record->source);
 	print_word("rejected", " rejected ",
 		   cm_message_concerned(mad) <= 1 ?
 			   name_of(cm_rejected_messages, cm_message_concerned(mad)) :
@@ -263,11 +263,13 @@ static void print_ending(const struct sighting *sighting)
 	const struct exchange *exchange = &sighting->exchange;
 	const struct mad_record *record = sighting->record;
 	bool has_failed = mad_is_failure(&record->origin, record->data);
+	char text[DURATION_TEXT_SIZE];
 
 	if (exchange->has_latency && print_style.json)
 		print_json_uint("latency_us", exchange->latency_ns / 1000);
 	else if (exchange->has_latency)
-		print_word("latency", " latency ", duration_text(exchange->latency_ns / 1000));
+		print_word("latency", " latency ",
+			   duration_text(text, exchange->latency_ns / 1000));
 	if (exchange->is_resend) {
 		print_color(COLOR_WARNING);
 		print_flag("resend", " resend", true);
@@ -291,10 +293,7 @@ void line_print(const struct sighting *sighting)
 {
 	print_row_begin();
 	print_timestamp(sighting->record->time_ns);
-	if (print_style.json)
-		print_subject(sighting);
-	else
-		recall_subject(sighting);
+	recall_subject(sighting->record);
 	print_key_as("tid", " tid ");
 	print_padded_hex(mad_tid(sighting->record->data), 16);
 	if (sighting->anatomy.rmpp.type != RMPP_NONE)

@@ -7,7 +7,9 @@
 /* Who asked whom for what, and how it ended: one line, or one JSON object. */
 void line_print(const struct sighting *sighting);
 
-/* With a unit; valid until the next call. */
-const char *duration_text(uint64_t microseconds);
+#define DURATION_TEXT_SIZE sizeof("18446744073709.551s")
+
+/* With a unit. The result lies in @text. */
+const char *duration_text(char text[DURATION_TEXT_SIZE], uint64_t microseconds);
 
 #endif

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* MADs from a kernel that has the series' netlink interface. */
 #include <errno.h>
+#include <stdlib.h>
 
-#include "out/diag.h"
-#include "kernel/nldev.h"
+#include "base/memory.h"
 #include "cmd/snoop/source.h"
+#include "mad/frame.h"
+#include "table/failure.h"
 #include "uapi/rdma/mad_snoop.h"
+#include "uapi/rdma/nldev.h"
 
 #define SNOOP(name) RDMA_MAD_SNOOP_ATTR_##name
 
@@ -41,11 +44,16 @@ static const struct {
 	[RDMA_MAD_SNOOP_SEND_FAILED] = { MAD_TX, MAD_EVENT_SEND_ERROR },
 };
 
-static struct {
+struct netlink_source {
+	struct source source;
+	struct kernel *kernel;
 	struct netlink socket;
-	record_handler *handler;
-	void *context;
-} capture;
+};
+
+static struct netlink_source *to_netlink(struct source *source)
+{
+	return container_of(source, struct netlink_source, source);
+}
 
 static bool parse(struct attrs *attrs, const struct nlmsghdr *message, unsigned int command)
 {
@@ -64,14 +72,14 @@ static int check_version(const struct nlmsghdr *message, void *context __maybe_u
 	return -EPROTO;
 }
 
-int netlink_source_probe(void)
+int netlink_source_probe(struct kernel *kernel)
 {
-	return nldev_talk(nldev_request(RDMA_MAD_SNOOP_CMD_VERSION), check_version, NULL);
+	return nldev_talk(nldev_request(kernel, RDMA_MAD_SNOOP_CMD_VERSION), check_version, NULL);
 }
 
-static struct nlmsghdr *subscription(const struct mad_filter *filter)
+static struct nlmsghdr *subscription(struct kernel *kernel, const struct mad_filter *filter)
 {
-	struct nlmsghdr *request = nldev_request(RDMA_MAD_SNOOP_CMD_SUBSCRIBE);
+	struct nlmsghdr *request = nldev_request(kernel, RDMA_MAD_SNOOP_CMD_SUBSCRIBE);
 
 	request->nlmsg_flags |= NLM_F_ACK;
 	if (filter->class_mask) {
@@ -95,28 +103,6 @@ static struct nlmsghdr *subscription(const struct mad_filter *filter)
 	return request;
 }
 
-static void source_close(void)
-{
-	netlink_close(&capture.socket);
-}
-
-static int source_open(const struct query *query, record_handler *handler, void *context)
-{
-	int err;
-
-	capture.handler = handler;
-	capture.context = context;
-	if (nldev_open(&capture.socket))
-		return -1;
-	netlink_grow_queue(&capture.socket, QUEUE_BYTES);
-	err = netlink_talk(&capture.socket, subscription(&query->filter), NULL, NULL) ?:
-		      netlink_listen(&capture.socket);
-	if (!err)
-		return 0;
-	source_close();
-	return nldev_fail(err, NULL, "subscribe to MADs");
-}
-
 static struct mad_address read_address(const struct attrs *attrs, unsigned int lid_type,
 				       unsigned int gid_type)
 {
@@ -133,8 +119,9 @@ static struct mad_address read_address(const struct attrs *attrs, unsigned int l
 }
 
 /* What a later kernel may add, it is right to pass over. */
-static int take_event(const struct nlmsghdr *message, void *context __maybe_unused)
+static int take_event(const struct nlmsghdr *message, void *context)
 {
+	const struct source *source = context;
 	union record_buffer buffer;
 	struct mad_record *record = &buffer.record;
 	const struct nlattr *data;
@@ -166,41 +153,60 @@ static int take_event(const struct nlmsghdr *message, void *context __maybe_unus
 	/* What arrives has not been validated, and may be shorter than a header. */
 	memset(record->data, 0, MAD_HEAD_SIZE);
 	memcpy(record->data, attr_data(data), record->length);
-	return capture.handler(record, capture.context) ? 0 : PAUSED;
+	return source->handler(record, source->context) ? 0 : PAUSED;
 }
 
-static int source_fd(void)
+static int source_read(struct source *source)
 {
-	return netlink_fd(&capture.socket);
-}
-
-static int source_read(void)
-{
+	struct netlink_source *netlink = to_netlink(source);
 	int result;
 
 	do
-		result = netlink_receive(&capture.socket, take_event, NULL);
+		result = netlink_receive(&netlink->socket, take_event, source);
 	while (!result);
-	return result == PAUSED || result == -EAGAIN ? 0 : nldev_fail(result, NULL, "read MADs");
+	return result == PAUSED || result == -EAGAIN ?
+		       0 :
+		       nldev_fail(netlink->kernel, result, NULL, "read MADs");
 }
 
 /* Unacknowledged, since the answer would come behind the events that are still to be shown. */
-static void source_stop(void)
+static void source_stop(struct source *source)
 {
-	netlink_send(&capture.socket, nldev_request(RDMA_MAD_SNOOP_CMD_UNSUBSCRIBE));
+	struct netlink_source *netlink = to_netlink(source);
+
+	netlink_send(&netlink->socket,
+		     nldev_request(netlink->kernel, RDMA_MAD_SNOOP_CMD_UNSUBSCRIBE));
 }
 
-static uint64_t source_dropped(void)
+static uint64_t source_dropped(struct source *source)
 {
-	return netlink_drops(&capture.socket);
+	return netlink_drops(&to_netlink(source)->socket);
 }
 
-const struct source netlink_source = {
-	.name = "netlink",
-	.open = source_open,
-	.fd = source_fd,
-	.read = source_read,
-	.stop = source_stop,
-	.dropped = source_dropped,
-	.close = source_close,
-};
+static void source_close(struct source *source)
+{
+	netlink_close(&to_netlink(source)->socket);
+	free(to_netlink(source));
+}
+
+struct source *netlink_source_open(const struct query *query)
+{
+	struct netlink_source *netlink = zeroed(sizeof(*netlink));
+	struct netlink *socket = &netlink->socket;
+	int err = netlink_open(socket, NETLINK_RDMA);
+
+	netlink->kernel = query->scope.kernel;
+	if (!err)
+		netlink_grow_queue(socket, QUEUE_BYTES);
+	err = err ?:
+		      netlink_talk(socket, subscription(netlink->kernel, &query->filter), NULL, NULL) ?:
+		      netlink_listen(socket);
+	if (err) {
+		nldev_fail(netlink->kernel, err, NULL, "subscribe to MADs");
+		source_close(&netlink->source);
+		return NULL;
+	}
+	netlink->source = (struct source){ "netlink",	netlink_fd(socket), source_read,
+					   source_stop, source_dropped,	    .close = source_close };
+	return &netlink->source;
+}

@@ -1,34 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "kernel/device.h"
+#include "base/memory.h"
 #include "cmd/snoop/own_lid.h"
+#include "kernel/port.h"
+#include "kernel/schema.h"
 
 /* A subnet manager can change a LID at any time. */
 #define TRUSTED_FOR_NS NS_PER_SECOND
 
-static struct known_port {
-	uint32_t device_index, port, lid;
+struct own_lid {
+	uint32_t lid;
 	uint64_t asked_ns;
-} known[64];
+};
 
 /* 0 if it has none. */
-static uint32_t port_lid(const struct mad_record *record)
+static uint32_t port_lid(struct own_lids *lids, const struct mad_record *record)
 {
-	const struct device device = { .index = record->origin.device_index };
-	uint32_t port = record->origin.port;
-	struct known_port *slot = &known[(device.index * 2 + port) % ARRAY_SIZE(known)];
-	struct attrs reply;
+	const struct device device = { lids->kernel, .index = record->origin.device_index };
+	uint64_t link = (uint64_t)device.index << 32 | record->origin.port;
+	struct own_lid *known = id_map_get(&lids->by_link, link) ?: zeroed(sizeof(*known));
+	struct port port;
 
-	if (slot->lid && slot->device_index == device.index && slot->port == port &&
-	    record->time_ns < slot->asked_ns + TRUSTED_FOR_NS)
-		return slot->lid;
-
-	*slot = (struct known_port){ device.index, port, 0, record->time_ns };
-	if (!nldev_get(device_request(&device, port, RDMA_NLDEV_CMD_PORT_GET), &reply))
-		slot->lid = attrs_uint(&reply, ATTR(LID));
-	return slot->lid;
+	if (!known->lid || record->time_ns >= known->asked_ns + TRUSTED_FOR_NS) {
+		port_read(&port, &device, record->origin.port, 0, NULL);
+		*known = (struct own_lid){ attrs_uint(&port.reply.attrs, ATTR(LID)),
+					   record->time_ns };
+		id_map_set(&lids->by_link, link, known);
+		port_free(&port);
+	}
+	return known->lid;
 }
 
-void own_lid_fill(struct mad_record *record)
+void own_lid_fill(struct own_lids *lids, struct mad_record *record)
 {
 	bool is_sent = record->origin.direction == MAD_TX;
 	struct mad_address *own = is_sent ? &record->source : &record->destination;
@@ -38,6 +40,6 @@ void own_lid_fill(struct mad_record *record)
 	peer->has_lid &= peer->lid != 0;
 	if (!peer->has_lid || own->has_lid)
 		return;
-	own->lid = peer->lid == MAD_PERMISSIVE_LID ? MAD_PERMISSIVE_LID : port_lid(record);
+	own->lid = peer->lid == MAD_PERMISSIVE_LID ? MAD_PERMISSIVE_LID : port_lid(lids, record);
 	own->has_lid = own->lid != 0;
 }

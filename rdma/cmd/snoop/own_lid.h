@@ -2,9 +2,15 @@
 #ifndef SNOOP_OWN_LID_H
 #define SNOOP_OWN_LID_H
 
+#include "kernel/nldev.h"
 #include "mad/record.h"
 
+struct own_lids {
+	struct kernel *kernel;
+	struct id_map by_link;
+};
+
 /* The MAD layer knows only the peer's LID. This adds the port's own, as it is about now. */
-void own_lid_fill(struct mad_record *record);
+void own_lid_fill(struct own_lids *lids, struct mad_record *record);
 
 #endif

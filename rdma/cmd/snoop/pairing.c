@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <infiniband/umad_cm.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "out/diag.h"
-#include "mad/cm.h"
+#include "base/memory.h"
 #include "cmd/snoop/pairing.h"
+#include "mad/cm.h"
+#include "out/diag.h"
 
 /* After this long, the same ID is a new request; CM retries are seconds apart. */
 #define PATIENCE_NS (60 * NS_PER_SECOND)
@@ -32,7 +32,7 @@ struct request {
  * A ring of requests, which have serial numbers from 1. A chain runs from newer
  * to older, and ends at the first that has been overwritten: nothing is unlinked.
  */
-static struct table {
+struct pairing {
 	struct request slots[PAIRING_MAX_REQUESTS];
 	struct chain {
 		uint64_t newest : 48;
@@ -41,70 +41,71 @@ static struct table {
 	} chains[PAIRING_MAX_REQUESTS];
 	uint64_t added;
 	bool has_overflowed;
-} * table;
+};
 
 static struct key key_of(uint64_t asker, uint8_t class, uint16_t attr, uint64_t id)
 {
 	return (struct key){ asker, id, class << 16 | attr };
 }
 
-static struct chain *chain_of(const struct key *key, unsigned int *mark)
+static struct chain *chain_of(struct pairing *pairing, const struct key *key, unsigned int *mark)
 {
 	uint64_t hash = hash_mix(key->asker ^ key->class_and_attr, key->id);
 
 	*mark = 1U << (hash >> 60);
-	return &table->chains[hash % ARRAY_SIZE(table->chains)];
+	return &pairing->chains[hash % ARRAY_SIZE(pairing->chains)];
 }
 
-static bool is_remembered(uint64_t serial)
+static bool is_remembered(struct pairing *pairing, uint64_t serial)
 {
-	return serial && table->added - serial < PAIRING_MAX_REQUESTS;
+	return serial && pairing->added - serial < PAIRING_MAX_REQUESTS;
 }
 
-static struct request *slot_of(uint64_t serial)
+static struct request *slot_of(struct pairing *pairing, uint64_t serial)
 {
-	return &table->slots[serial % PAIRING_MAX_REQUESTS];
+	return &pairing->slots[serial % PAIRING_MAX_REQUESTS];
 }
 
-static __always_inline struct request *find(struct key key)
+static __always_inline struct request *find(struct pairing *pairing, struct key key)
 {
 	unsigned int mark;
-	const struct chain *chain = chain_of(&key, &mark);
+	const struct chain *chain = chain_of(pairing, &key, &mark);
 
 	if (!(chain->marks & mark))
 		return NULL;
-	for (uint64_t serial = chain->newest; is_remembered(serial);
-	     serial = slot_of(serial)->next) {
-		const struct key *other = &slot_of(serial)->key;
+	for (uint64_t serial = chain->newest; is_remembered(pairing, serial);
+	     serial = slot_of(pairing, serial)->next) {
+		const struct key *other = &slot_of(pairing, serial)->key;
 
 		if (other->id == key.id && other->asker == key.asker &&
 		    other->class_and_attr == key.class_and_attr)
-			return slot_of(serial);
+			return slot_of(pairing, serial);
 	}
 	return NULL;
 }
 
-static void warn_if_awaited(const struct request *request, uint64_t now_ns)
+static void warn_if_awaited(struct pairing *pairing, const struct request *request, uint64_t now_ns)
 {
-	if (request->is_settled || now_ns - request->last_ns > PATIENCE_NS || table->has_overflowed)
+	if (request->is_settled || now_ns - request->last_ns > PATIENCE_NS ||
+	    pairing->has_overflowed)
 		return;
-	table->has_overflowed = true;
+	pairing->has_overflowed = true;
 	notice("Warning: the pairing table holds the last %d requests, and is forgetting unanswered "
 	       "ones; their replies will show no latency.",
 	       PAIRING_MAX_REQUESTS);
 }
 
-static __always_inline struct request *add(struct key key, uint64_t now_ns)
+static __always_inline struct request *add(struct pairing *pairing, struct key key, uint64_t now_ns)
 {
-	struct request *request = slot_of(++table->added);
+	struct request *request = slot_of(pairing, ++pairing->added);
 	unsigned int mark;
-	struct chain *chain = chain_of(&key, &mark);
+	struct chain *chain = chain_of(pairing, &key, &mark);
 
-	if (table->added > PAIRING_MAX_REQUESTS)
-		warn_if_awaited(request, now_ns);
+	if (pairing->added > PAIRING_MAX_REQUESTS)
+		warn_if_awaited(pairing, request, now_ns);
 	*request = (struct request){ .key = key, .next = chain->newest };
-	chain->marks = (is_remembered(chain->newest) ? chain->marks : 0) | mark;
-	chain->newest = table->added;
+	chain->marks = (is_remembered(pairing, chain->newest) ? chain->marks : 0) | mark;
+	chain->newest = pairing->added;
 	return request;
 }
 
@@ -117,11 +118,12 @@ static void inherit(struct exchange *exchange, const struct request *request)
 	}
 }
 
-static __always_inline void note_request(struct sighting *sighting, struct key key)
+static __always_inline void note_request(struct pairing *pairing, struct sighting *sighting,
+					 struct key key)
 {
 	struct exchange *exchange = &sighting->exchange;
 	uint64_t now_ns = sighting->record->time_ns;
-	struct request *request = find(key);
+	struct request *request = find(pairing, key);
 
 	if (sighting->record->origin.event != MAD_EVENT_MAD) {
 		inherit(exchange, request);
@@ -132,7 +134,7 @@ static __always_inline void note_request(struct sighting *sighting, struct key k
 
 	exchange->is_request = true;
 	exchange->is_resend = request && now_ns - request->last_ns <= PATIENCE_NS;
-	request = request ?: add(key, now_ns);
+	request = request ?: add(pairing, key, now_ns);
 	if (!exchange->is_resend)
 		*request = (struct request){
 			.key = key,
@@ -145,11 +147,12 @@ static __always_inline void note_request(struct sighting *sighting, struct key k
 	request->last_ns = now_ns;
 }
 
-static __always_inline void note_reply(struct sighting *sighting, struct key key, bool is_final)
+static __always_inline void note_reply(struct pairing *pairing, struct sighting *sighting,
+				       struct key key, bool is_final)
 {
 	struct exchange *exchange = &sighting->exchange;
 	uint64_t now_ns = sighting->record->time_ns;
-	struct request *request = find(key);
+	struct request *request = find(pairing, key);
 
 	inherit(exchange, request);
 	if (sighting->record->origin.event != MAD_EVENT_MAD)
@@ -196,7 +199,7 @@ static uint16_t cm_answers(const uint8_t *mad)
 	}
 }
 
-static void follow_cm(struct sighting *sighting)
+static void follow_cm(struct pairing *pairing, struct sighting *sighting)
 {
 	uint64_t sender = sighting_sender(sighting), receiver = sighting_receiver(sighting);
 	struct exchange *exchange = &sighting->exchange;
@@ -213,26 +216,25 @@ static void follow_cm(struct sighting *sighting)
 	} else {
 		/* Either end may have sent the REQ. */
 		inherit(exchange,
-			find(key_of(sender, MAD_CLASS_CM, UMAD_CM_ATTR_REQ, local)) ?:
-				find(key_of(receiver, MAD_CLASS_CM, UMAD_CM_ATTR_REQ, remote)));
+			find(pairing, key_of(sender, MAD_CLASS_CM, UMAD_CM_ATTR_REQ, local)) ?:
+				find(pairing,
+				     key_of(receiver, MAD_CLASS_CM, UMAD_CM_ATTR_REQ, remote)));
 	}
 	if (answers)
-		note_reply(sighting, key_of(receiver, MAD_CLASS_CM, answers, remote),
+		note_reply(pairing, sighting, key_of(receiver, MAD_CLASS_CM, answers, remote),
 			   attr != UMAD_CM_ATTR_MRA);
 	if (opens || attr == UMAD_CM_ATTR_REP || attr == UMAD_CM_ATTR_DREQ ||
 	    attr == UMAD_CM_ATTR_LAP)
-		note_request(sighting, key_of(sender, MAD_CLASS_CM, attr, local));
+		note_request(pairing, sighting, key_of(sender, MAD_CLASS_CM, attr, local));
 }
 
-void pairing_follow(struct sighting *sighting)
+void pairing_follow(struct pairing *pairing, struct sighting *sighting)
 {
 	const struct rmpp *rmpp = &sighting->anatomy.rmpp;
 	const uint8_t *mad = sighting->record->data;
 	uint8_t class = mad_class(mad);
 	uint16_t attr = mad_attr(mad);
 
-	if (!table)
-		table = zeroed(sizeof(*table));
 	sighting->exchange = (struct exchange){ .asked_attr = attr };
 
 	/* A transfer takes part through its first segment. */
@@ -242,18 +244,17 @@ void pairing_follow(struct sighting *sighting)
 
 	if (class == MAD_CLASS_CM && mad_method(mad) == UMAD_METHOD_SEND) {
 		if (sighting->record->length >= CM_HEAD_SIZE)
-			follow_cm(sighting);
+			follow_cm(pairing, sighting);
 	} else if (sighting->anatomy.is_response) {
-		note_reply(sighting, key_of(sighting_receiver(sighting), class, attr, mad_tid(mad)),
-			   true);
+		note_reply(pairing, sighting,
+			   key_of(sighting_receiver(sighting), class, attr, mad_tid(mad)), true);
 	} else if (mad_method(mad) != UMAD_METHOD_SEND) {
-		note_request(sighting,
+		note_request(pairing, sighting,
 			     key_of(sighting_sender(sighting), class, attr, mad_tid(mad)));
 	}
 }
 
-void pairing_forget(void)
+struct pairing *pairing_new(void)
 {
-	free(table);
-	table = NULL;
+	return zeroed(sizeof(struct pairing));
 }

@@ -10,8 +10,10 @@
 #define PAIRING_MAX_REQUESTS 65536
 #endif
 
+/* For free(). */
+struct pairing *pairing_new(void);
+
 /* Fills in sighting->exchange. */
-void pairing_follow(struct sighting *sighting);
-void pairing_forget(void);
+void pairing_follow(struct pairing *pairing, struct sighting *sighting);
 
 #endif

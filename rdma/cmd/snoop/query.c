@@ -5,51 +5,47 @@
 #include <unistd.h>
 
 #include "cli/completion.h"
-#include "out/diag.h"
-#include "mad/classes.h"
 #include "cli/number.h"
 #include "cmd/snoop/address.h"
 #include "cmd/snoop/query.h"
-
-/* An attribute's name is looked up last, because its class may follow it. */
-struct parser {
-	struct query *query;
-	const char *attr_name;
-};
+#include "mad/classes.h"
+#include "out/diag.h"
 
 static bool is_number(const char *word)
 {
 	return isdigit((unsigned char)word[0]);
 }
 
-static int parse_link(struct parser *parser, struct args *args)
+static int parse_link(void *context, struct args *args)
 {
-	return scope_parse_link(&parser->query->scope, args, LINK_PORTS);
+	struct query *query = context;
+
+	return scope_parse_link(&query->scope, args, LINK_PORTS);
 }
 
-static int parse_qp(struct parser *parser, struct args *args)
+static int parse_qp(void *context, struct args *args)
 {
+	struct query *query = context;
 	static const char *const qps[] = { "smi", "gsi", "0", "1" };
 	int qp = args_choose(args, "qp", ANY_CASE, qps);
 
-	parser->query->filter.tests |= MAD_FILTER_QP;
-	parser->query->filter.qp = qp & 1;
+	query->filter.tests |= MAD_FILTER_QP;
+	query->filter.qp = qp & 1;
 	return qp < 0 ? -1 : 0;
 }
 
-static void offer_classes(const struct query *query __maybe_unused)
+static int parse_class(void *context, struct args *args)
 {
-	for (const struct mad_class *class = mad_classes; class->name; class ++)
-		completion_offer(class->name);
-}
-
-static int parse_class(struct parser *parser, struct args *args)
-{
-	const char *word = args_value(args, "a class, by name or number");
-	struct mad_filter *filter = &parser->query->filter;
+	struct query *query = context;
+	struct mad_filter *filter = &query->filter;
 	struct word_list valid = { 0 };
+	const char *word;
 	uint64_t number;
 
+	for (const struct mad_class *class = mad_classes; class->name && args_wants_offers(args);
+	     class ++)
+		completion_offer(class->name);
+	word = args_value(args, "a class, by name or number");
 	if (!word)
 		return -1;
 	if (is_number(word)) {
@@ -71,133 +67,16 @@ static int parse_class(struct parser *parser, struct args *args)
 	return fail("Unknown class '%s'. Valid here: a number, %s.", word, valid.text);
 }
 
-static int parse_version(struct parser *parser, struct args *args)
+static int parse_version(void *context, struct args *args)
 {
+	struct query *query = context;
 	uint64_t number;
 
 	if (args_number(args, "version", 0, UINT8_MAX, &number))
 		return -1;
-	parser->query->filter.tests |= MAD_FILTER_VERSION;
-	parser->query->filter.version = number;
+	query->filter.tests |= MAD_FILTER_VERSION;
+	query->filter.version = number;
 	return 0;
-}
-
-static int parse_attr(struct parser *parser, struct args *args)
-{
-	const char *word = args_value(args, "an attribute, by name or number");
-	uint64_t number = 0;
-
-	if (!word || (is_number(word) && number_parse(word, "attr", 0, UINT16_MAX, &number)))
-		return -1;
-	parser->query->filter.tests |= MAD_FILTER_ATTR;
-	parser->query->filter.attr = number;
-	parser->attr_name = is_number(word) ? NULL : word;
-	return 0;
-}
-
-static int parse_oui(struct parser *parser, struct args *args)
-{
-	uint64_t number;
-
-	if (args_number(args, "oui", 0, 0xffffff, &number))
-		return -1;
-	parser->query->filter.tests |= MAD_FILTER_OUI;
-	parser->query->filter.oui = number;
-	return 0;
-}
-
-static int parse_errors(struct parser *parser, struct args *args __maybe_unused)
-{
-	parser->query->filter.tests |= MAD_FILTER_ERRORS;
-	return 0;
-}
-
-static int parse_via(struct parser *parser, struct args *args)
-{
-	static const char *const sources[] = { "netlink", "bpf" };
-	int source = args_choose(args, "source", ABBREVIATED, sources);
-
-	parser->query->via = source ? VIA_BPF : VIA_NETLINK;
-	return source < 0 ? -1 : 0;
-}
-
-static int parse_count(struct parser *parser, struct args *args)
-{
-	return args_number(args, "count", 1, UINT64_MAX, &parser->query->count);
-}
-
-static int parse_duration(struct parser *parser, struct args *args)
-{
-	return args_seconds(args, "duration", &parser->query->duration_ns);
-}
-
-static void offer_methods(const struct query *query __maybe_unused)
-{
-	for (int method = 0; method <= UINT8_MAX; method++)
-		if (mad_method_name(MAD_CLASS_SA, method))
-			completion_offer(mad_method_name(MAD_CLASS_SA, method));
-}
-
-static int parse_method(struct parser *parser, struct args *args)
-{
-	const char *word = args_value(args, "a method, by name or number");
-	struct word_list valid = { 0 };
-	uint64_t number;
-
-	if (!word)
-		return -1;
-	if (is_number(word)) {
-		if (number_parse(word, "method", 0, UINT8_MAX, &number))
-			return -1;
-		parser->query->method = (int)number;
-		return 0;
-	}
-
-	/* The SA has all the common methods, and is the only class with named ones of its own. */
-	for (int method = 0; method <= UINT8_MAX; method++) {
-		const char *name = mad_method_name(MAD_CLASS_SA, method);
-
-		if (name && !strcasecmp(name, word)) {
-			parser->query->method = method;
-			return 0;
-		}
-		if (name)
-			word_list_add(&valid, name);
-	}
-	return fail("Unknown method '%s'. Valid here: a number, %s.", word, valid.text);
-}
-
-static int parse_dir(struct parser *parser, struct args *args)
-{
-	static const char *const directions[] = { [MAD_TX] = "tx", [MAD_RX] = "rx" };
-
-	parser->query->direction = args_choose(args, "dir", ANY_CASE, directions);
-	return parser->query->direction < 0 ? -1 : 0;
-}
-
-static int parse_peer(struct parser *parser, struct args *args)
-{
-	const char *word = args_value(args, "a LID, a GID or an IP address");
-
-	return word ? address_parse(&parser->query->peer, word) : -1;
-}
-
-static int parse_summary(struct parser *parser, struct args *args __maybe_unused)
-{
-	parser->query->summary = true;
-	return 0;
-}
-
-static int parse_write(struct parser *parser, struct args *args)
-{
-	parser->query->write_path = args_value(args, "a file to write, or -");
-	return parser->query->write_path ? 0 : -1;
-}
-
-static int parse_read(struct parser *parser, struct args *args)
-{
-	parser->query->read_path = args_value(args, "a file to read, or -");
-	return parser->query->read_path ? 0 : -1;
 }
 
 static bool can_be(const struct mad_filter *filter, const struct mad_class *class)
@@ -215,6 +94,142 @@ static void offer_attributes(const struct query *query)
 		for (attribute = class->attributes; attribute->name; attribute++)
 			if (can_be(&query->filter, class))
 				completion_offer(attribute->name);
+}
+
+static int parse_attr(void *context, struct args *args)
+{
+	struct query *query = context;
+	uint64_t number = 0;
+	const char *word;
+
+	if (args_wants_offers(args))
+		offer_attributes(query);
+	word = args_value(args, "an attribute, by name or number");
+	if (!word || (is_number(word) && number_parse(word, "attr", 0, UINT16_MAX, &number)))
+		return -1;
+	query->filter.tests |= MAD_FILTER_ATTR;
+	query->filter.attr = number;
+	query->attr_name = is_number(word) ? NULL : word;
+	return 0;
+}
+
+static int parse_oui(void *context, struct args *args)
+{
+	struct query *query = context;
+	uint64_t number;
+
+	if (args_number(args, "oui", 0, 0xffffff, &number))
+		return -1;
+	query->filter.tests |= MAD_FILTER_OUI;
+	query->filter.oui = number;
+	return 0;
+}
+
+static int parse_errors(void *context, struct args *args __maybe_unused)
+{
+	struct query *query = context;
+
+	query->filter.tests |= MAD_FILTER_ERRORS;
+	return 0;
+}
+
+static int parse_via(void *context, struct args *args)
+{
+	struct query *query = context;
+	static const char *const sources[] = { "netlink", "bpf" };
+	int source = args_choose(args, "source", ABBREVIATED, sources);
+
+	query->via = source ? VIA_BPF : VIA_NETLINK;
+	return source < 0 ? -1 : 0;
+}
+
+static int parse_count(void *context, struct args *args)
+{
+	struct query *query = context;
+
+	return args_number(args, "count", 1, UINT64_MAX, &query->count);
+}
+
+static int parse_duration(void *context, struct args *args)
+{
+	struct query *query = context;
+
+	return args_seconds(args, "duration", &query->duration_ns);
+}
+
+static int parse_method(void *context, struct args *args)
+{
+	struct query *query = context;
+	struct word_list valid = { 0 };
+	const char *word;
+	uint64_t number;
+
+	for (int method = 0; method <= UINT8_MAX && args_wants_offers(args); method++)
+		if (mad_method_name(MAD_CLASS_SA, method))
+			completion_offer(mad_method_name(MAD_CLASS_SA, method));
+	word = args_value(args, "a method, by name or number");
+	if (!word)
+		return -1;
+	if (is_number(word)) {
+		if (number_parse(word, "method", 0, UINT8_MAX, &number))
+			return -1;
+		query->method = (int)number;
+		return 0;
+	}
+
+	/* The SA has all the common methods, and is the only class with named ones of its own. */
+	for (int method = 0; method <= UINT8_MAX; method++) {
+		const char *name = mad_method_name(MAD_CLASS_SA, method);
+
+		if (name && !strcasecmp(name, word)) {
+			query->method = method;
+			return 0;
+		}
+		if (name)
+			word_list_add(&valid, name);
+	}
+	return fail("Unknown method '%s'. Valid here: a number, %s.", word, valid.text);
+}
+
+static int parse_dir(void *context, struct args *args)
+{
+	struct query *query = context;
+	static const char *const directions[] = { [MAD_TX] = "tx", [MAD_RX] = "rx" };
+
+	query->direction = args_choose(args, "dir", ANY_CASE, directions);
+	return query->direction < 0 ? -1 : 0;
+}
+
+static int parse_peer(void *context, struct args *args)
+{
+	struct query *query = context;
+	const char *word = args_value(args, "a LID, a GID or an IP address");
+
+	return word ? address_parse(&query->peer, word) : -1;
+}
+
+static int parse_summary(void *context, struct args *args __maybe_unused)
+{
+	struct query *query = context;
+
+	query->summary = true;
+	return 0;
+}
+
+static int parse_write(void *context, struct args *args)
+{
+	struct query *query = context;
+
+	query->write_path = args_value(args, "a file to write, or -");
+	return query->write_path ? 0 : -1;
+}
+
+static int parse_read(void *context, struct args *args)
+{
+	struct query *query = context;
+
+	query->read_path = args_value(args, "a file to read, or -");
+	return query->read_path ? 0 : -1;
 }
 
 static const struct mad_attribute *find_attribute(const struct mad_attribute *attribute,
@@ -292,43 +307,22 @@ static int check_files(const struct query *query)
 
 int query_parse(struct query *query, struct args *args)
 {
-	static const struct {
-		const char *name;
-		int (*parse)(struct parser *parser, struct args *args);
-		void (*offer)(const struct query *query);
-	} words[] = {
-		{ "link", parse_link, NULL },
-		{ "qp", parse_qp, NULL },
-		{ "class", parse_class, offer_classes },
-		{ "version", parse_version, NULL },
-		{ "attr", parse_attr, offer_attributes },
-		{ "oui", parse_oui, NULL },
-		{ "errors", parse_errors, NULL },
-		{ "via", parse_via, NULL },
-		{ "count", parse_count, NULL },
-		{ "duration", parse_duration, NULL },
-		{ "method", parse_method, offer_methods },
-		{ "dir", parse_dir, NULL },
-		{ "peer", parse_peer, NULL },
-		{ "summary", parse_summary, NULL },
-		{ "write", parse_write, NULL },
-		{ "read", parse_read, NULL },
+	static const struct keyword keywords[] = {
+		{ "link", parse_link },	    { "qp", parse_qp },
+		{ "class", parse_class },   { "version", parse_version },
+		{ "attr", parse_attr },	    { "oui", parse_oui },
+		{ "errors", parse_errors }, { "via", parse_via },
+		{ "count", parse_count },   { "duration", parse_duration },
+		{ "method", parse_method }, { "dir", parse_dir },
+		{ "peer", parse_peer },	    { "summary", parse_summary },
+		{ "write", parse_write },   { "read", parse_read },
 	};
 	struct mad_filter *filter = &query->filter;
-	struct parser parser = { .query = query };
-	unsigned int given = 0;
 
-	*query = (struct query){ .method = -1, .direction = -1 };
-	while (args->count) {
-		int word = args_choose_once(args, words, &given);
-
-		if (word >= 0 && words[word].offer && args_wants_offers(args))
-			words[word].offer(query);
-		if (word < 0 || words[word].parse(&parser, args))
-			return -1;
-	}
-
-	if (parser.attr_name && resolve_attr(filter, parser.attr_name))
+	*query = (struct query){ SCOPE_ALL(args), .method = -1, .direction = -1 };
+	if (args_keywords(args, keywords, query))
+		return -1;
+	if (query->attr_name && resolve_attr(filter, query->attr_name))
 		return -1;
 	if (filter->tests & MAD_FILTER_OUI && filter->class_mask &&
 	    !mad_class_has_oui(filter->class))

@@ -15,6 +15,7 @@ enum via {
 struct query {
 	struct scope scope;
 	struct mad_filter filter; /* but for the link, which only the kernel can resolve */
+	const char *attr_name;	  /* looked up last, because its class may follow it */
 	enum via via;
 	uint64_t count;	      /* 0 for no limit */
 	uint64_t duration_ns; /* likewise */

@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "out/diag.h"
-#include "mad/header.h"
+#include "base/memory.h"
 #include "cmd/snoop/reassembly.h"
+#include "mad/header.h"
+#include "out/diag.h"
 
 struct transfer {
 	uint64_t touched;
@@ -15,7 +16,7 @@ struct transfer {
 	size_t length, capacity;
 };
 
-static struct {
+struct reassembly {
 	/* Finished ones stay, without their bytes, so that a resent segment is known as such. */
 	struct transfer transfers[REASSEMBLY_MAX_TRANSFERS];
 	uint64_t keys[REASSEMBLY_MAX_TRANSFERS]; /* apart, for a quick search */
@@ -24,72 +25,73 @@ static struct {
 	uint64_t clock;
 	size_t turn;
 	bool has_overflowed;
-} state;
+};
 
-static void finish(struct transfer *transfer)
+static void finish(struct reassembly *state, struct transfer *transfer)
 {
-	state.total_capacity -= transfer->capacity;
+	state->total_capacity -= transfer->capacity;
 	free(transfer->bytes);
 	transfer->bytes = NULL;
 	transfer->length = transfer->capacity = 0;
 	transfer->is_open = false;
 }
 
-static void abandon(struct transfer *transfer)
+static void abandon(struct reassembly *state, struct transfer *transfer)
 {
-	finish(transfer);
-	if (!state.has_overflowed)
+	finish(state, transfer);
+	if (!state->has_overflowed)
 		notice("Warning: at most %d tables and %d MiB are reassembled at a time; some tables "
 		       "will show only as segments.",
 		       REASSEMBLY_MAX_TRANSFERS, REASSEMBLY_MAX_BYTES >> 20);
-	state.has_overflowed = true;
+	state->has_overflowed = true;
 }
 
-static struct transfer *find_transfer(uint64_t key)
+static struct transfer *find_transfer(struct reassembly *state, uint64_t key)
 {
-	size_t latest = (state.turn - 1) % ARRAY_SIZE(state.keys);
+	size_t latest = (state->turn - 1) % ARRAY_SIZE(state->keys);
 
-	if (state.keys[latest] == key)
-		return &state.transfers[latest];
+	if (state->keys[latest] == key)
+		return &state->transfers[latest];
 #pragma GCC unroll 8
-	for (size_t i = 0; i < ARRAY_SIZE(state.keys); i++)
-		if (state.keys[i] == key)
-			return &state.transfers[i];
+	for (size_t i = 0; i < ARRAY_SIZE(state->keys); i++)
+		if (state->keys[i] == key)
+			return &state->transfers[i];
 	return NULL;
 }
 
 /* Places are taken in turn, so the next finished one is old. Failing that, the stalest goes. */
-static struct transfer *make_room(void)
+static struct transfer *make_room(struct reassembly *state)
 {
-	struct transfer *stalest = state.transfers;
+	struct transfer *stalest = state->transfers;
 
-	for (size_t i = 0; i < ARRAY_SIZE(state.transfers); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(state->transfers); i++) {
 		struct transfer *next =
-			&state.transfers[state.turn++ % ARRAY_SIZE(state.transfers)];
+			&state->transfers[state->turn++ % ARRAY_SIZE(state->transfers)];
 
 		if (!next->is_open)
 			return next;
 		if (next->touched < stalest->touched)
 			stalest = next;
 	}
-	abandon(stalest);
+	abandon(state, stalest);
 	return stalest;
 }
 
-static bool append(struct transfer *transfer, const struct mad_part *piece)
+static bool add_piece(struct reassembly *state, struct transfer *transfer,
+		      const struct mad_part *piece)
 {
 	size_t needed = transfer->length + piece->length;
 
 	if (needed > transfer->capacity || !transfer->bytes) {
-		size_t room = REASSEMBLY_MAX_BYTES - (state.total_capacity - transfer->capacity);
+		size_t room = REASSEMBLY_MAX_BYTES - (state->total_capacity - transfer->capacity);
 		size_t capacity = MIN(needed + needed / 2, room);
 
 		if (capacity < needed) {
-			abandon(transfer);
+			abandon(state, transfer);
 			return false;
 		}
 		transfer->bytes = resize_array(transfer->bytes, capacity, 1);
-		state.total_capacity += capacity - transfer->capacity;
+		state->total_capacity += capacity - transfer->capacity;
 		transfer->capacity = capacity;
 	}
 	memcpy(transfer->bytes + transfer->length, piece->bytes, piece->length);
@@ -97,27 +99,27 @@ static bool append(struct transfer *transfer, const struct mad_part *piece)
 	return true;
 }
 
-static void take_segment(struct sighting *sighting, uint64_t key)
+static void take_segment(struct reassembly *state, struct sighting *sighting, uint64_t key)
 {
 	const struct mad_anatomy *anatomy = &sighting->anatomy;
-	struct transfer *transfer = find_transfer(key);
+	struct transfer *transfer = find_transfer(state, key);
 
 	if (anatomy->rmpp.first && anatomy->rmpp.segment == 1) {
-		transfer = transfer ?: make_room();
-		finish(transfer);
-		state.keys[transfer - state.transfers] = key;
+		transfer = transfer ?: make_room(state);
+		finish(state, transfer);
+		state->keys[transfer - state->transfers] = key;
 		transfer->segments = 0;
 		transfer->is_open = true;
 	}
 	if (!transfer)
 		return;
-	transfer->touched = ++state.clock;
+	transfer->touched = ++state->clock;
 
 	if (anatomy->rmpp.segment <= transfer->segments)
 		sighting->exchange.is_resend = true;
 	/* One that comes early will be sent again. */
 	if (!transfer->is_open || anatomy->rmpp.segment != transfer->segments + 1 ||
-	    anatomy->is_truncated || !append(transfer, &anatomy->payload))
+	    anatomy->is_truncated || !add_piece(state, transfer, &anatomy->payload))
 		return;
 	transfer->segments++;
 
@@ -125,31 +127,31 @@ static void take_segment(struct sighting *sighting, uint64_t key)
 		sighting->has_table = true;
 		sighting->table = transfer->bytes;
 		sighting->table_length = transfer->length;
-		state.completed = transfer;
+		state->completed = transfer;
 	}
 }
 
-static void end_transfer(uint64_t key)
+static void end_transfer(struct reassembly *state, uint64_t key)
 {
-	struct transfer *transfer = find_transfer(key);
+	struct transfer *transfer = find_transfer(state, key);
 
 	if (transfer)
-		finish(transfer);
+		finish(state, transfer);
 }
 
-void reassembly_follow(struct sighting *sighting)
+void reassembly_follow(struct reassembly *state, struct sighting *sighting)
 {
 	const struct mad_anatomy *anatomy = &sighting->anatomy;
 	uint64_t tid = mad_tid(sighting->record->data);
 
-	if (state.completed)
-		finish(state.completed);
-	state.completed = NULL;
+	if (state->completed)
+		finish(state, state->completed);
+	state->completed = NULL;
 	sighting->has_table = false;
 
 	if (anatomy->rmpp.type == RMPP_STOP || anatomy->rmpp.type == RMPP_ABORT) {
-		end_transfer(hash_mix(sighting_receiver(sighting), tid));
-		end_transfer(hash_mix(sighting_sender(sighting), tid));
+		end_transfer(state, hash_mix(sighting_receiver(sighting), tid));
+		end_transfer(state, hash_mix(sighting_sender(sighting), tid));
 	} else if (!anatomy->is_table || sighting->record->origin.event != MAD_EVENT_MAD) {
 		return;
 	} else if (anatomy->rmpp.first && anatomy->rmpp.last) {
@@ -157,13 +159,18 @@ void reassembly_follow(struct sighting *sighting)
 		sighting->table = anatomy->payload.bytes;
 		sighting->table_length = anatomy->payload.length;
 	} else {
-		take_segment(sighting, hash_mix(sighting_receiver(sighting), tid));
+		take_segment(state, sighting, hash_mix(sighting_receiver(sighting), tid));
 	}
 }
 
-void reassembly_forget(void)
+struct reassembly *reassembly_new(void)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(state.transfers); i++)
-		finish(&state.transfers[i]);
-	memset(&state, 0, sizeof(state));
+	return zeroed(sizeof(struct reassembly));
+}
+
+void reassembly_free(struct reassembly *state)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(state->transfers); i++)
+		finish(state, &state->transfers[i]);
+	free(state);
 }

@@ -10,8 +10,10 @@
 #define REASSEMBLY_MAX_BYTES (8 << 20)
 #endif
 
+struct reassembly *reassembly_new(void);
+
 /* Sets sighting->table, valid until the next call, and marks resent segments. */
-void reassembly_follow(struct sighting *sighting);
-void reassembly_forget(void);
+void reassembly_follow(struct reassembly *state, struct sighting *sighting);
+void reassembly_free(struct reassembly *state);
 
 #endif

@@ -2,9 +2,10 @@
 /* rdma snoop: the commands, and the choice of a source. */
 #include <errno.h>
 
-#include "out/diag.h"
 #include "cmd/commands.h"
 #include "cmd/snoop/capture.h"
+#include "out/diag.h"
+#include "table/failure.h"
 
 static int help(struct args *args __maybe_unused)
 {
@@ -21,12 +22,13 @@ static int help(struct args *args __maybe_unused)
 /* Also proves that ib_core is loaded, about which libbpf would say nothing useful. */
 static int resolve_link(struct query *query)
 {
-	const struct devices *devices = devices_get();
 	const struct device *device;
 
-	if (!devices || !query->scope.word)
-		return devices ? 0 : -1;
-	device = scope_resolve(&query->scope, devices);
+	if (devices_load(query->scope.kernel))
+		return -1;
+	if (!query->scope.word)
+		return 0;
+	device = scope_resolve(&query->scope);
 	if (!device)
 		return -1;
 	query->filter.tests |= MAD_FILTER_DEVICE | (query->scope.port ? MAD_FILTER_PORT : 0);
@@ -37,14 +39,15 @@ static int resolve_link(struct query *query)
 
 static int capture_live(const struct query *query)
 {
-	int err = query->via == VIA_BPF ? -EOPNOTSUPP : netlink_source_probe();
+	int err = query->via == VIA_BPF ? -EOPNOTSUPP : netlink_source_probe(query->scope.kernel);
 
 	if (!err)
-		return capture_run(&netlink_source, query);
+		return capture_run(netlink_source_open, query);
 	if (query->via != VIA_NETLINK)
-		return capture_run(&bpf_source, query);
+		return capture_run(bpf_source_open, query);
 	if (err != -EINVAL && err != -EOPNOTSUPP && err != -EPROTO)
-		return nldev_fail(err, NULL, "ask the kernel whether it can snoop MADs");
+		return nldev_fail(query->scope.kernel, err, NULL,
+				  "ask the kernel whether it can snoop MADs");
 	return fail("This kernel cannot snoop MADs over netlink, which takes the patches that "
 		    "come with this program; use 'via bpf'.");
 }
@@ -58,7 +61,7 @@ static int snoop_mad(struct args *args)
 	if (query_parse(&query, args))
 		return -1;
 	if (query.read_path)
-		return capture_run(&file_source, &query);
+		return capture_run(file_source_open, &query);
 	return resolve_link(&query) ?: capture_live(&query);
 }
 

@@ -3,7 +3,8 @@
 #ifndef SNOOP_SOURCE_H
 #define SNOOP_SOURCE_H
 
-#include "mad/frame.h"
+#include <unistd.h>
+
 #include "cmd/snoop/query.h"
 
 #define SOURCE_END 1
@@ -11,26 +12,29 @@
 /* Takes a record with wall-clock time and a whole header. Returns false to pause the reading. */
 typedef bool record_handler(struct mad_record *record, void *context);
 
-/* A program has one capture at a time, so a source keeps its state to itself. */
+/* Each kind of source embeds this in its own state. */
 struct source {
-	const char *name; /* of a live one */
-	/* Once this has returned 0 no MAD is missed. It leaves nothing behind if it fails. */
-	int (*open)(const struct query *query, record_handler *handler, void *context);
-	/* Readable when records wait. */
-	int (*fd)(void);
+	const char *name; /* of a live one; NULL for a file */
+	int fd;		  /* readable when records wait */
 	/* Returns 0, -1 or, from a file, SOURCE_END. */
-	int (*read)(void);
+	int (*read)(struct source *source);
 	/* Lets no more in; those that wait can still be read. */
-	void (*stop)(void);
-	uint64_t (*dropped)(void);
-	/* Packets that were no MADs; only a file has these. */
-	uint64_t (*skipped)(void);
-	void (*close)(void);
+	void (*stop)(struct source *source);
+	uint64_t (*dropped)(struct source *source);
+	void (*close)(struct source *source);
+
+	/* Set by whoever reads it. */
+	record_handler *handler;
+	void *context;
+
+	uint64_t skipped; /* a file's packets that were no MADs */
 };
 
-extern const struct source bpf_source, netlink_source, file_source;
+/* Once one of these has returned, no MAD is missed. NULL means that the user has been told. */
+typedef struct source *source_opener(const struct query *query);
+source_opener bpf_source_open, netlink_source_open, file_source_open;
 
 /* Asks the one question that is harmless on any kernel. Returns 0 or a negative errno. */
-int netlink_source_probe(void);
+int netlink_source_probe(struct kernel *kernel);
 
 #endif

@@ -1,21 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "out/diag.h"
 #include "base/histogram.h"
-#include "mad/classes.h"
-#include "mad/filter.h"
-#include "out/output.h"
-#include "out/print.h"
+#include "base/memory.h"
 #include "cmd/snoop/address.h"
 #include "cmd/snoop/line.h"
 #include "cmd/snoop/summary.h"
+#include "mad/classes.h"
+#include "mad/filter.h"
+#include "out/diag.h"
+#include "out/grid.h"
 
 #define PEERS_SHOWN 10
+#define CLASS_WIDTH 8
+#define ADDRESS_WIDTH 39
+#define COUNT_WIDTH 9
+#define TIME_WIDTH 10
 #define DECADES 7 /* under 10us, under 100us, ..., 1s and over */
 
 enum tally {
@@ -36,185 +39,163 @@ static const struct {
 		  { "p99", "p99_us", 99 },
 		  { "worst", "max_us", 100 } };
 
-struct kind {
+struct attribute_row {
 	uint8_t class;
 	uint16_t attr;
 	uint64_t tallies[TALLIES];
 	struct histogram latency_us;
 };
 
-struct peer {
+struct peer_row {
 	struct mad_address address;
-	uint64_t hash;
 	uint64_t errors, timeouts;
 };
 
-static struct {
-	struct kind *kinds[SUMMARY_MAX_KINDS];
-	size_t kind_count;
-	/* Open addressing, at most half full. */
-	struct peer peers[2 * SUMMARY_MAX_PEERS];
-	size_t peer_count;
-	bool has_overflowed;
-} summary;
-
-static void *overflow(void)
+/* NULL if it is new and there is no room. */
+static void *row_of(struct summary *summary, struct id_map *rows, uint64_t key, size_t size,
+		    size_t limit)
 {
-	if (!summary.has_overflowed)
-		notice("Warning: the summary holds %d attributes and %d failing peers; further ones are "
-		       "left out.",
-		       SUMMARY_MAX_KINDS, SUMMARY_MAX_PEERS);
-	summary.has_overflowed = true;
-	return NULL;
-}
+	void *row = id_map_get(rows, key);
 
-static struct kind *kind_of(uint8_t class, uint16_t attr)
-{
-	struct kind *kind;
-
-	for (size_t i = 0; i < summary.kind_count; i++)
-		if (summary.kinds[i]->class == class && summary.kinds[i]->attr == attr)
-			return summary.kinds[i];
-	if (summary.kind_count == SUMMARY_MAX_KINDS)
-		return overflow();
-	kind = summary.kinds[summary.kind_count++] = zeroed(sizeof(*kind));
-	kind->class = class;
-	kind->attr = attr;
-	return kind;
-}
-
-static uint64_t failures(const struct peer *peer)
-{
-	return peer->errors + peer->timeouts;
-}
-
-static struct peer *peer_of(const struct mad_address *address)
-{
-	uint64_t hash = address_hash(address);
-	size_t slot = hash % ARRAY_SIZE(summary.peers);
-
-	while (failures(&summary.peers[slot]) && summary.peers[slot].hash != hash)
-		slot = (slot + 1) % ARRAY_SIZE(summary.peers);
-	if (!failures(&summary.peers[slot])) {
-		if (summary.peer_count == SUMMARY_MAX_PEERS)
-			return overflow();
-		summary.peer_count++;
-		summary.peers[slot] = (struct peer){ .address = *address, .hash = hash };
+	if (!row && rows->used < limit) {
+		row = zeroed(size);
+		id_map_set(rows, key, row);
 	}
-	return &summary.peers[slot];
+	if (!row && !summary->has_overflowed)
+		notice("Warning: the summary holds %d attributes and %d failing peers; further ones are left out.",
+		       SUMMARY_MAX_KINDS, SUMMARY_MAX_PEERS);
+	summary->has_overflowed |= !row;
+	return row;
 }
 
-static void tally(const struct sighting *sighting, uint16_t attr, enum tally what)
+static void tally(struct summary *summary, const struct sighting *sighting, uint16_t attr,
+		  enum tally what)
 {
-	struct kind *kind = kind_of(mad_class(sighting->record->data), attr);
+	uint8_t class = mad_class(sighting->record->data);
+	struct attribute_row *kind = row_of(summary, &summary->attributes, class << 16 | attr,
+					    sizeof(*kind), SUMMARY_MAX_KINDS);
 
 	if (!kind)
 		return;
+	kind->class = class;
+	kind->attr = attr;
 	kind->tallies[what]++;
 	if (what == REPLIES && sighting->exchange.has_latency)
 		histogram_add(&kind->latency_us, sighting->exchange.latency_ns / 1000);
 }
 
 /* A failure is laid at the other end of the link or, on a wire, at whoever reported it. */
-static void count_failure(const struct sighting *sighting)
+static void count_failure(struct summary *summary, const struct sighting *sighting)
 {
 	const struct mad_record *record = sighting->record;
 	bool is_timeout = record->origin.event == MAD_EVENT_TIMEOUT;
-	struct peer *peer = peer_of(record->origin.direction == MAD_TX ? &record->destination :
-									 &record->source);
+	const struct mad_address *address = record->origin.direction == MAD_TX ?
+						    &record->destination :
+						    &record->source;
+	struct peer_row *peer = row_of(summary, &summary->peers, address_hash(address),
+				       sizeof(*peer), SUMMARY_MAX_PEERS);
 
-	tally(sighting, sighting->exchange.asked_attr, is_timeout ? TIMEOUTS : ERRORS);
-	if (peer)
-		++*(is_timeout ? &peer->timeouts : &peer->errors);
+	tally(summary, sighting, sighting->exchange.asked_attr, is_timeout ? TIMEOUTS : ERRORS);
+	if (!peer)
+		return;
+	peer->address = *address;
+	++*(is_timeout ? &peer->timeouts : &peer->errors);
 }
 
 /* A reply counts under the attribute that was asked for, so a REJ under its REQ. */
-void summary_count(const struct sighting *sighting)
+void summary_count(struct summary *summary, const struct sighting *sighting)
 {
 	const struct exchange *exchange = &sighting->exchange;
 	const struct mad_record *record = sighting->record;
 
 	if (exchange->is_resend) {
-		tally(sighting,
+		tally(summary, sighting,
 		      exchange->is_request ? mad_attr(record->data) : exchange->asked_attr,
 		      RESENDS);
 		return;
 	}
 	if (exchange->is_reply)
-		tally(sighting, exchange->asked_attr, REPLIES);
+		tally(summary, sighting, exchange->asked_attr, REPLIES);
 	if (exchange->is_request)
-		tally(sighting, mad_attr(record->data), REQUESTS);
+		tally(summary, sighting, mad_attr(record->data), REQUESTS);
 	if (mad_is_failure(&record->origin, record->data))
-		count_failure(sighting);
+		count_failure(summary, sighting);
 }
 
-static void print_histogram(const struct histogram *latency_us)
+static void print_histogram(struct grid *grid, const struct histogram *latency_us)
 {
 	static const char levels[] = " .:-=+*#";
 	uint64_t below = 0, limit = 1;
 
-	out_string("  |");
+	grid_text(grid, COLOR_NONE, "  |");
 	for (int decade = 1; decade <= DECADES; decade++) {
 		uint64_t total = decade < DECADES ? histogram_count_below(latency_us, limit *= 10) :
 						    latency_us->count;
 
 		/* Rounded up, so that a single slow reply shows. */
-		out_char(levels[((total - below) * (strlen(levels) - 1) + latency_us->count - 1) /
-				latency_us->count]);
+		grid_text(grid, COLOR_NONE, "%c",
+			  levels[((total - below) * (strlen(levels) - 1) + latency_us->count - 1) /
+				 latency_us->count]);
 		below = total;
 	}
-	out_char('|');
+	grid_text(grid, COLOR_NONE, "|");
 }
 
-static void print_name(const char *name, unsigned int number, int width)
+static void print_name(struct grid *grid, const char *name, unsigned int number, int width)
 {
-	if (name)
-		out_format("%-*s", width, name);
-	else
-		out_format("0x%-*.2x", width - 2, number);
+	char digits[sizeof("0xffffffff")];
+
+	snprintf(digits, sizeof(digits), "0x%02x", number);
+	grid_name(grid, COLOR_NONE, width, name ?: digits);
 }
 
-static void print_kind_as_text(const struct kind *kind, int attr_width, bool with_histogram)
+static void print_kind_as_text(struct grid *grid, const struct attribute_row *kind, int attr_width,
+			       bool with_histogram)
 {
 	const char *class = mad_class_name(kind->class);
+	char text[DURATION_TEXT_SIZE];
 
-	print_name(class && strcmp(class, "Vendor") != 0 ? class : NULL, kind->class, 8);
-	print_name(mad_attr_name(kind->class, kind->attr), kind->attr, attr_width);
+	print_name(grid, class && strcmp(class, "Vendor") != 0 ? class : NULL, kind->class,
+		   CLASS_WIDTH);
+	print_name(grid, mad_attr_name(kind->class, kind->attr), kind->attr, attr_width);
 	for (size_t i = 0; i < TALLIES; i++)
-		out_format(" %8" PRIu64, kind->tallies[i]);
+		grid_number(grid, COUNT_WIDTH, kind->tallies[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(quantiles); i++)
-		out_format(" %9s", kind->latency_us.count ?
-					   duration_text(histogram_percentile(
-						   &kind->latency_us, quantiles[i].percent)) :
-					   "-");
+		grid_value(grid, COLOR_NONE, TIME_WIDTH,
+			   kind->latency_us.count ?
+				   duration_text(text, histogram_percentile(&kind->latency_us,
+									    quantiles[i].percent)) :
+				   "-");
 	if (with_histogram && kind->latency_us.count)
-		print_histogram(&kind->latency_us);
-	out_char('\n');
+		print_histogram(grid, &kind->latency_us);
+	grid_end_line(grid);
 }
 
-static void print_kinds_as_text(void)
+static void print_kinds_as_text(struct grid *grid, void **rows, size_t count)
 {
 	bool with_histogram = isatty(STDOUT_FILENO);
 	int attr_width = (int)strlen("attribute");
 
-	for (size_t i = 0; i < summary.kind_count; i++)
-		attr_width = MAX(
-			attr_width,
-			(int)strlen(
-				mad_attr_name(summary.kinds[i]->class, summary.kinds[i]->attr) ?:
-												 ""));
+	for (size_t i = 0; i < count; i++) {
+		const struct attribute_row *kind = rows[i];
 
-	out_format("\n%-8s%-*s", "class", attr_width, "attribute");
+		attr_width = MAX(attr_width,
+				 (int)strlen(mad_attr_name(kind->class, kind->attr) ?: ""));
+	}
+	grid_end_line(grid);
+	grid_name(grid, COLOR_NONE, CLASS_WIDTH, "class");
+	grid_name(grid, COLOR_NONE, attr_width, "attribute");
 	for (size_t i = 0; i < TALLIES; i++)
-		out_format(" %8s", tally_names[i]);
+		grid_value(grid, COLOR_NONE, COUNT_WIDTH, tally_names[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(quantiles); i++)
-		out_format(" %9s", quantiles[i].heading);
-	out_string(with_histogram ? "  10us...1s\n" : "\n");
-	for (size_t i = 0; i < summary.kind_count; i++)
-		print_kind_as_text(summary.kinds[i], attr_width, with_histogram);
+		grid_value(grid, COLOR_NONE, TIME_WIDTH, quantiles[i].heading);
+	grid_text(grid, COLOR_NONE, "%s", with_histogram ? "  10us...1s" : "");
+	grid_end_line(grid);
+	for (size_t i = 0; i < count; i++)
+		print_kind_as_text(grid, rows[i], attr_width, with_histogram);
 }
 
-static void print_kind_as_json(const struct kind *kind)
+static void print_kind_as_json(const struct attribute_row *kind)
 {
 	const char *class = mad_class_name(kind->class),
 		   *attr = mad_attr_name(kind->class, kind->attr);
@@ -235,16 +216,20 @@ static void print_kind_as_json(const struct kind *kind)
 	print_row_end();
 }
 
-static void print_peer(const struct peer *peer)
+static void print_peer(struct grid *grid, const struct peer_row *peer)
 {
+	char text[ADDRESS_TEXT_SIZE];
+
 	if (!print_style.json) {
-		out_format("%-39s %8" PRIu64 " %8" PRIu64 "\n", address_text(&peer->address),
-			   peer->errors, peer->timeouts);
+		grid_name(grid, COLOR_NONE, ADDRESS_WIDTH, address_text(text, &peer->address));
+		grid_number(grid, COUNT_WIDTH, peer->errors);
+		grid_number(grid, COUNT_WIDTH, peer->timeouts);
+		grid_end_line(grid);
 		return;
 	}
 	print_row_begin();
 	print_json_string("event", "summary-peer");
-	print_json_string("peer", address_text(&peer->address));
+	print_json_string("peer", address_text(text, &peer->address));
 	print_json_uint("errors", peer->errors);
 	print_json_uint("timeouts", peer->timeouts);
 	print_row_end();
@@ -252,39 +237,47 @@ static void print_peer(const struct peer *peer)
 
 static int by_class_and_attr(const void *a, const void *b)
 {
-	const struct kind *first = *(struct kind *const *)a, *second = *(struct kind *const *)b;
+	const struct attribute_row *first = *(struct attribute_row *const *)a,
+				   *second = *(struct attribute_row *const *)b;
 
 	return first->class - second->class ?: first->attr - second->attr;
 }
 
 static int by_failures(const void *a, const void *b)
 {
-	const struct peer *first = a, *second = b;
+	const struct peer_row *first = *(void *const *)a, *second = *(void *const *)b;
 
-	if (failures(first) != failures(second))
-		return failures(first) < failures(second) ? 1 : -1;
-	return (first->hash > second->hash) - (first->hash < second->hash);
+	if (first->errors + first->timeouts != second->errors + second->timeouts)
+		return first->errors + first->timeouts < second->errors + second->timeouts ? 1 : -1;
+	return address_hash(&first->address) < address_hash(&second->address) ? -1 : 1;
 }
 
-void summary_print(void)
+void summary_print(const struct summary *summary)
 {
-	qsort(summary.kinds, summary.kind_count, sizeof(struct kind *), by_class_and_attr);
-	qsort(summary.peers, ARRAY_SIZE(summary.peers), sizeof(summary.peers[0]), by_failures);
+	void **kinds = id_map_sorted(&summary->attributes, by_class_and_attr);
+	void **peers = id_map_sorted(&summary->peers, by_failures);
+	struct grid grid = GRID_IN_LINES;
 
 	if (!print_style.json)
-		print_kinds_as_text();
-	for (size_t i = 0; print_style.json && i < summary.kind_count; i++)
-		print_kind_as_json(summary.kinds[i]);
+		print_kinds_as_text(&grid, kinds, summary->attributes.used);
+	for (size_t i = 0; print_style.json && i < summary->attributes.used; i++)
+		print_kind_as_json(kinds[i]);
 
-	if (summary.peer_count && !print_style.json)
-		out_format("\n%-39s %8s %8s\n", "peers with most failures", "errors", "timeouts");
-	for (size_t i = 0; i < MIN(summary.peer_count, PEERS_SHOWN); i++)
-		print_peer(&summary.peers[i]);
+	if (summary->peers.used && !print_style.json) {
+		grid_end_line(&grid);
+		grid_name(&grid, COLOR_NONE, ADDRESS_WIDTH, "peers with most failures");
+		grid_value(&grid, COLOR_NONE, COUNT_WIDTH, "errors");
+		grid_value(&grid, COLOR_NONE, COUNT_WIDTH, "timeouts");
+		grid_end_line(&grid);
+	}
+	for (size_t i = 0; i < MIN(summary->peers.used, PEERS_SHOWN); i++)
+		print_peer(&grid, peers[i]);
+	free(kinds);
+	free(peers);
 }
 
-void summary_forget(void)
+void summary_free(struct summary *summary)
 {
-	while (summary.kind_count)
-		free(summary.kinds[--summary.kind_count]);
-	memset(&summary, 0, sizeof(summary));
+	id_map_free(&summary->attributes, free);
+	id_map_free(&summary->peers, free);
 }

@@ -3,6 +3,7 @@
 #ifndef SNOOP_SUMMARY_H
 #define SNOOP_SUMMARY_H
 
+#include "base/id_map.h"
 #include "cmd/snoop/sighting.h"
 
 #ifndef SUMMARY_MAX_KINDS
@@ -10,8 +11,14 @@
 #define SUMMARY_MAX_PEERS 4096
 #endif
 
-void summary_count(const struct sighting *sighting);
-void summary_print(void);
-void summary_forget(void);
+/* All zero, it is empty. */
+struct summary {
+	struct id_map attributes, peers;
+	bool has_overflowed;
+};
+
+void summary_count(struct summary *summary, const struct sighting *sighting);
+void summary_print(const struct summary *summary);
+void summary_free(struct summary *summary);
 
 #endif

@@ -3,11 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "mad/cm.h"
-#include "mad/record.h"
-#include "out/print.h"
 #include "cmd/snoop/address.h"
 #include "cmd/snoop/values.h"
+#include "mad/cm.h"
+#include "out/print.h"
 
 #define HOP_COUNT_OFFSET 7
 #define MAX_HOPS 63
@@ -98,7 +97,7 @@ static void show_key(const struct mad_value *value)
 
 static void show_gid(const struct mad_value *value)
 {
-	print_string(gid_text(value->bytes));
+	print_gid(value->bytes);
 }
 
 static void show_ip(const struct mad_value *value)
@@ -107,7 +106,7 @@ static void show_ip(const struct mad_value *value)
 	size_t size = value->field->bits / 8;
 
 	memcpy(address.gid + sizeof(address.gid) - size, value->bytes, size);
-	print_string(address_text(&address));
+	print_address(&address);
 }
 
 static void show_text(const struct mad_value *value)
@@ -161,19 +160,6 @@ static void show_path(const struct mad_value *value)
 	print_array_end("");
 }
 
-static __always_inline void print_name(const struct mad_field *field)
-{
-	char *to;
-
-	if (print_style.json) {
-		json_key(field->name);
-		return;
-	}
-	to = memcpy(out_room(sizeof(field->name)), field->name, sizeof(field->name));
-	to[field->name_length] = ' ';
-	out_written_to(to + field->name_length + 1);
-}
-
 static __always_inline void print_value(const struct mad_value *value)
 {
 	static void (*const show[])(const struct mad_value *value) = {
@@ -186,7 +172,7 @@ static __always_inline void print_value(const struct mad_value *value)
 	if (value->field->type == MAD_SERVICE_ID) {
 		values_print_service(value->number);
 	} else {
-		print_name(value->field);
+		print_label(value->field->name);
 		show[value->field->type](value);
 	}
 }

@@ -4,8 +4,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "table/field_qps.h"
 #include "cmd/statistic/statistic.h"
+#include "kernel/each_object.h"
+#include "kernel/schema.h"
+#include "table/failure.h"
 
 /* The kernel files QP 0 and QP 1 under other numbers, one for each port. */
 #define FIRST_ORDINARY_QP 2
@@ -45,7 +47,9 @@ static struct facts look_up(const struct target *target, const struct binding *b
 		mnl_attr_put_u32(request, ATTR(RES_LQPN), binding->qp);
 		facts.qp_lookup = nldev_get(request, &reply);
 	}
-	facts.has_all_counters = !qp_counters_each(target->device, 0, note_counter, &facts);
+	facts.has_all_counters =
+		!dump_each(&(struct dump){ .kind = &qp_counter_kind, .device = target->device },
+			   note_counter, &facts);
 	return facts;
 }
 

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Showing the counters of ports, MRs and sets of QPs. */
 #include <errno.h>
-#include <stdlib.h>
 
-#include "table/head.h"
-#include "out/print.h"
-#include "kernel/dump.h"
-#include "table/shared_fields.h"
 #include "cmd/statistic/statistic.h"
+#include "counters/sampler.h"
+#include "kernel/entries.h"
+#include "out/print.h"
+#include "table/failure.h"
+#include "table/head.h"
+#include "table/shared_fields.h"
 
 static void show_counters(const struct value *value)
 {
@@ -35,16 +36,8 @@ static const struct field mr_fields[] = {
 	{ 0 },
 };
 
-const struct kind mr_counter_kind = {
-	.plural = "MR counters",
-	.counted_as = "mr",
-	.fields = mr_fields,
-	.command = RDMA_NLDEV_CMD_STAT_GET,
-	.statistic = ATTR(RES_MR),
-	.table = ATTR(RES_MR),
-	.id = ATTR(RES_MRN),
-	.soft_row_end = true,
-};
+const struct listing_kind mr_counter_listing = { &mr_counter_kind, .fields = mr_fields,
+						 .soft_row_end = true };
 
 static int accept_anything(struct filter *filter __maybe_unused, const char *text __maybe_unused)
 {
@@ -75,44 +68,7 @@ static const struct field qp_fields[] = {
 	{ 0 },
 };
 
-const struct kind qp_counter_kind = {
-	.plural = "QP counters",
-	.fields = qp_fields,
-	.command = RDMA_NLDEV_CMD_STAT_GET,
-	.statistic = ATTR(RES_QP),
-	.table = ATTR(STAT_COUNTER),
-	.number = ATTR(STAT_COUNTER_ID),
-	.per_port = true,
-	.comes_in_parts = true,
-};
-
-int qp_counters_each(const struct device *device, uint32_t port, qp_counter_visitor *visit,
-		     void *context)
-{
-	struct counter_qps qps = { 0 };
-	struct entries entries;
-	struct attrs attrs;
-	int err = dump_whole(&(struct dump){ &qp_counter_kind, device, port, false }, &entries);
-
-	attr_for_each(entry, entries.run, entries.length) {
-		if (attrs_parse_nest(&attrs, &nldev_schema, entry))
-			err = err ?: -EBADMSG;
-		else if (attrs_get(&attrs, ATTR(STAT_COUNTER_ID)) && counter_qps_take(&qps, &attrs))
-			visit(&attrs, &qps, context);
-	}
-	free(qps.numbers);
-	entries_free(&entries);
-	return err;
-}
-
-/* A failed read is EINVAL too, but then the kernel can still name the counters. */
-bool counters_are_lacking(const struct target *target, int err)
-{
-	struct attrs reply;
-
-	return err == -EINVAL &&
-	       nldev_get(target_request(target, RDMA_NLDEV_CMD_STAT_GET_STATUS), &reply) == -EINVAL;
-}
+const struct listing_kind qp_counter_listing = { &qp_counter_kind, .fields = qp_fields };
 
 int counters_fail(const struct target *target, int err, const char *action)
 {

@@ -2,16 +2,14 @@
 /* rdma statistic export: the words, and the metrics of counters. */
 #include <stdio.h>
 
-#include "out/diag.h"
+#include "cmd/statistic/inventory.h"
+#include "cmd/statistic/statistic.h"
+#include "counters/sampler.h"
 #include "out/metrics.h"
 #include "out/print.h"
 #include "out/replace_file.h"
-#include "cmd/statistic/inventory.h"
-#include "counters/sampler.h"
-#include "cmd/statistic/statistic.h"
 
-struct export
-{
+struct exporter {
 	struct sampler sampler;
 	struct inventory inventory;
 	const char *path;
@@ -63,32 +61,32 @@ static void begin_family(const struct family *family, bool of_qps)
 	metric_family(name, family->type, family->help);
 }
 
-static void print_sample(const struct series *series, const char *counter, uint64_t value)
+static void print_sample(const struct counter_set *set, const char *counter, uint64_t value)
 {
 	metric_begin();
-	metric_label("device", series->device_name);
-	metric_label_uint("port", series->port);
-	if (series->is_qp)
-		metric_label_uint("cntn", series->cntn);
-	if (series->pid) {
-		metric_label_uint("pid", series->pid);
-		metric_label("comm", series->comm);
+	metric_label("device", set->device_name);
+	metric_label_uint("port", set->port);
+	if (set->is_qp)
+		metric_label_uint("cntn", set->cntn);
+	if (set->pid) {
+		metric_label_uint("pid", set->pid);
+		metric_label("comm", set->comm);
 	}
 	if (counter)
 		metric_label("counter", counter);
 	metric_value(value);
 }
 
-static void print_group(const struct series *series, enum group group)
+static void print_group(const struct counter_set *set, enum group group)
 {
-	for (size_t i = 0; i < series->count; i++) {
-		const struct counter *counter = &series->counters[i];
+	for (size_t i = 0; i < set->count; i++) {
+		const struct counter *counter = &set->counters[i];
 
 		if (is_in_group(counter, group))
-			print_sample(series, counter->name, group >= STUCK ? 1 : counter->value);
+			print_sample(set, counter->name, group >= STUCK ? 1 : counter->value);
 	}
-	if (group == UNREADABLE && series->driver_is_unreadable)
-		print_sample(series, "hw_counters", 1);
+	if (group == UNREADABLE && set->driver_is_unreadable)
+		print_sample(set, "hw_counters", 1);
 }
 
 static void print_counters(const struct sampler *sampler, bool of_qps)
@@ -96,23 +94,23 @@ static void print_counters(const struct sampler *sampler, bool of_qps)
 	for (enum traffic kind = 0; kind < TRAFFIC_KINDS; kind++) {
 		begin_family(&traffic_families[kind], of_qps);
 		for (size_t i = 0; i < sampler->count; i++) {
-			const struct series *series = sampler->series[i];
+			const struct counter_set *set = sampler->sets[i];
 
-			if (series->is_qp == of_qps && series->traffic[kind].has_value)
-				print_sample(series, NULL, series->traffic[kind].value);
+			if (set->is_qp == of_qps && set->traffic[kind].has_value)
+				print_sample(set, NULL, set->traffic[kind].value);
 		}
 	}
 	for (enum group group = 0; group < GROUPS; group++) {
 		begin_family(&group_families[group], of_qps);
 		for (size_t i = 0; i < sampler->count; i++)
-			if (sampler->series[i]->is_qp == of_qps)
-				print_group(sampler->series[i], group);
+			if (sampler->sets[i]->is_qp == of_qps)
+				print_group(sampler->sets[i], group);
 	}
 }
 
 static void print_metrics(void *context)
 {
-	const struct export *export = context;
+	const struct exporter *export = context;
 
 	print_list_begin();
 	inventory_print(&export->inventory);
@@ -121,38 +119,22 @@ static void print_metrics(void *context)
 	print_list_end();
 }
 
-static int parse_words(struct export *export, struct args *args)
+static int parse_file(void *settings, struct args *args)
 {
-	enum {
-		FILE_WORD,
-		LINK,
-		COUNTERS
-	};
-	static const char *const words[] = { "file", "link", "counters" };
-	unsigned int given = 0;
-	int result = 0;
+	struct exporter *export = settings;
 
-	while (args->count && !result) {
-		switch (args_choose_once(args, words, &given)) {
-		case FILE_WORD:
-			export->path = args_value(args, "a file to write");
-			result = export->path ? 0 : -1;
-			break;
-		case LINK:
-			result = scope_parse_link(&export->sampler.scope, args, LINK_PORTS);
-			break;
-		case COUNTERS:
-			result = choice_parse(&export->sampler.choice, args);
-			break;
-		default:
-			return -1;
-		}
-	}
-	return result;
+	export->path = args_value(args, "a file to write");
+	return export->path ? 0 : -1;
 }
 
+static const struct keyword keywords[] = {
+	{ "file", parse_file },
+	{ "link", sampler_parse_link },
+	{ "counters", sampler_parse_counters },
+};
+
 /* One device's failure must not blind a fleet to the others, so the rest is written. */
-static int run(struct export *export)
+static int run(struct exporter *export)
 {
 	int result;
 
@@ -167,10 +149,11 @@ static int run(struct export *export)
 
 int export_command(struct args *args)
 {
-	struct export export = {
-		.sampler = { .takes_ports = true, .takes_qps = true, .choice.is_everything = true },
+	struct exporter export = {
+		.sampler = { SCOPE_ALL(args), .takes_ports = true, .takes_qps = true,
+			     .selection.is_everything = true },
 	};
-	int result = parse_words(&export, args) ?: run(&export);
+	int result = args_keywords(args, keywords, &export) ?: run(&export);
 
 	inventory_free(&export.inventory);
 	sampler_free(&export.sampler);

@@ -1,51 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdlib.h>
 
-#include "out/diag.h"
-#include "table/field.h"
-#include "out/metrics.h"
+#include "base/memory.h"
+#include "cmd/statistic/inventory.h"
 #include "kernel/entries.h"
 #include "kernel/port.h"
-#include "cmd/statistic/inventory.h"
-#include "kernel/sysfs.h"
+#include "kernel/schema.h"
+#include "out/metrics.h"
+#include "table/failure.h"
+#include "table/field.h"
 
-/* The kernel's reply about a port or, for port 0, the device's summary. */
+/* A port or, for number 0, a device: then only the reply is set, and is its summary. */
 struct inventory_item {
 	const struct device *device;
-	uint32_t port;
-	struct nlmsghdr *reply;
-	struct attrs attrs;
-	uint32_t megabits;
+	uint32_t number;
+	struct port port;
 };
 
-static int keep_reply(const struct nlmsghdr *message, void *context)
+static int take_item(struct target target, uint32_t number)
 {
-	struct inventory_item *item = context;
-
-	item->reply = memcpy(resize_array(NULL, message->nlmsg_len, 1), message,
-			     message->nlmsg_len);
-	return nldev_parse(&item->attrs, item->reply);
-}
-
-static int take_item(struct target target, uint32_t port)
-{
-	struct inventory_item item = { .device = target.device, .port = port };
+	struct inventory_item item = { .device = target.device, .number = number };
 	struct inventory *inventory = target.context;
-	struct port_rate rate;
-	int err;
+	int err = number ? port_read(&item.port, target.device, number, PORT_LINK, NULL) :
+			   nldev_get_kept(target_request(&target, RDMA_NLDEV_CMD_RES_GET),
+					  &item.port.reply);
 
-	target.port = port;
-	err = nldev_talk(
-		target_request(&target, port ? RDMA_NLDEV_CMD_PORT_GET : RDMA_NLDEV_CMD_RES_GET),
-		keep_reply, &item);
-	if (err || !item.reply) {
-		free(item.reply);
-		return err ? target_fail(&target, err, NULL, "query") : 0;
+	target.port = number;
+	if (err) {
+		port_free(&item.port);
+		return target_fail(&target, err, NULL, "query");
 	}
-	if (port && !sysfs_rate(item.device, port, &rate))
-		item.megabits = rate.megabits;
-	inventory->items = resize_array(inventory->items, inventory->count + 1, sizeof(item));
-	inventory->items[inventory->count++] = item;
+	*append(inventory->items, inventory->count) = item;
 	return 0;
 }
 
@@ -62,7 +47,7 @@ int inventory_take(const struct target *target)
 void inventory_free(struct inventory *inventory)
 {
 	while (inventory->count)
-		free(inventory->items[--inventory->count].reply);
+		port_free(&inventory->items[--inventory->count].port);
 	free(inventory->items);
 }
 
@@ -70,8 +55,8 @@ static void begin_sample(const struct inventory_item *item)
 {
 	metric_begin();
 	metric_label("device", item->device->name);
-	if (item->port)
-		metric_label_uint("port", item->port);
+	if (item->number)
+		metric_label_uint("port", item->number);
 }
 
 static void print_device_info(const struct inventory_item *item)
@@ -89,7 +74,7 @@ static void print_device_info(const struct inventory_item *item)
 
 static void print_resources(const struct inventory_item *item)
 {
-	const struct nlattr *summary = attrs_get(&item->attrs, ATTR(RES_SUMMARY));
+	const struct nlattr *summary = attrs_get(&item->port.reply.attrs, ATTR(RES_SUMMARY));
 	const char *kind;
 	uint64_t count;
 
@@ -106,7 +91,7 @@ static void print_resources(const struct inventory_item *item)
 
 static void print_port_info(const struct inventory_item *item)
 {
-	const struct attrs *attrs = &item->attrs;
+	const struct attrs *attrs = &item->port.reply.attrs;
 
 	begin_sample(item);
 	metric_label("state",
@@ -121,14 +106,14 @@ static void print_port_info(const struct inventory_item *item)
 static void print_up(const struct inventory_item *item)
 {
 	begin_sample(item);
-	metric_value(port_is_up(&item->attrs));
+	metric_value(port_is_up(&item->port));
 }
 
 static void print_speed(const struct inventory_item *item)
 {
-	if (item->megabits && port_is_up(&item->attrs)) {
+	if (item->port.rate.megabits && port_is_up(&item->port)) {
 		begin_sample(item);
-		metric_value(item->megabits * (1000000ULL / 8));
+		metric_value(item->port.rate.megabits * (1000000ULL / 8));
 	}
 }
 
@@ -150,7 +135,7 @@ void inventory_print(const struct inventory *inventory)
 	for (size_t family = 0; family < ARRAY_SIZE(families); family++) {
 		metric_family(families[family].name, "gauge", families[family].help);
 		for (size_t i = 0; i < inventory->count; i++)
-			if (families[family].is_per_port == !!inventory->items[i].port)
+			if (families[family].is_per_port == !!inventory->items[i].number)
 				families[family].print(&inventory->items[i]);
 	}
 }

@@ -3,11 +3,16 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "out/diag.h"
-#include "table/head.h"
-#include "out/print.h"
+#include "base/comma_list.h"
+#include "base/memory.h"
 #include "cmd/statistic/statistic.h"
-#include "kernel/sysfs.h"
+#include "kernel/each_object.h"
+#include "kernel/port.h"
+#include "kernel/schema.h"
+#include "out/diag.h"
+#include "out/print.h"
+#include "table/failure.h"
+#include "table/head.h"
 
 struct optional_counter {
 	char name[128];
@@ -43,8 +48,7 @@ static int load(const struct target *target, struct optional_counters *all)
 		if (!name || !attrs_get(&attrs, ATTR(STAT_HWCOUNTER_DYNAMIC)))
 			continue;
 
-		all->counter = resize_array(all->counter, all->count + 1, sizeof(*counter));
-		counter = &all->counter[all->count++];
+		counter = append(all->counter, all->count);
 		*counter = (struct optional_counter){
 			.index = attrs_uint(&attrs, ATTR(STAT_HWCOUNTER_INDEX)),
 			.enabled = attrs_uint(&attrs, ATTR(STAT_HWCOUNTER_DYNAMIC)),
@@ -148,14 +152,17 @@ static int send_set(const struct target *target, const struct optional_counters 
 static void warn_of_roce_counters(const struct target *target, const struct optional_counters *all)
 {
 	struct word_list names = { 0 };
+	struct port port = { 0 };
 
 	for (size_t i = 0; i < all->count; i++)
 		if (all->counter[i].wanted && !strncmp(all->counter[i].name, "cc_", strlen("cc_")))
 			word_list_add(&names, all->counter[i].name);
-	if (names.length && sysfs_is_infiniband(target->device, target->port))
+	if (names.length && !port_read(&port, target->device, target->port, PORT_LINK, NULL) &&
+	    !strcmp(port.link_layer, "InfiniBand"))
 		notice("Note: %s/%u is an InfiniBand port. These count RoCE's congestion signals, and "
 		       "will stay 0: %s.",
 		       target->device->name, target->port, names.text);
+	port_free(&port);
 }
 
 static void note_bound(const struct attrs *counter __maybe_unused,
@@ -173,7 +180,10 @@ static void warn_of_bound_qps(const struct target *target, const struct optional
 		if (all->counter[i].wanted && !all->counter[i].enabled)
 			word_list_add(&names, all->counter[i].name);
 	if (names.length)
-		qp_counters_each(target->device, target->port, note_bound, &any_is_bound);
+		dump_each(&(struct dump){ .kind = &qp_counter_kind,
+					  .device = target->device,
+					  .port = target->port },
+			  note_bound, &any_is_bound);
 	if (any_is_bound)
 		notice("Note: %s/%u has QPs that are bound to counters already. Until they are bound "
 		       "again, these may miss their packets: %s.",
@@ -185,13 +195,7 @@ static int enable_only(const struct target *target, struct optional_counters *al
 {
 	int err;
 
-	while (*(names += strspn(names, ","))) {
-		size_t length = strcspn(names, ",");
-
-		if (want(target, all, names, length))
-			return -1;
-		names += length;
-	}
+	for_each_item(item, names) if (want(target, all, item.text, item.length)) return -1;
 
 	err = send_set(target, all, false);
 	if (!err) {
@@ -229,7 +233,7 @@ int optional_set(const struct scope *scope, struct args *args)
 	if (args_expect(args, "optional-counters"))
 		return -1;
 	names = args_next(args);
-	if (!names || !names[strspn(names, ",")])
+	if (!names || list_is_empty(names))
 		return fail(
 			"Name the counters to enable; 'statistic mode supported' lists them, and "
 			"'statistic unset' disables all.");

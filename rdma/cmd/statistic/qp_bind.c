@@ -2,8 +2,10 @@
 /* Binding QPs to counters by hand. */
 #include <errno.h>
 
-#include "table/field_qps.h"
 #include "cmd/statistic/statistic.h"
+#include "kernel/each_object.h"
+#include "kernel/schema.h"
+#include "table/failure.h"
 
 static int send_binding(const struct target *target, unsigned int command, uint32_t qp,
 			uint64_t counter)
@@ -71,7 +73,10 @@ static void unbind_if_named(const struct attrs *counter, const struct counter_qp
 static int unbind_all(const struct target *target)
 {
 	struct unbinding unbinding = { .target = target };
-	int err = qp_counters_each(target->device, target->port, unbind_if_named, &unbinding);
+	int err = dump_each(&(struct dump){ .kind = &qp_counter_kind,
+					    .device = target->device,
+					    .port = target->port },
+			    unbind_if_named, &unbinding);
 
 	return unbinding.is_found ? unbinding.result :
 				    binding_fail(target, target->context, err ?: -ENOENT);

@@ -4,10 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "out/diag.h"
-#include "table/head.h"
-#include "out/print.h"
+#include "base/comma_list.h"
+#include "base/memory.h"
 #include "cmd/statistic/statistic.h"
+#include "kernel/schema.h"
+#include "out/diag.h"
+#include "out/print.h"
+#include "table/failure.h"
+#include "table/head.h"
 
 #define NO_OPTIONAL_BINDING \
 	"This kernel cannot bind optional counters to QPs; that needs Linux 6.15, or the patches that come with this program."
@@ -90,7 +94,7 @@ int qp_mode_show(const struct scope *scope)
 }
 
 /* A change to many ports, with what it takes to undo it. */
-struct change {
+struct mode_change {
 	struct mode wanted;
 	struct changed_port {
 		struct target target;
@@ -114,7 +118,7 @@ static int refuse(const struct target *target, int err, bool asked_optional)
 
 static int change_port(const struct target *target)
 {
-	struct change *change = target->context;
+	struct mode_change *change = target->context;
 	bool optional = change->wanted.criteria && change->wanted.optional_counters;
 	struct mode before, after;
 	int err;
@@ -125,9 +129,7 @@ static int change_port(const struct target *target)
 	if (err)
 		return refuse(target, err, optional);
 
-	change->changed = resize_array(change->changed, change->count + 1,
-				       sizeof(*change->changed));
-	change->changed[change->count++] = (struct changed_port){ *target, before };
+	*append(change->changed, change->count) = (struct changed_port){ *target, before };
 	if (!optional)
 		return 0;
 
@@ -142,7 +144,7 @@ static int change_port(const struct target *target)
 	return VISIT_GIVE_UP;
 }
 
-static void undo(const struct change *change)
+static void undo(const struct mode_change *change)
 {
 	for (size_t i = 0; i < change->count; i++) {
 		const struct changed_port *port = &change->changed[i];
@@ -155,7 +157,7 @@ static void undo(const struct change *change)
 
 static int apply(const struct scope *scope, const struct mode *mode)
 {
-	struct change change = { .wanted = *mode };
+	struct mode_change change = { .wanted = *mode };
 	int result = scope_each_port(scope, change_port, &change);
 
 	if (result)
@@ -173,19 +175,16 @@ static int apply(const struct scope *scope, const struct mode *mode)
 
 static int parse_criteria(const char *word, const char *alternative, struct mode *mode)
 {
-	const char *item = word;
-
 	mode->criteria = 0;
-	while (*(item += strspn(item, ","))) {
-		size_t length = strcspn(item, ",");
-		const struct name *criterion = name_find(criteria_names, item, length);
+	for_each_item(item, word)
+	{
+		const struct name *criterion = name_find(criteria_names, item.text, item.length);
 
 		if (!criterion) {
 			mode->criteria = 0;
 			break;
 		}
 		mode->criteria |= criterion->value;
-		item += length;
 	}
 	if (!mode->criteria)
 		return fail("Unknown auto mode '%s'. Valid here: type, pid, type,pid, %s.", word,

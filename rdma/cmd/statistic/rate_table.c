@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "out/diag.h"
-#include "out/screen.h"
+#include "base/memory.h"
 #include "cmd/statistic/rate_table.h"
+#include "out/grid.h"
 
 #define TREND_LENGTH 256
 #define UNKNOWN (-1.0)
@@ -22,19 +22,20 @@ struct trend {
 	size_t count;
 };
 
-/* A series' summary, or one of its counters. */
+/* A set's summary, or one of its counters. */
 struct line {
-	struct series *series;
+	struct counter_set *set;
 	const char *name; /* NULL for the summary */
 	struct counter *counter;
 	double urgency;
 	size_t place;
 };
 
-struct table {
+struct rate_table {
+	struct grid grid;
 	struct line *lines;
 	size_t count;
-	struct series *series; /* whose lines are being added */
+	struct counter_set *set; /* whose lines are being added */
 	bool is_by_counter;
 	int label_width;
 };
@@ -45,9 +46,9 @@ static double rate_of(const struct counter *counter)
 }
 
 /* Both directions, in bytes if the driver counts those. */
-static double load_of(const struct series *series)
+static double load_of(const struct counter_set *set)
 {
-	const struct counter *traffic = series->traffic;
+	const struct counter *traffic = set->traffic;
 
 	for (enum traffic tx = TX_BYTES; tx < TRAFFIC_KINDS; tx += 2)
 		if (traffic[tx].has_value || traffic[tx].has_rate)
@@ -74,18 +75,17 @@ static bool is_rising_error(const struct counter *counter)
 
 static void add_line(const char *name, struct counter *counter, void *context)
 {
-	struct table *table = context;
-	double rate = name ? rate_of(counter) : load_of(table->series);
-	const struct counter *errors = table->is_by_counter ? counter : &table->series->errors;
-	double urgency = table->is_by_counter ? rate : load_of(table->series);
+	struct rate_table *table = context;
+	double rate = name ? rate_of(counter) : load_of(table->set);
+	const struct counter *errors = table->is_by_counter ? counter : &table->set->errors;
+	double urgency = table->is_by_counter ? rate : load_of(table->set);
+	struct line line;
 
-	if (counter && table->series->interval_ns)
+	if (counter && table->set->interval_ns)
 		extend_trend(counter, rate);
-	table->lines = resize_array(table->lines, table->count + 1, sizeof(*table->lines));
-	table->lines[table->count] = (struct line){ table->series, name, counter,
-						    is_rising_error(errors) ? 1e30 : urgency,
-						    table->count };
-	table->count++;
+	line = (struct line){ table->set, name, counter, is_rising_error(errors) ? 1e30 : urgency,
+			      table->count };
+	*append(table->lines, table->count) = line;
 }
 
 /* It was quiet until now, and a column should be the same moment on every line. */
@@ -96,16 +96,16 @@ static void catch_up(struct counter *counter, const struct trend *model)
 }
 
 /* An error that has risen keeps its line, so that looking away misses none. */
-static void add_summary(struct table *table, struct series *series)
+static void add_summary(struct rate_table *table, struct counter_set *set)
 {
-	add_line(NULL, &series->traffic[TX_BYTES], table);
-	for (size_t i = 0; i < series->count; i++) {
-		struct counter *counter = &series->counters[i];
+	add_line(NULL, &set->traffic[TX_BYTES], table);
+	for (size_t i = 0; i < set->count; i++) {
+		struct counter *counter = &set->counters[i];
 
 		if (!counter->is_error || !(counter->growth || counter->is_stuck))
 			continue;
 		if (!counter->trend)
-			catch_up(counter, series->traffic[TX_BYTES].trend);
+			catch_up(counter, set->traffic[TX_BYTES].trend);
 		add_line(counter->name, counter, table);
 	}
 }
@@ -119,19 +119,19 @@ static int compare_urgency(const void *a, const void *b)
 	return one->place < other->place ? -1 : 1;
 }
 
-static int format_label(char label[LABEL_SIZE], const struct series *series)
+static int format_label(char label[LABEL_SIZE], const struct counter_set *set)
 {
-	char *end = label + sprintf(label, "%s/%u", series->device_name, series->port);
+	char *end = label + sprintf(label, "%s/%u", set->device_name, set->port);
 
-	if (series->is_qp)
-		end += sprintf(end, " %u", series->cntn);
-	if (series->pid)
-		end += sprintf(end, " %s[%u]", series->comm, series->pid);
+	if (set->is_qp)
+		end += sprintf(end, " %u", set->cntn);
+	if (set->pid)
+		end += sprintf(end, " %s[%u]", set->comm, set->pid);
 	return (int)(end - label);
 }
 
 /* Three digits and an SI prefix. */
-static void draw_rate(const struct counter *counter, bool as_bits, int width)
+static void draw_rate(struct grid *grid, const struct counter *counter, bool as_bits, int width)
 {
 	static const char *const prefixes[] = { "", "k", "M", "G", "T", "P", "E" };
 	double rate = rate_of(counter) * (as_bits ? 8 : 1);
@@ -149,44 +149,45 @@ static void draw_rate(const struct counter *counter, bool as_bits, int width)
 						      2,
 			 rate, as_bits ? " " : "", prefixes[prefix], as_bits ? "b/s" : "",
 			 is_rising_error(counter) ? "!" : "");
-	screen_text(is_rising_error(counter) ? COLOR_FAILURE : COLOR_NONE, " %*s", width - 1, text);
+	grid_value(grid, is_rising_error(counter) ? COLOR_FAILURE : COLOR_NONE, width, text);
 }
 
-static void draw_trend(const struct counter *counter, enum color color)
+static void draw_trend(struct grid *grid, const struct counter *counter, enum color color)
 {
 	const struct trend *trend = counter ? counter->trend : NULL;
 	size_t count;
 
 	if (!trend)
 		return;
-	screen_text(COLOR_NONE, "  ");
-	count = MIN(trend->count, screen_columns_left());
-	screen_sparkline(color, trend->rates + trend->count - count, count);
+	grid_text(grid, COLOR_NONE, "  ");
+	count = MIN(trend->count, grid_columns_left(grid));
+	grid_sparkline(grid, color, trend->rates + trend->count - count, count);
 }
 
-static void draw_summary(const struct series *series)
+static void draw_summary(struct grid *grid, const struct counter_set *set)
 {
 	for (enum traffic kind = 0; kind < TRAFFIC_KINDS; kind++)
-		draw_rate(&series->traffic[kind], kind <= RX_BYTES,
+		draw_rate(grid, &set->traffic[kind], kind <= RX_BYTES,
 			  kind <= RX_BYTES ? BITS_WIDTH : COUNT_WIDTH);
-	draw_rate(&series->errors, false, COUNT_WIDTH);
-	draw_trend(&series->traffic[TX_BYTES], COLOR_NONE);
+	draw_rate(grid, &set->errors, false, COUNT_WIDTH);
+	draw_trend(grid, &set->traffic[TX_BYTES], COLOR_NONE);
 }
 
-static void draw_counter(const struct line *line)
+static void draw_counter(struct grid *grid, const struct line *line)
 {
 	const struct counter *counter = line->counter;
 	enum color color = is_rising_error(counter) ? COLOR_FAILURE : COLOR_NONE;
 
-	screen_text(color, " %-*.*s", NAME_WIDTH, NAME_WIDTH, line->name);
-	draw_rate(counter, strcasestr(line->name, "bytes") || strstr(line->name, "Octets"),
+	grid_text(grid, color, " %-*.*s", NAME_WIDTH, NAME_WIDTH, line->name);
+	draw_rate(grid, counter, strcasestr(line->name, "bytes") || strstr(line->name, "Octets"),
 		  BITS_WIDTH);
-	draw_trend(counter, color);
+	draw_trend(grid, counter, color);
 }
 
 /* Under its port's summary, with the rate in the column of errors. */
-static void draw_error(const struct table *table, const struct counter *counter)
+static void draw_error(struct rate_table *table, const struct counter *counter)
 {
+	struct grid *grid = &table->grid;
 	int width = table->label_width + 2 * BITS_WIDTH + 2 * COUNT_WIDTH;
 	enum color color = is_rising_error(counter) ? COLOR_FAILURE : COLOR_WARNING;
 	char text[LABEL_SIZE];
@@ -195,47 +196,49 @@ static void draw_error(const struct table *table, const struct counter *counter)
 		snprintf(text, sizeof(text), "  %s, stuck at its limit", counter->name);
 	else
 		snprintf(text, sizeof(text), "  %s +%" PRIu64, counter->name, counter->growth);
-	screen_text(color, "%-*.*s", width, width, text);
-	draw_rate(counter, false, COUNT_WIDTH);
-	draw_trend(counter, color);
+	grid_name(grid, color, width, text);
+	draw_rate(grid, counter, false, COUNT_WIDTH);
+	draw_trend(grid, counter, color);
 }
 
-static void draw_line(const struct table *table, const struct line *line)
+static void draw_line(struct rate_table *table, const struct line *line)
 {
+	struct grid *grid = &table->grid;
 	char label[LABEL_SIZE];
 
-	format_label(label, line->series);
+	format_label(label, line->set);
 	if (table->is_by_counter || !line->name)
-		screen_text(COLOR_NAME, "%-*.*s", table->label_width, table->label_width, label);
+		grid_name(grid, COLOR_NAME, table->label_width, label);
 	if (table->is_by_counter)
-		draw_counter(line);
+		draw_counter(grid, line);
 	else if (line->name)
 		draw_error(table, line->counter);
 	else
-		draw_summary(line->series);
-	screen_end_line();
+		draw_summary(grid, line->set);
+	grid_end_line(grid);
 }
 
-static void draw_head(const struct table *table, const char *label, uint64_t interval_ns)
+static void draw_head(struct rate_table *table, const char *label, uint64_t interval_ns)
 {
+	struct grid *grid = &table->grid;
 	time_t now = time(NULL);
 	char clock[16] = "";
 	struct tm local;
 
 	if (localtime_r(&now, &local))
 		strftime(clock, sizeof(clock), "%T", &local);
-	screen_text(COLOR_NONE, "%s  every %gs  ? unknown  ! rising errors", clock,
-		    (double)interval_ns / NS_PER_SECOND);
-	screen_end_line();
-	screen_text(COLOR_NONE, "%-*.*s", table->label_width, table->label_width, label);
+	grid_text(grid, COLOR_NONE, "%s  every %gs  ? unknown  ! rising errors", clock,
+		  (double)interval_ns / NS_PER_SECOND);
+	grid_end_line(grid);
+	grid_name(grid, COLOR_NONE, table->label_width, label);
 	if (table->is_by_counter)
-		screen_text(COLOR_NONE, " %-*s%*s  TREND", NAME_WIDTH, "COUNTER", BITS_WIDTH,
-			    "RATE/s");
+		grid_text(grid, COLOR_NONE, " %-*s%*s  TREND", NAME_WIDTH, "COUNTER", BITS_WIDTH,
+			  "RATE/s");
 	else
-		screen_text(COLOR_NONE, "%*s%*s%*s%*s%*s  TREND", BITS_WIDTH, "TX", BITS_WIDTH,
-			    "RX", COUNT_WIDTH, "TXPKT/s", COUNT_WIDTH, "RXPKT/s", COUNT_WIDTH,
-			    "ERR/s");
-	screen_end_line();
+		grid_text(grid, COLOR_NONE, "%*s%*s%*s%*s%*s  TREND", BITS_WIDTH, "TX", BITS_WIDTH,
+			  "RX", COUNT_WIDTH, "TXPKT/s", COUNT_WIDTH, "RXPKT/s", COUNT_WIDTH,
+			  "ERR/s");
+	grid_end_line(grid);
 }
 
 const char *rate_table_why_empty(const struct sampler *sampler)
@@ -248,26 +251,27 @@ const char *rate_table_why_empty(const struct sampler *sampler)
 void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns)
 {
 	const char *heading = sampler->takes_qps ? "LINK CNTN PROCESS" : "LINK";
-	struct table table = {
-		.is_by_counter = sampler->choice.name_count || sampler->choice.is_everything,
+	struct rate_table table = {
+		.grid = grid_on_screen(),
+		.is_by_counter = sampler->selection.name_count || sampler->selection.is_everything,
 		.label_width = (int)strlen(heading),
 	};
-	struct screen_size size = screen_begin();
-	size_t room = MAX(size.rows, HEAD_ROWS + 1) - HEAD_ROWS, shown;
+	struct grid *grid = &table.grid;
+	size_t room = MAX(grid->height, HEAD_ROWS + 1) - HEAD_ROWS, shown;
 	char label[LABEL_SIZE];
 
 	for (size_t i = 0; i < sampler->count; i++) {
-		int width = format_label(label, sampler->series[i]);
+		int width = format_label(label, sampler->sets[i]);
 
 		table.label_width = MAX(table.label_width, width);
-		table.series = sampler->series[i];
+		table.set = sampler->sets[i];
 		if (table.is_by_counter)
-			choice_for_each(&sampler->choice, table.series, add_line, &table);
+			selection_for_each(&sampler->selection, table.set, add_line, &table);
 		else
-			add_summary(&table, table.series);
+			add_summary(&table, table.set);
 	}
 	/* The rates matter more than the end of a long name. */
-	table.label_width = MIN(table.label_width, MAX((int)size.columns - 51, 12));
+	table.label_width = MIN(table.label_width, MAX((int)grid->width - 51, 12));
 
 	shown = table.count > room ? room - 1 : table.count;
 	if (shown < table.count)
@@ -276,11 +280,11 @@ void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns)
 	for (size_t i = 0; i < shown; i++)
 		draw_line(&table, &table.lines[i]);
 	if (!table.count)
-		screen_text(COLOR_NONE, "%s", rate_table_why_empty(sampler));
+		grid_text(grid, COLOR_NONE, "%s", rate_table_why_empty(sampler));
 	else if (shown < table.count)
-		screen_text(COLOR_NONE, "%zu quieter lines do not fit", table.count - shown);
+		grid_text(grid, COLOR_NONE, "%zu quieter lines do not fit", table.count - shown);
 	if (!table.count || shown < table.count)
-		screen_end_line();
-	screen_end();
+		grid_end_line(grid);
+	grid_end(grid);
 	free(table.lines);
 }

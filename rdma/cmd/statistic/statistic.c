@@ -24,15 +24,15 @@ static int help(struct args *args __maybe_unused)
 		"       CRITERIA := { type | pid | type,pid }\n"
 		"       OPTIONAL := optional-counters { on | off }\n"
 		"The keys:\n");
-	listing_print_filters("mr", &mr_counter_kind);
-	listing_print_filters("qp", &qp_counter_kind);
+	listing_print_filters("mr", &mr_counter_listing);
+	listing_print_filters("qp", &qp_counter_listing);
 	return 0;
 }
 
 /* An optional LINK that ends the command. */
 static int parse_last_link(struct scope *scope, struct args *args)
 {
-	*scope = (struct scope){ 0 };
+	*scope = SCOPE_ALL(args);
 	return args->count && (scope_parse_link(scope, args, LINK_ANY) || args_end(args)) ? -1 : 0;
 }
 
@@ -67,7 +67,7 @@ static int show_link(struct args *args)
 
 static int show_mr(struct args *args)
 {
-	return listing_show(&mr_counter_kind, args);
+	return listing_show(&mr_counter_listing, args);
 }
 
 static int show(struct args *args)
@@ -132,14 +132,14 @@ static int unset(struct args *args)
 
 static int qp_show(struct args *args)
 {
-	struct scope scope = { 0 };
+	struct scope scope = SCOPE_ALL(args);
 
 	if (!args_accept(args, "link"))
 		return args_accept(args, "help") ? help(args) :
-						   listing_show(&qp_counter_kind, args);
+						   listing_show(&qp_counter_listing, args);
 	if (args->count && scope_parse_link(&scope, args, LINK_ANY))
 		return -1;
-	return listing_show_in(&qp_counter_kind, &scope, args);
+	return listing_show_in(&qp_counter_listing, &scope, args);
 }
 
 static int qp_mode_link(struct args *args)
@@ -173,7 +173,7 @@ static int qp_set_link(struct args *args)
 
 static int qp_set_everywhere(struct args *args)
 {
-	return qp_mode_set(&(struct scope){ 0 }, args);
+	return qp_mode_set(&SCOPE_ALL(args), args);
 }
 
 static int qp_set(struct args *args)

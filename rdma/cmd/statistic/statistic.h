@@ -4,21 +4,10 @@
 #define STATISTIC_STATISTIC_H
 
 #include "table/listing.h"
-#include "table/field_qps.h"
 
-extern const struct kind mr_counter_kind, qp_counter_kind;
+extern const struct listing_kind mr_counter_listing, qp_counter_listing;
 
 int counters_show_ports(const struct scope *scope);
-
-typedef void qp_counter_visitor(const struct attrs *counter, const struct counter_qps *qps,
-				void *context);
-
-/* On one port, or with 0 on all. Returns 0 or a negative errno. */
-int qp_counters_each(const struct device *device, uint32_t port, qp_counter_visitor *visit,
-		     void *context);
-
-/* Whether a failed read of a port's counters means just that its driver has none. */
-bool counters_are_lacking(const struct target *target, int err);
 
 /* For a port whose counters could not be read: a port that has none fails only if named. */
 int counters_fail(const struct target *target, int err, const char *action);
@@ -55,10 +44,5 @@ int qp_unbind(const struct scope *scope, struct args *args);
 
 int watch_command(struct args *args);
 int export_command(struct args *args);
-
-/* Sets the pid and name of a QP counter's series, from its entry in a dump. */
-struct series;
-void qp_counter_find_process(struct series *series, const struct device *device,
-			     const struct attrs *counter, const struct counter_qps *qps);
 
 #endif

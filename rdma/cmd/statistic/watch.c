@@ -2,57 +2,42 @@
 /* rdma statistic watch: the words, the loop, and the lines for a pipe. */
 #include <stdio.h>
 
-#include "out/diag.h"
-#include "table/head.h"
-#include "sys/loop.h"
-#include "out/print.h"
-#include "out/screen.h"
 #include "cmd/statistic/rate_table.h"
 #include "cmd/statistic/statistic.h"
+#include "out/diag.h"
+#include "out/grid.h"
 #include "out/timestamp.h"
+#include "sys/loop.h"
+#include "table/head.h"
 
 struct watch {
 	struct sampler sampler;
+	struct loop loop;
 	uint64_t interval_ns;
 	uint64_t count; /* 0 for no end */
 };
 
-static int parse_words(struct watch *watch, struct args *args)
+static int parse_qp(void *watch, struct args *args __maybe_unused)
 {
-	enum {
-		LINK,
-		QP,
-		INTERVAL,
-		COUNT,
-		COUNTERS
-	};
-	static const char *const words[] = { "link", "qp", "interval", "count", "counters" };
-	unsigned int given = 0;
-	int result = 0;
-
-	while (args->count && !result) {
-		switch (args_choose_once(args, words, &given)) {
-		case LINK:
-			result = scope_parse_link(&watch->sampler.scope, args, LINK_PORTS);
-			break;
-		case QP:
-			watch->sampler.takes_qps = true;
-			break;
-		case INTERVAL:
-			result = args_seconds(args, "interval", &watch->interval_ns);
-			break;
-		case COUNT:
-			result = args_number(args, "count", 1, UINT64_MAX, &watch->count);
-			break;
-		case COUNTERS:
-			result = choice_parse(&watch->sampler.choice, args);
-			break;
-		default:
-			return -1;
-		}
-	}
-	return result;
+	((struct watch *)watch)->sampler.takes_qps = true;
+	return 0;
 }
+
+static int parse_interval(void *watch, struct args *args)
+{
+	return args_seconds(args, "interval", &((struct watch *)watch)->interval_ns);
+}
+
+static int parse_count(void *watch, struct args *args)
+{
+	return args_number(args, "count", 1, UINT64_MAX, &((struct watch *)watch)->count);
+}
+
+static const struct keyword keywords[] = {
+	{ "link", sampler_parse_link },		{ "qp", parse_qp },
+	{ "interval", parse_interval },		{ "count", parse_count },
+	{ "counters", sampler_parse_counters },
+};
 
 /* Six digits after the point keep one error a day above zero. */
 static void print_fraction(const char *key, double number)
@@ -80,37 +65,37 @@ static void print_rate(const char *name, struct counter *counter, void *context 
 }
 
 /* The sum hides which it was, and those that it leaves out. */
-static void print_notable_errors(const struct series *series)
+static void print_notable_errors(const struct counter_set *set)
 {
-	for (size_t i = 0; i < series->count; i++) {
-		struct counter *counter = &series->counters[i];
+	for (size_t i = 0; i < set->count; i++) {
+		struct counter *counter = &set->counters[i];
 
 		if (counter->is_error && (!counter->has_rate || counter->rate > 0))
 			print_rate(counter->name, counter, NULL);
 	}
 }
 
-static void print_series(const struct sampler *sampler, struct series *series, uint64_t now_ns)
+static void print_set(const struct sampler *sampler, struct counter_set *set, uint64_t now_ns)
 {
-	const struct device device = { .index = series->device_index, .name = series->device_name };
+	const struct device device = { .index = set->device_index, .name = set->device_name };
 
 	print_row_begin();
 	print_dated_timestamp(now_ns);
 	print_text(" ");
-	print_link_head(&device, series->port);
-	if (series->is_qp)
-		print_uint_pair("cntn", series->cntn);
-	if (series->pid)
-		print_uint_pair("pid", series->pid);
-	if (*series->comm)
-		print_string_pair("comm", series->comm);
-	print_fraction("interval", (double)series->interval_ns / NS_PER_SECOND);
+	print_link_head(&device, set->port);
+	if (set->is_qp)
+		print_uint_pair("cntn", set->cntn);
+	if (set->pid)
+		print_uint_pair("pid", set->pid);
+	if (*set->comm)
+		print_string_pair("comm", set->comm);
+	print_fraction("interval", (double)set->interval_ns / NS_PER_SECOND);
 
 	print_key_as("rates", "");
 	print_object_begin();
-	choice_for_each(&sampler->choice, series, print_rate, NULL);
-	if (!sampler->choice.name_count && !sampler->choice.is_everything)
-		print_notable_errors(series);
+	selection_for_each(&sampler->selection, set, print_rate, NULL);
+	if (!sampler->selection.name_count && !sampler->selection.is_everything)
+		print_notable_errors(set);
 	print_object_end();
 	print_row_end();
 }
@@ -120,7 +105,7 @@ static void print_lines(const struct sampler *sampler)
 	uint64_t now_ns = clock_ns(CLOCK_REALTIME);
 
 	for (size_t i = 0; i < sampler->count; i++)
-		print_series(sampler, sampler->series[i], now_ns);
+		print_set(sampler, sampler->sets[i], now_ns);
 }
 
 static int run(struct watch *watch)
@@ -130,7 +115,7 @@ static int run(struct watch *watch)
 	uint64_t due_ns = clock_ns(CLOCK_MONOTONIC);
 
 	sampler->takes_ports = !sampler->takes_qps;
-	sampler->choice.is_everything = print_style.detail;
+	sampler->selection.is_everything = print_style.detail;
 	sampler->warns = !draws;
 	if (sampler_take(sampler))
 		return -1;
@@ -143,9 +128,9 @@ static int run(struct watch *watch)
 		/* After a stall, no burst of tiny intervals to catch up. */
 		due_ns = MAX(due_ns + watch->interval_ns,
 			     clock_ns(CLOCK_MONOTONIC) + watch->interval_ns / 2);
-		while (clock_ns(CLOCK_MONOTONIC) < due_ns && !loop_should_stop())
-			loop_sleep(due_ns);
-		if (loop_should_stop())
+		while (clock_ns(CLOCK_MONOTONIC) < due_ns && !loop_should_stop(&watch->loop))
+			loop_sleep(&watch->loop, due_ns);
+		if (loop_should_stop(&watch->loop))
 			break;
 		if (sampler_take(sampler))
 			return -1;
@@ -159,13 +144,13 @@ static int run(struct watch *watch)
 
 int watch_command(struct args *args)
 {
-	struct watch watch = { .interval_ns = NS_PER_SECOND };
-	int result = parse_words(&watch, args);
+	struct watch watch = { .sampler.scope = SCOPE_ALL(args), .interval_ns = NS_PER_SECOND };
+	int result = args_keywords(args, keywords, &watch);
 
 	if (!result) {
-		loop_begin();
+		loop_begin(&watch.loop);
 		result = run(&watch);
-		loop_end();
+		loop_end(&watch.loop);
 	}
 	sampler_free(&watch.sampler);
 	return result;

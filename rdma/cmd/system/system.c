@@ -3,11 +3,12 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "table/field.h"
-#include "sys/netns.h"
-#include "kernel/nldev.h"
 #include "cmd/commands.h"
 #include "out/print.h"
+#include "sys/netns.h"
+#include "table/failure.h"
+#include "table/field.h"
+#include "uapi/rdma/nldev.h"
 
 static const struct name netns_modes[] = { { 0, "exclusive" }, { 1, "shared" }, { 0 } };
 
@@ -34,11 +35,11 @@ static int show_all(struct args *args)
 	struct attrs reply;
 	int err;
 
-	if (args_end(args) || nldev_connect())
+	if (args_end(args))
 		return -1;
-	err = nldev_get(nldev_request(RDMA_NLDEV_CMD_SYS_GET), &reply);
+	err = nldev_get(nldev_request(args->context, RDMA_NLDEV_CMD_SYS_GET), &reply);
 	if (err)
-		return nldev_fail(err, NULL, "read the system settings");
+		return nldev_fail(args->context, err, NULL, "read the system settings");
 
 	print_list_begin();
 	print_row_begin();
@@ -62,19 +63,20 @@ static int show(struct args *args)
 	return args_dispatch(args, "parameter", words, show_all);
 }
 
-static int set_mode(struct args *args, unsigned int attr, int mode, int (*explain)(int err))
+static int set_mode(struct args *args, unsigned int attr, int mode,
+		    int (*explain)(const struct kernel *kernel, int err))
 {
-	struct nlmsghdr *request = nldev_request(RDMA_NLDEV_CMD_SYS_SET);
+	struct nlmsghdr *request = nldev_request(args->context, RDMA_NLDEV_CMD_SYS_SET);
 	int err;
 
-	if (mode < 0 || args_end(args) || nldev_connect())
+	if (mode < 0 || args_end(args))
 		return -1;
 	mnl_attr_put_u8(request, attr, mode);
 	err = nldev_set(request);
-	return err ? explain(err) : 0;
+	return err ? explain(args->context, err) : 0;
 }
 
-static int explain_netns(int err)
+static int explain_netns(const struct kernel *kernel, int err)
 {
 	struct word_list others = { 0 };
 	char cure[sizeof(others.text) + 256];
@@ -86,7 +88,7 @@ static int explain_netns(int err)
 		 "Other network namespaces exist: %s. Remove them, or load ib_core with "
 		 "netns_mode=0 (exclusive) or 1 (shared).",
 		 others.length ? others.text : "none that has a name or a process here");
-	return nldev_fail(err, cures, "set netns");
+	return nldev_fail(kernel, err, cures, "set netns");
 }
 
 static int set_netns(struct args *args)
@@ -97,13 +99,13 @@ static int set_netns(struct args *args)
 			args_choose(args, "netns mode", IN_FULL, modes), explain_netns);
 }
 
-static int explain_privileged_qkey(int err)
+static int explain_privileged_qkey(const struct kernel *kernel, int err)
 {
 	static const struct name cures[] = {
 		{ EINVAL, "This kernel lacks the setting, which came with Linux 6.7." }, { 0 }
 	};
 
-	return nldev_fail(err, cures, "set privileged-qkey");
+	return nldev_fail(kernel, err, cures, "set privileged-qkey");
 }
 
 static int set_privileged_qkey(struct args *args)

@@ -6,9 +6,7 @@
 #include "mad/layout.h"
 
 /* clang-format off */
-/* With the second terminator, the compiler warns of a name that leaves no room for the first. */
-#define FIELD(kind, text, width, ...) \
-	{ .name = text "\0", .name_length = sizeof(text) - 1, .bits = (width), .type = (kind), __VA_ARGS__ }
+#define FIELD(kind, text, width, ...) { .name = (text), .bits = (width), .type = (kind), __VA_ARGS__ }
 #define DEC(text, width, ...) FIELD(MAD_DECIMAL, text, width, __VA_ARGS__)
 #define HEX(text, width, ...) FIELD(MAD_HEX, text, width, __VA_ARGS__)
 #define ENUM(text, width, table, ...) FIELD(MAD_ENUM, text, width, .names = (table), __VA_ARGS__)

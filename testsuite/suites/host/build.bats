@@ -85,3 +85,13 @@ copy_sources()
 @test "each example alert fires for its trouble, and for no quiet port" {
 	"$CACHE/servers/usr/bin/promtool" test rules "$BATS_TEST_DIRNAME/alerts.yml"
 }
+
+@test "lint fails if a command includes another, or if the kernel layer prints" {
+	copy_sources
+	"$TOP/scripts/lint-layers" .
+	echo '#include "cmd/resource/kinds.h"' >>rdma/cmd/statistic/watch.c
+	echo '#include "out/diag.h"' >>rdma/kernel/dump.c
+	echo 'perror("here");' >>rdma/kernel/sysfs.c
+	run -1 "$TOP/scripts/lint-layers" .
+	equal "$(cut -d: -f1 <<<"$output" | sort | xargs)" 'rdma/cmd/statistic/watch.c rdma/kernel/dump.c rdma/kernel/sysfs.c'
+}

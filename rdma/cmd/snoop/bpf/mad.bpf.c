@@ -57,7 +57,7 @@ struct {
 } calls SEC(".maps");
 
 /* What the hooks find out about a MAD before they know whether it is wanted. */
-struct sighting {
+struct candidate {
 	struct mad_origin origin;
 	struct ib_device *device;
 	const __u8 *mad;
@@ -86,19 +86,19 @@ static __always_inline struct call *current_call(bool create)
 
 /*
  * Where tracepoints can be preempted, the kernel skips a program that another
- * task was running on the same CPU. A stand-in then runs after each, for the
+ * task was running on the same CPU. A backup program then runs after each, for the
  * completions that the first did not see.
  */
-static __always_inline void relieve_stand_in(void)
+static __always_inline void relieve_backup(void)
 {
 	struct capture_control *settings = get_control();
-	struct call *call = settings && settings->has_stand_ins ? current_call(true) : NULL;
+	struct call *call = settings && settings->has_backups ? current_call(true) : NULL;
 
 	if (call)
 		call->has_seen_completion = true;
 }
 
-static __always_inline bool must_stand_in(void)
+static __always_inline bool must_back_up(void)
 {
 	struct capture_control *settings = get_control();
 	struct call *call = current_call(false);
@@ -108,12 +108,12 @@ static __always_inline bool must_stand_in(void)
 		return false;
 	}
 	if (settings)
-		__sync_fetch_and_add(&settings->stood_in, 1);
+		__sync_fetch_and_add(&settings->backed_up, 1);
 	return true;
 }
 
 /* Each read of the kernel's memory is a call, so the MAD itself comes first. */
-static __always_inline bool has_wanted_content(struct sighting *seen)
+static __always_inline bool has_wanted_content(struct candidate *seen)
 {
 	struct capture_control *settings = get_control();
 
@@ -121,7 +121,7 @@ static __always_inline bool has_wanted_content(struct sighting *seen)
 	       mad_filter_keeps_content(&settings->filter, &seen->origin, seen->head);
 }
 
-static __always_inline bool has_wanted_place(struct sighting *seen, struct ib_device *device,
+static __always_inline bool has_wanted_place(struct candidate *seen, struct ib_device *device,
 					     __u32 port, struct ib_qp *qp)
 {
 	struct capture_control *settings = get_control();
@@ -133,13 +133,13 @@ static __always_inline bool has_wanted_place(struct sighting *seen, struct ib_de
 	return settings && mad_filter_keeps_place(&settings->filter, &seen->origin);
 }
 
-static __always_inline bool is_wanted_of_agent(struct sighting *seen, struct ib_mad_agent *agent)
+static __always_inline bool is_wanted_of_agent(struct candidate *seen, struct ib_mad_agent *agent)
 {
 	return has_wanted_place(seen, BPF_CORE_READ(agent, device), BPF_CORE_READ(agent, port_num),
 				BPF_CORE_READ(agent, qp));
 }
 
-static __always_inline __u32 port_capabilities(const struct sighting *seen)
+static __always_inline __u32 port_capabilities(const struct candidate *seen)
 {
 	struct ib_device *device = seen->device;
 	char *ports = (char *)BPF_CORE_READ(device, port_data);
@@ -150,14 +150,14 @@ static __always_inline __u32 port_capabilities(const struct sighting *seen)
 	return BPF_CORE_READ(port, immutable.core_cap_flags);
 }
 
-static __always_inline bool is_large(const struct sighting *seen)
+static __always_inline bool is_large(const struct candidate *seen)
 {
 	return mad_base_version(seen->head) == OPA_MGMT_BASE_VERSION &&
 	       port_capabilities(seen) & RDMA_CORE_CAP_OPA_MAD;
 }
 
 /* The verifier cannot tell that header plus payload fit in @room, hence the slack. */
-static __always_inline struct mad_record *start_record(const struct sighting *seen, __u32 room)
+static __always_inline struct mad_record *start_record(const struct candidate *seen, __u32 room)
 {
 	struct mad_record *record =
 		bpf_ringbuf_reserve(&ring, sizeof(*record) + room + RMPP_HEADER_MAX, 0);
@@ -216,8 +216,8 @@ static __always_inline void read_grh(struct mad_record *record, const __u8 *mad,
 	record->destination.has_gid = true;
 }
 
-static __always_inline void push_received(const struct sighting *seen, struct ib_wc *wc, __u32 room,
-					  __u64 length)
+static __always_inline void push_received(const struct candidate *seen, struct ib_wc *wc,
+					  __u32 room, __u64 length)
 {
 	struct mad_record *record = start_record(seen, room);
 
@@ -235,7 +235,7 @@ static __always_inline void push_received(const struct sighting *seen, struct ib
 	bpf_ringbuf_submit(record, 0);
 }
 
-static __always_inline void report_receive(const struct sighting *seen, struct ib_wc *wc,
+static __always_inline void report_receive(const struct candidate *seen, struct ib_wc *wc,
 					   __u64 length)
 {
 	if (is_large(seen))
@@ -248,7 +248,7 @@ static __always_inline void receive_completed(struct bpf_raw_tracepoint_args *co
 {
 	struct ib_mad_qp_info *qp_info = (void *)context->args[0];
 	struct ib_wc *wc = (void *)context->args[1];
-	struct sighting seen = { .origin.direction = MAD_RX, .mad = (void *)context->args[2] };
+	struct candidate seen = { .origin.direction = MAD_RX, .mad = (void *)context->args[2] };
 
 	if (has_wanted_content(&seen) &&
 	    has_wanted_place(&seen, BPF_CORE_READ(qp_info, port_priv, device),
@@ -261,14 +261,14 @@ SEC("raw_tp/ib_mad_recv_done_handler")
 int received(struct bpf_raw_tracepoint_args *context)
 {
 	receive_completed(context);
-	relieve_stand_in();
+	relieve_backup();
 	return 0;
 }
 
 SEC("raw_tp/ib_mad_recv_done_handler")
-int received_stand_in(struct bpf_raw_tracepoint_args *context)
+int received_backup(struct bpf_raw_tracepoint_args *context)
 {
-	if (must_stand_in())
+	if (must_back_up())
 		receive_completed(context);
 	return 0;
 }
@@ -291,7 +291,7 @@ static __always_inline void read_route(struct mad_record *record, struct ib_ah *
 		record->source.has_gid = !BPF_CORE_READ_INTO(&record->source.gid, source, gid.raw);
 }
 
-static __always_inline void push_sent(const struct sighting *seen, struct ib_mad_send_buf *send,
+static __always_inline void push_sent(const struct candidate *seen, struct ib_mad_send_buf *send,
 				      int error, __u32 room)
 {
 	struct ib_mad_send_wr_private *request = request_of(send);
@@ -324,7 +324,7 @@ static __always_inline void push_sent(const struct sighting *seen, struct ib_mad
 static __always_inline void report_send(struct ib_mad_send_buf *send, enum mad_event event,
 					int error, bool is_local)
 {
-	struct sighting seen = {
+	struct candidate seen = {
 		.origin = { .direction = MAD_TX, .event = event },
 		.mad = BPF_CORE_READ(send, mad),
 		.is_local = is_local,
@@ -354,14 +354,14 @@ SEC("raw_tp/ib_mad_send_done_handler")
 int sent(struct bpf_raw_tracepoint_args *context)
 {
 	send_completed(context);
-	relieve_stand_in();
+	relieve_backup();
 	return 0;
 }
 
 SEC("raw_tp/ib_mad_send_done_handler")
-int sent_stand_in(struct bpf_raw_tracepoint_args *context)
+int sent_backup(struct bpf_raw_tracepoint_args *context)
 {
-	if (must_stand_in())
+	if (must_back_up())
 		send_completed(context);
 	return 0;
 }
@@ -376,7 +376,7 @@ int receive_handled(struct pt_regs *context)
 	struct ib_mad_agent *agent = (void *)PT_REGS_PARM1(context);
 	struct ib_mad_send_buf *send = (void *)PT_REGS_PARM2(context);
 	struct ib_mad_recv_wc *reply = (void *)PT_REGS_PARM3(context);
-	struct sighting seen = { .origin.direction = MAD_RX };
+	struct candidate seen = { .origin.direction = MAD_RX };
 	struct call *call;
 
 	if (!send || BPF_CORE_READ(reply, recv_buf.grh))

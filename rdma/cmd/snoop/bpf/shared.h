@@ -10,9 +10,9 @@
 
 struct capture_control {
 	__u64 dropped;
-	__u64 stood_in;
+	__u64 backed_up;
 	struct mad_filter filter;
-	__u8 has_stand_ins;
+	__u8 has_backups;
 };
 
 #endif

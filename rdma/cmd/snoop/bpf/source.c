@@ -1,142 +1,131 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* MADs from eBPF programs, which work on an unpatched kernel. */
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
+#include <stdlib.h>
 
-#include "out/diag.h"
-#include "sys/loop.h"
-#include "probe/hooks.h"
-#include "probe/libbpf.h"
+#include "base/memory.h"
 #include "cmd/snoop/bpf/shared.h"
 #include "cmd/snoop/source.h"
+#include "mad/frame.h"
+#include "out/diag.h"
+#include "probe/hooks.h"
+#include "sys/kernel_version.h"
+#include "sys/loop.h"
 
-#define PAUSED (-EAGAIN)
-
-/* From embed.S. */
-extern const char mad_bpf[], mad_bpf_end[];
-
-static const uint32_t only_key;
-
-static struct {
-	struct bpf_object *object;
-	struct ring_buffer *ring;
-	record_handler *handler;
-	void *context;
-	uint64_t boot_time_ns;
-} capture;
-
-static int map_fd(const char *name)
+/* Tracepoints cannot be preempted in Linux 6.12, and can in 7.3. */
+static bool needs_backups(void)
 {
-	return libbpf.bpf_object__find_map_fd_by_name(capture.object, name);
+	return kernel_is_at_least(6, 13);
 }
 
-static int take_sample(void *context __maybe_unused, void *sample, size_t size)
+#define NO_DESTINATIONS "the destinations of sent MADs will show as '?'"
+#define NO_REFUSED_SENDS "sends that the driver refuses outright will not show"
+#define NO_REFUSED_SEGMENTS "RMPP segments that the driver refuses will not show"
+
+/*
+ * In attaching order: destinations must be known before the first send shows.
+ * Several modules have a send_handler, so probes name theirs.
+ */
+static const struct hook hooks[] = {
+	{ "queried", RETURN, "ib_core", "rdma_query_ah", NO_DESTINATIONS, NULL },
+	{ "querying", ENTRY, "ib_core", "rdma_query_ah", NO_DESTINATIONS, NULL },
+	{ "provoke_query", TRACEPOINT, "ib_mad", "ib_mad_ib_send_mad", NO_DESTINATIONS, NULL },
+	{ "provoke_query", TRACEPOINT, "ib_mad", "ib_mad_send_done_resend", NO_DESTINATIONS, NULL },
+	{ "agent_created", RAW_TRACEPOINT, NULL, "ib_mad_create_agent", NULL, NULL },
+	{ "posting", ENTRY, "ib_core", "ib_post_send_mad", NO_REFUSED_SENDS, NULL },
+	{ "posted", RETURN, "ib_core", "ib_post_send_mad", NO_REFUSED_SENDS, NULL },
+	{ "posting_segment", ENTRY, "ib_core", "send_next_seg", NO_REFUSED_SEGMENTS, NULL },
+	{ "posted", RETURN, "ib_core", "send_next_seg", NO_REFUSED_SEGMENTS, NULL },
+	{ "send_handled", ENTRY, "ib_core", "send_handler",
+	  "timeouts of the kernel's SA queries will not show", NULL },
+	{ "send_handled", ENTRY, "ib_cm", "cm_send_handler", "CM timeouts will not show", NULL },
+	{ "send_handled", ENTRY, "ib_umad", "send_handler",
+	  "timeouts of programs' requests will not show", NULL },
+	{ "receive_handled", ENTRY, "ib_umad", "recv_handler",
+	  "replies to local SMPs will not show", NULL },
+	{ "sent", RAW_TRACEPOINT, NULL, "ib_mad_send_done_handler", NULL, NULL },
+	{ "sent_backup", RAW_TRACEPOINT, NULL, "ib_mad_send_done_handler", NULL, needs_backups },
+	{ "received", RAW_TRACEPOINT, NULL, "ib_mad_recv_done_handler", NULL, NULL },
+	{ "received_backup", RAW_TRACEPOINT, NULL, "ib_mad_recv_done_handler", NULL,
+	  needs_backups },
+};
+
+extern const char mad_bpf[], mad_bpf_end[];
+
+struct bpf_source {
+	struct source source;
+	struct probes *probes;
+	uint64_t boot_time_ns;
+};
+
+static struct bpf_source *to_bpf(struct source *source)
 {
+	return container_of(source, struct bpf_source, source);
+}
+
+static bool take_sample(const void *sample, size_t size, void *context)
+{
+	struct bpf_source *bpf = context;
 	/* The ring is read-only, and the time has to change. */
 	union record_buffer copy;
 
 	if (size < sizeof(struct mad_record)) {
-		hooks_follow_modules();
-		return 0;
+		probes_follow_modules(bpf->probes);
+		return true;
 	}
 	memcpy(&copy, sample, MIN(size, sizeof(copy)));
-	copy.record.time_ns += capture.boot_time_ns;
-	return capture.handler(&copy.record, capture.context) ? 0 : PAUSED;
+	copy.record.time_ns += bpf->boot_time_ns;
+	return bpf->source.handler(&copy.record, bpf->source.context);
 }
 
-static int explain_load_failure(int err)
+static int bpf_read(struct source *source)
 {
-	if (err == EPERM || (err == EACCES && geteuid()))
-		return fail("Cannot start eBPF capture: %s. Run it as root, with CAP_SYS_ADMIN.",
-			    strerror(err));
-	if (access("/sys/kernel/btf/vmlinux", F_OK))
-		return fail(
-			"Cannot start eBPF capture: this kernel does not describe its types. It "
-			"needs CONFIG_DEBUG_INFO_BTF_MODULES, and Linux 5.11 or later.");
-	return fail("Cannot start eBPF capture: %s. It needs Linux 5.11 or later, and an ib_core "
-		    "built with BTF; set RDMA_DEBUG=1 for the details.",
-		    strerror(err));
-}
-
-static int load_programs(const struct mad_filter *filter)
-{
-	const struct capture_control control = { .filter = *filter,
-						 .has_stand_ins = hooks_need_stand_ins() };
-
-	capture.object = libbpf.bpf_object__open_mem(mad_bpf,
-						     mad_bpf_end - mad_bpf, NULL);
-	if (!capture.object || libbpf.bpf_object__load(capture.object) ||
-	    libbpf.bpf_map_update_elem(map_fd("control"), &only_key, &control, BPF_ANY))
-		return explain_load_failure(errno);
-
-	capture.ring = libbpf.ring_buffer__new(map_fd("ring"), take_sample, NULL, NULL);
-	return capture.ring ? 0 : explain_load_failure(errno);
-}
-
-static void bpf_close(void)
-{
-	hooks_detach();
-	libbpf.ring_buffer__free(capture.ring);
-	libbpf.bpf_object__close(capture.object);
-	memset(&capture, 0, sizeof(capture));
-}
-
-static int bpf_open(const struct query *query, record_handler *handler, void *context)
-{
-	if (libbpf_load())
-		return -1;
-	capture.handler = handler;
-	capture.context = context;
-	if (!load_programs(&query->filter) && !hooks_attach(capture.object))
-		return 0;
-	bpf_close();
-	return -1;
-}
-
-static int bpf_fd(void)
-{
-	return libbpf.ring_buffer__epoll_fd(capture.ring);
-}
-
-static int bpf_read(void)
-{
-	int result;
+	struct bpf_source *bpf = to_bpf(source);
+	int err;
 
 	/* Taken anew each time, because the wall clock can be stepped. */
-	capture.boot_time_ns = clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_MONOTONIC);
-	result = libbpf.ring_buffer__consume(capture.ring);
-	if (result < 0 && result != PAUSED)
-		return fail("Cannot read the capture: %s.", strerror(-result));
-	return 0;
+	bpf->boot_time_ns = clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_MONOTONIC);
+	err = probes_read(bpf->probes, take_sample, bpf);
+	return err ? fail("Cannot read the capture: %s.", strerror(-err)) : 0;
 }
 
-/* The kernel skips a program that was preempted on the same CPU, and counts that. */
-static uint64_t times_skipped(const char *name)
+static void bpf_stop(struct source *source)
 {
-	struct bpf_program *program = libbpf.bpf_object__find_program_by_name(capture.object, name);
-	struct bpf_prog_info info = { 0 };
-	uint32_t size = sizeof(info);
-
-	libbpf.bpf_obj_get_info_by_fd(libbpf.bpf_program__fd(program), &info, &size);
-	return info.recursion_misses;
+	probes_detach(to_bpf(source)->probes);
 }
 
-static uint64_t bpf_dropped(void)
+static uint64_t bpf_dropped(struct source *source)
 {
-	uint64_t skipped = times_skipped("sent") + times_skipped("received");
+	struct probes *probes = to_bpf(source)->probes;
+	uint64_t skipped = probes_times_skipped(probes, "sent") +
+			   probes_times_skipped(probes, "received");
 	struct capture_control control = { 0 };
 
-	libbpf.bpf_map_lookup_elem(map_fd("control"), &only_key, &control);
-	return control.dropped + skipped - MIN(skipped, control.stood_in);
+	probes_get_control(probes, &control);
+	return control.dropped + skipped - MIN(skipped, control.backed_up);
 }
 
-const struct source bpf_source = {
-	.name = "bpf",
-	.open = bpf_open,
-	.fd = bpf_fd,
-	.read = bpf_read,
-	.stop = hooks_detach,
-	.dropped = bpf_dropped,
-	.close = bpf_close,
-};
+static void bpf_close(struct source *source)
+{
+	probes_close(to_bpf(source)->probes);
+	free(to_bpf(source));
+}
+
+struct source *bpf_source_open(const struct query *query)
+{
+	static const struct probe_set set = { mad_bpf, mad_bpf_end, hooks, ARRAY_SIZE(hooks) };
+	const struct capture_control control = { .filter = query->filter,
+						 .has_backups = needs_backups() };
+	char reason[PROBE_REASON_SIZE];
+	struct probes *probes = probes_open(&set, &control, reason);
+	struct bpf_source *bpf;
+
+	if (!probes) {
+		notice("Cannot start eBPF capture: %s.", reason);
+		return NULL;
+	}
+	bpf = zeroed(sizeof(*bpf));
+	bpf->probes = probes;
+	bpf->source = (struct source){ "bpf",	 probes_fd(probes), bpf_read,
+				       bpf_stop, bpf_dropped,	    .close = bpf_close };
+	return &bpf->source;
+}

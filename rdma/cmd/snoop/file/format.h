@@ -6,6 +6,8 @@
 #ifndef SNOOP_FILE_FORMAT_H
 #define SNOOP_FILE_FORMAT_H
 
+#include "base/util.h"
+
 #define FORMAT_APPLICATION "rdma snoop, format 1"
 
 /* A packet's comment, if it has one, is this and then any of the words below. */

@@ -5,23 +5,27 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "pcap/reader.h"
-#include "out/diag.h"
+#include "base/memory.h"
 #include "cmd/snoop/file/format.h"
 #include "cmd/snoop/source.h"
+#include "mad/frame.h"
+#include "out/diag.h"
+#include "pcap/reader.h"
 
-static struct {
+struct file_source {
+	struct source source;
 	struct capture_file *file;
-	record_handler *handler;
-	void *context;
-	uint64_t skipped;
 	bool has_named_link_type;
 	bool is_stopped;
-	uint64_t blank_serial; /* of the interface that @blank was made for */
-} reader;
+	/* A record that has only its link, and the interface that it was made for. */
+	union record_buffer blank;
+	uint64_t blank_serial;
+};
 
-/* A record that has only its link. */
-static union record_buffer blank;
+static struct file_source *to_file(struct source *source)
+{
+	return container_of(source, struct file_source, source);
+}
 
 /* A device goes by its name: interfaces are numbered afresh in each section of a file. */
 static uint32_t index_of_name(const char *name)
@@ -87,83 +91,71 @@ static void read_comment(struct mad_record *record, const struct packet *packet)
 }
 
 static bool take_packet(const struct packet *packet, const struct capture_interface *interface,
-			void *context __maybe_unused)
+			void *context)
 {
-	union record_buffer own, *buffer = &own;
-	struct mad_record *record = &buffer->record;
+	struct file_source *reader = context;
+	union record_buffer buffer;
+	struct mad_record *record = &buffer.record;
 
-	if (reader.blank_serial != interface->serial) {
-		reader.blank_serial = interface->serial;
-		blank.record = (struct mad_record){ .origin.direction = MAD_PASSING };
-		read_link(&blank.record, interface, packet->interface);
+	if (reader->blank_serial != interface->serial) {
+		reader->blank_serial = interface->serial;
+		reader->blank.record = (struct mad_record){ .origin.direction = MAD_PASSING };
+		read_link(&reader->blank.record, interface, packet->interface);
 	}
-	*record = blank.record;
+	*record = reader->blank.record;
 	record->time_ns = packet->time_ns;
 	if (packet->direction == PACKET_INBOUND || packet->direction == PACKET_OUTBOUND)
 		record->origin.direction = packet->direction == PACKET_INBOUND ? MAD_RX : MAD_TX;
 
-	if (!frame_parse(buffer, interface->link_type, packet->data, packet->length)) {
-		if (!frame_knows(interface->link_type) && !reader.has_named_link_type) {
+	if (!frame_parse(&buffer, interface->link_type, packet->data, packet->length)) {
+		if (!frame_knows(interface->link_type) && !reader->has_named_link_type) {
 			notice("Warning: link type %u is not one that carries MADs; skipping its packets.",
 			       interface->link_type);
-			reader.has_named_link_type = true;
+			reader->has_named_link_type = true;
 		}
-		reader.skipped++;
+		reader->source.skipped++;
 		return true;
 	}
 	if (packet->comment)
 		read_comment(record, packet);
-	return reader.handler(record, reader.context);
+	return reader->source.handler(record, reader->source.context);
 }
 
-static int file_open(const struct query *query, record_handler *handler, void *context)
+static int file_read(struct source *source)
 {
-	memset(&reader, 0, sizeof(reader));
-	reader.handler = handler;
-	reader.context = context;
-	reader.file = capture_file_open(query->read_path);
-	return reader.file ? 0 : -1;
-}
-
-static int file_fd(void)
-{
-	return capture_file_fd(reader.file);
-}
-
-static int file_read(void)
-{
-	int result = reader.is_stopped ? CAPTURE_FILE_END :
-					 capture_file_read(reader.file, take_packet, NULL);
+	struct file_source *reader = to_file(source);
+	int result = reader->is_stopped ? CAPTURE_FILE_END :
+					  capture_file_read(reader->file, take_packet, reader);
 
 	return result == CAPTURE_FILE_END ? SOURCE_END : result;
 }
 
-static void file_stop(void)
+static void file_stop(struct source *source)
 {
-	reader.is_stopped = true;
+	to_file(source)->is_stopped = true;
 }
 
-static uint64_t file_dropped(void)
+static uint64_t file_dropped(struct source *source)
 {
-	return capture_file_drops(reader.file);
+	return capture_file_drops(to_file(source)->file);
 }
 
-static uint64_t file_skipped(void)
+static void file_close(struct source *source)
 {
-	return reader.skipped;
+	capture_file_close(to_file(source)->file);
+	free(to_file(source));
 }
 
-static void file_close(void)
+struct source *file_source_open(const struct query *query)
 {
-	capture_file_close(reader.file);
-}
+	struct capture_file *file = capture_file_open(query->read_path);
+	struct file_source *reader;
 
-const struct source file_source = {
-	.open = file_open,
-	.fd = file_fd,
-	.read = file_read,
-	.stop = file_stop,
-	.dropped = file_dropped,
-	.skipped = file_skipped,
-	.close = file_close,
-};
+	if (!file)
+		return NULL;
+	reader = zeroed(sizeof(*reader));
+	reader->file = file;
+	reader->source = (struct source){ NULL,	     capture_file_fd(file), file_read,
+					  file_stop, file_dropped,	    .close = file_close };
+	return &reader->source;
+}

@@ -3,58 +3,50 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "pcap/reader.h"
-#include "out/diag.h"
-#include "sys/loop.h"
-#include "mad/frame.h"
+#include "base/memory.h"
 #include "cmd/snoop/file/format.h"
 #include "cmd/snoop/file/writer.h"
+#include "mad/frame.h"
+#include "out/diag.h"
+#include "pcap/reader.h"
+#include "sys/loop.h"
 
-struct link {
+struct written_link {
 	char device[sizeof(((struct mad_record *)0)->device_name)];
 	uint32_t port;
 };
 
-static struct {
-	struct pcapng_writer *file;
-	/* Interface 0 has no packets. It carries the drops, which belong to no link. */
-	struct link *links;
-	size_t link_count;
-	uint64_t drops;
-} writer;
-
-int writer_open(const char *path)
+int writer_open(struct writer *writer, const char *path)
 {
-	writer.file = pcapng_create(path, FORMAT_APPLICATION);
-	if (!writer.file)
+	writer->file = pcapng_create(path, FORMAT_APPLICATION);
+	if (!writer->file)
 		return -1;
-	pcapng_add_interface(writer.file, LINKTYPE_ERF, "any");
-	if (!pcapng_flush(writer.file))
+	pcapng_add_interface(writer->file, LINKTYPE_ERF, "any");
+	if (!pcapng_flush(writer->file))
 		return 0;
-	writer_close();
+	writer_close(writer);
 	return -1;
 }
 
 /* Returns 0 if there are too many. */
-static uint32_t interface_of(const struct mad_record *record)
+static uint32_t interface_of(struct writer *writer, const struct mad_record *record)
 {
 	char name[sizeof(record->device_name) + sizeof("/4294967295")];
-	struct link *link;
+	struct written_link *link;
 
-	for (size_t i = writer.link_count; i--;)
-		if (writer.links[i].port == record->origin.port &&
-		    !strcmp(writer.links[i].device, record->device_name))
+	for (size_t i = writer->link_count; i--;)
+		if (writer->links[i].port == record->origin.port &&
+		    !strcmp(writer->links[i].device, record->device_name))
 			return i + 1;
-	if (writer.link_count + 1 == CAPTURE_MAX_INTERFACES)
+	if (writer->link_count + 1 == CAPTURE_MAX_INTERFACES)
 		return 0;
 
-	writer.links = resize_array(writer.links, writer.link_count + 1, sizeof(*link));
-	link = &writer.links[writer.link_count++];
+	link = append(writer->links, writer->link_count);
 	memcpy(link->device, record->device_name, sizeof(link->device));
 	link->port = record->origin.port;
 	snprintf(name, sizeof(name), "%s%s%.0u", link->device, link->port ? "/" : "", link->port);
-	pcapng_add_interface(writer.file, LINKTYPE_ERF, name);
-	return writer.link_count;
+	pcapng_add_interface(writer->file, LINKTYPE_ERF, name);
+	return writer->link_count;
 }
 
 /* What a frame cannot say. Returns the length, 0 for most. */
@@ -74,7 +66,7 @@ static size_t write_comment(char comment[COMMENT_SIZE], const struct mad_record 
 	return end == empty ? 0 : end - comment;
 }
 
-int writer_add(const struct mad_record *record)
+int writer_add(struct writer *writer, const struct mad_record *record)
 {
 	static const enum packet_direction directions[] = {
 		[MAD_TX] = PACKET_OUTBOUND,
@@ -84,7 +76,7 @@ int writer_add(const struct mad_record *record)
 	uint8_t frame[FRAME_MAX_SIZE];
 	char comment[COMMENT_SIZE];
 	const struct packet packet = {
-		.interface = interface_of(record),
+		.interface = interface_of(writer, record),
 		.time_ns = record->time_ns,
 		.direction = directions[record->origin.direction],
 		.data = frame,
@@ -95,24 +87,24 @@ int writer_add(const struct mad_record *record)
 
 	if (!packet.interface)
 		return fail("A capture file holds at most %d links.", CAPTURE_MAX_INTERFACES - 1);
-	pcapng_add_packet(writer.file, &packet);
-	return pcapng_has_failed(writer.file) ? -1 : 0;
+	pcapng_add_packet(writer->file, &packet);
+	return pcapng_has_failed(writer->file) ? -1 : 0;
 }
 
 /* Drops are written as they happen, so that a capture that is killed has them too. */
-int writer_flush(uint64_t drops_so_far)
+int writer_flush(struct writer *writer, uint64_t drops_so_far)
 {
-	if (drops_so_far != writer.drops)
-		pcapng_add_drops(writer.file, clock_ns(CLOCK_REALTIME), drops_so_far);
-	writer.drops = drops_so_far;
-	return pcapng_flush(writer.file);
+	if (drops_so_far != writer->drops)
+		pcapng_add_drops(writer->file, clock_ns(CLOCK_REALTIME), drops_so_far);
+	writer->drops = drops_so_far;
+	return pcapng_flush(writer->file);
 }
 
-int writer_close(void)
+int writer_close(struct writer *writer)
 {
-	int result = pcapng_close(writer.file);
+	int result = pcapng_close(writer->file);
 
-	free(writer.links);
-	memset(&writer, 0, sizeof(writer));
+	free(writer->links);
+	*writer = (struct writer){ 0 };
 	return result;
 }

@@ -1,55 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "out/screen.h"
 #include "base/unicode.h"
+#include "out/grid.h"
 
 #define HOME "\033[H"
 #define ERASE_TO_LINE_END "\033[K"
 #define ERASE_TO_SCREEN_END "\033[J"
 #define BAR_HEIGHTS 8
 
-static struct screen_size size, cursor;
-
 bool screen_is_usable(void)
 {
 	return isatty(STDOUT_FILENO) && strcmp(getenv("TERM") ?: "dumb", "dumb") != 0;
 }
 
-struct screen_size screen_begin(void)
+struct grid grid_on_screen(void)
 {
 	struct winsize window = { 0 };
 
 	ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
-	/* Not the last column either: terminals differ on what an erase does after it. */
-	size = (struct screen_size){ (window.ws_col ?: 80) - 1, (window.ws_row ?: 24) - 1 };
-	cursor = (struct screen_size){ 0 };
 	out_string(HOME);
-	return size;
+	/* Not the last column either: terminals differ on what an erase does after it. */
+	return (struct grid){ (window.ws_col ?: 80) - 1, (window.ws_row ?: 24) - 1,
+			      .is_screen = true };
 }
 
-void screen_end(void)
+void grid_end(const struct grid *grid)
 {
-	out_string(ERASE_TO_SCREEN_END);
+	if (grid->is_screen)
+		out_string(ERASE_TO_SCREEN_END);
 }
 
-void screen_end_line(void)
+void grid_end_line(struct grid *grid)
 {
-	if (cursor.rows < size.rows)
-		out_string(ERASE_TO_LINE_END "\n");
-	cursor = (struct screen_size){ 0, cursor.rows + 1 };
+	if (grid->y++ < grid->height)
+		out_string(grid->is_screen ? ERASE_TO_LINE_END "\n" : "\n");
+	grid->x = 0;
 }
 
-size_t screen_columns_left(void)
+size_t grid_columns_left(const struct grid *grid)
 {
-	return cursor.rows < size.rows ? size.columns - cursor.columns : 0;
+	return grid->y < grid->height ? grid->width - grid->x : 0;
 }
 
-void screen_text(enum color color, const char *format, ...)
+void grid_text(struct grid *grid, enum color color, const char *format, ...)
 {
 	char text[512];
 	va_list values;
@@ -60,10 +59,25 @@ void screen_text(enum color color, const char *format, ...)
 
 	if (color)
 		print_color(color);
-	for (const char *c = text; *c && screen_columns_left(); c++, cursor.columns++)
+	for (const char *c = text; *c && grid_columns_left(grid); c++, grid->x++)
 		out_char((char)(is_printable_ascii(*c) ? *c : '?'));
 	if (color)
 		print_color(COLOR_NONE);
+}
+
+void grid_name(struct grid *grid, enum color color, int width, const char *text)
+{
+	grid_text(grid, color, "%-*.*s", width, width, text);
+}
+
+void grid_value(struct grid *grid, enum color color, int width, const char *text)
+{
+	grid_text(grid, color, " %*s", width - 1, text);
+}
+
+void grid_number(struct grid *grid, int width, uint64_t number)
+{
+	grid_text(grid, COLOR_NONE, " %*" PRIu64, width - 1, number);
 }
 
 /* By the locale's name, which says what the terminal does even if it is not installed. */
@@ -80,7 +94,7 @@ static bool takes_utf8(void)
 	return false;
 }
 
-void screen_sparkline(enum color color, const double *values, size_t count)
+void grid_sparkline(struct grid *grid, enum color color, const double *values, size_t count)
 {
 	bool is_utf8 = takes_utf8();
 	double largest = 0;
@@ -88,7 +102,7 @@ void screen_sparkline(enum color color, const double *values, size_t count)
 	for (size_t i = 0; i < count; i++)
 		largest = MAX(largest, values[i]);
 	print_color(color);
-	for (size_t i = 0; i < count && screen_columns_left(); i++, cursor.columns++) {
+	for (size_t i = 0; i < count && grid_columns_left(grid); i++, grid->x++) {
 		/* The lowest bar is for zero alone. */
 		unsigned int height =
 			values[i] > 0 ?

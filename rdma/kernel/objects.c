@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kernel/objects.h"
+#include "kernel/schema.h"
+
+const struct object_kind qp_kind = {
+	.plural = "QPs",
+	.counted_as = "qp",
+	.command = RDMA_NLDEV_CMD_RES_QP_GET,
+	.raw_command = RDMA_NLDEV_CMD_RES_QP_GET_RAW,
+	.table = ATTR(RES_QP),
+	.id = ATTR(RES_LQPN),
+	/* Every port has a QP 0 and 1, so the kernel files those under other ids. */
+	.first_unique_id = 2,
+	.per_port = true,
+};
+
+const struct object_kind cq_kind = {
+	.plural = "CQs",
+	.counted_as = "cq",
+	.command = RDMA_NLDEV_CMD_RES_CQ_GET,
+	.raw_command = RDMA_NLDEV_CMD_RES_CQ_GET_RAW,
+	.table = ATTR(RES_CQ),
+	.id = ATTR(RES_CQN),
+};
+
+const struct object_kind mr_kind = {
+	.plural = "MRs",
+	.counted_as = "mr",
+	.command = RDMA_NLDEV_CMD_RES_MR_GET,
+	.raw_command = RDMA_NLDEV_CMD_RES_MR_GET_RAW,
+	.table = ATTR(RES_MR),
+	.id = ATTR(RES_MRN),
+};
+
+const struct object_kind pd_kind = {
+	.plural = "PDs",
+	.counted_as = "pd",
+	.command = RDMA_NLDEV_CMD_RES_PD_GET,
+	.table = ATTR(RES_PD),
+	.id = ATTR(RES_PDN),
+};
+
+const struct object_kind ctx_kind = {
+	.plural = "contexts",
+	.counted_as = "ctx",
+	.command = RDMA_NLDEV_CMD_RES_CTX_GET,
+	.table = ATTR(RES_CTX),
+	.id = ATTR(RES_CTXN),
+};
+
+const struct object_kind srq_kind = {
+	.plural = "SRQs",
+	.counted_as = "srq",
+	.command = RDMA_NLDEV_CMD_RES_SRQ_GET,
+	.raw_command = RDMA_NLDEV_CMD_RES_SRQ_GET_RAW,
+	.table = ATTR(RES_SRQ),
+	.id = ATTR(RES_SRQN),
+};
+
+const struct object_kind cm_id_kind = {
+	.plural = "CM IDs",
+	.counted_as = "cm_id",
+	.command = RDMA_NLDEV_CMD_RES_CM_ID_GET,
+	.table = ATTR(RES_CM_ID),
+	.id = ATTR(RES_CM_IDN),
+	.per_port = true,
+};
+
+const struct object_kind frmr_pool_kind = {
+	.plural = "FRMR pools",
+	.command = RDMA_NLDEV_CMD_FRMR_POOLS_GET,
+	.table = ATTR(FRMR_POOLS),
+	.inner_nest = ATTR(FRMR_POOL_KEY),
+};
+
+const struct object_kind mr_counter_kind = {
+	.plural = "MR counters",
+	.counted_as = "mr",
+	.command = RDMA_NLDEV_CMD_STAT_GET,
+	.statistic = ATTR(RES_MR),
+	.table = ATTR(RES_MR),
+	.id = ATTR(RES_MRN),
+};
+
+const struct object_kind qp_counter_kind = {
+	.plural = "QP counters",
+	.command = RDMA_NLDEV_CMD_STAT_GET,
+	.statistic = ATTR(RES_QP),
+	.table = ATTR(STAT_COUNTER),
+	.number = ATTR(STAT_COUNTER_ID),
+	.per_port = true,
+	.comes_in_parts = true,
+};

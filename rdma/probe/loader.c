@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Loading the programs, and reading their ring. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "probe/hooks.h"
+#include "probe/libbpf.h"
+
+#define PAUSED (-EAGAIN)
+
+static const uint32_t only_key;
+
+static int map_fd(const struct probes *probes, const char *name)
+{
+	return libbpf.bpf_object__find_map_fd_by_name(probes->object, name);
+}
+
+static int take_sample(void *context, void *sample, size_t size)
+{
+	struct probes *probes = context;
+
+	return probes->handler(sample, size, probes->context) ? 0 : PAUSED;
+}
+
+static void explain_load_failure(int err, char reason[PROBE_REASON_SIZE])
+{
+	const char *cure =
+		"It needs Linux 5.11 or later, and an ib_core built with BTF; set RDMA_DEBUG=1 for the details";
+
+	if (err == EPERM || (err == EACCES && geteuid()))
+		cure = "Run it as root, with CAP_SYS_ADMIN";
+	else if (access("/sys/kernel/btf/vmlinux", F_OK))
+		cure = "This kernel does not describe its types. It needs CONFIG_DEBUG_INFO_BTF_MODULES, and Linux 5.11 or later";
+	snprintf(reason, PROBE_REASON_SIZE, "%s. %s", strerror(err), cure);
+}
+
+struct probes *probes_open(const struct probe_set *set, const void *control,
+			   char reason[PROBE_REASON_SIZE])
+{
+	const char *problem = libbpf_load();
+	struct probes *probes;
+
+	if (problem) {
+		snprintf(reason, PROBE_REASON_SIZE, "it needs libbpf 1.0 or later; install it (%s)",
+			 problem);
+		return NULL;
+	}
+	probes = zeroed(sizeof(*probes));
+	probes->set = set;
+	probes->object = libbpf.bpf_object__open_mem(set->object, set->object_end - set->object,
+						     NULL);
+	if (probes->object && !libbpf.bpf_object__load(probes->object) &&
+	    !probes_set_control(probes, control))
+		probes->ring = libbpf.ring_buffer__new(map_fd(probes, "ring"), take_sample, probes,
+						       NULL);
+	if (!probes->ring)
+		explain_load_failure(errno, reason);
+	else if (!hooks_attach(probes, reason))
+		return probes;
+	probes_close(probes);
+	return NULL;
+}
+
+void probes_close(struct probes *probes)
+{
+	probes_detach(probes);
+	libbpf.ring_buffer__free(probes->ring);
+	libbpf.bpf_object__close(probes->object);
+	free(probes);
+}
+
+int probes_fd(const struct probes *probes)
+{
+	return libbpf.ring_buffer__epoll_fd(probes->ring);
+}
+
+int probes_read(struct probes *probes, sample_handler *handler, void *context)
+{
+	int result;
+
+	probes->handler = handler;
+	probes->context = context;
+	result = libbpf.ring_buffer__consume(probes->ring);
+	return result < 0 && result != PAUSED ? result : 0;
+}
+
+int probes_get_control(const struct probes *probes, void *control)
+{
+	return libbpf.bpf_map_lookup_elem(map_fd(probes, "control"), &only_key, control);
+}
+
+int probes_set_control(const struct probes *probes, const void *control)
+{
+	return libbpf.bpf_map_update_elem(map_fd(probes, "control"), &only_key, control, BPF_ANY);
+}
+
+uint64_t probes_times_skipped(const struct probes *probes, const char *name)
+{
+	struct bpf_program *program = libbpf.bpf_object__find_program_by_name(probes->object, name);
+	struct bpf_prog_info info = { 0 };
+	uint32_t size = sizeof(info);
+
+	libbpf.bpf_obj_get_info_by_fd(libbpf.bpf_program__fd(program), &info, &size);
+	return info.recursion_misses;
+}

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * eBPF programs on hooks in the kernel, for every traced feature. A descriptor
+ * holds each hook, so none can outlive the process.
+ */
+#ifndef PROBE_PROBES_H
+#define PROBE_PROBES_H
+
+#include "base/util.h"
+
+enum hook_kind {
+	RAW_TRACEPOINT,
+	TRACEPOINT,
+	ENTRY,
+	RETURN,
+};
+
+struct hook {
+	const char *program;
+	enum hook_kind kind;
+	const char *module; /* of a function; a tracepoint's system */
+	const char *point;
+	const char *without_it;	 /* for a warning; NULL if nothing works without it */
+	bool (*is_needed)(void); /* NULL for always */
+};
+
+/* An object file with an array "control" of one element, and a ring buffer "ring". */
+struct probe_set {
+	const char *object, *object_end;
+	const struct hook *hooks; /* in attaching order */
+	size_t hook_count;
+};
+
+struct probes;
+
+/* Returns false to pause the reading. */
+typedef bool sample_handler(const void *sample, size_t size, void *context);
+
+#define PROBE_REASON_SIZE 320
+
+/* NULL if they cannot run here; @reason then says why, and what would help. */
+struct probes *probes_open(const struct probe_set *set, const void *control,
+			   char reason[PROBE_REASON_SIZE]);
+void probes_close(struct probes *probes);
+
+/* Readable when samples wait. */
+int probes_fd(const struct probes *probes);
+
+/* These three return 0 or a negative errno. */
+int probes_read(struct probes *probes, sample_handler *handler, void *context);
+int probes_get_control(const struct probes *probes, void *control);
+int probes_set_control(const struct probes *probes, const void *control);
+
+/* Attaches to the modules that have been loaded, or loaded anew, since the last time. */
+void probes_follow_modules(struct probes *probes);
+
+/* The samples that wait can still be read. */
+void probes_detach(struct probes *probes);
+
+/* The kernel skips a program that was preempted on the same CPU, and counts that. */
+uint64_t probes_times_skipped(const struct probes *probes, const char *program);
+
+#endif

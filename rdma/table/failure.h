@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Turning the kernel's refusal into one line. */
+#ifndef TABLE_FAILURE_H
+#define TABLE_FAILURE_H
+
+#include "base/names.h"
+#include "table/scope.h"
+
+/*
+ * Says what could not be done and why, and returns -1. @cures, which may be
+ * NULL, says what an errno means for this request and what to do about it.
+ */
+int nldev_fail(const struct kernel *kernel, int err, const struct name *cures, const char *action,
+	       ...) __printf(4, 5);
+
+/*
+ * The same with "@action DEV[/PORT]". If the device went away under a command
+ * that did not name it, that is no failure, and the result is 0.
+ */
+int target_fail(const struct target *target, int err, const struct name *cures, const char *action);
+
+#endif
