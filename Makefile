@@ -3,7 +3,7 @@
 VERSION := 1.0.0
 
 # These goals install what they need before they configure, or need nothing.
-UNCONFIGURED := check check-debug demo lint bench bench-read fuzz modules dist deb clean distclean
+UNCONFIGURED := check check-all check-debug demo lint bench bench-read fuzz modules dist deb clean distclean
 ifneq ($(filter-out $(UNCONFIGURED),$(or $(MAKECMDGOALS),all)),)
 include config.mk
 endif

@@ -7,7 +7,7 @@
 #include "cli/completion.h"
 #include "cmd/commands.h"
 #include "config.h"
-#include "kernel/device.h"
+#include "kernel/dump.h"
 #include "options.h"
 #include "out/diag.h"
 #include "out/output.h"
@@ -44,9 +44,14 @@ static int run_command(struct args *args)
 		{ "monitor", monitor_command },
 		{ "snoop", snoop_command },
 	};
+	struct kernel *kernel = args->context;
 	int result = args_dispatch(args, "object", objects, help);
 
-	kernel_drop_caches(args->context);
+	if (kernel->doubtful_dumps)
+		notice("Warning: objects came and went throughout %d passes, so the kernel may have skipped some.",
+		       DUMP_MAX_PASSES);
+	kernel->doubtful_dumps = 0;
+	kernel_drop_caches(kernel);
 	return result;
 }
 
@@ -96,7 +101,8 @@ int main(int argc, char **argv)
 	out_init();
 	result = run(kernel, argc, argv);
 	if (out_flush())
-		result = fail("Cannot write to standard output: %s.", strerror(out_error()));
+		result = fail("Cannot write to standard output: %s.",
+			      write_error_text(out_error()));
 	netlink_close(&kernel->socket);
 	free(kernel);
 	return result ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -115,6 +115,11 @@ int options_parse(struct options *options, int argc, char **argv)
 			optind++;
 			continue;
 		}
+		/* ip(8)'s option, which getopt would take for -b with a file. */
+		if (strlen(word) > 2 && abbreviates(word, "-brief") && access(word + 2, F_OK))
+			return fail(
+				"Unknown option '%s'. Unlike ip, rdma has no brief form; -o gives one line for each row.",
+				word);
 		shorten_name(argv[optind]);
 		/* The leading '-' keeps the words in order, so that argv[optind] is the next. */
 		letter = getopt_long(argc, argv, "-:" FLAG_LETTERS "b:n:", long_options, NULL);

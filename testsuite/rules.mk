@@ -11,12 +11,12 @@ define prepare
 	@grep -qsx 'HAVE_BPF := y' config.mk || ./configure --with-bpf
 endef
 
-check:
+check check-all:
 	$(call prepare,lab modules check package)
 	@$(MAKE) -s $(JOBS) all tools shim fuzzers connectx
 	@$(MAKE) -s $(JOBS) BUILD=build/sanitized PROGRAM=build/sanitized/bin/rdma \
 		EXTRA_CFLAGS='$(SANITIZE)' all units
-	@testsuite/run $(SUITES)
+	@testsuite/run $(if $(filter check-all,$@),--all,$(SUITES))
 
 check-debug:
 	$(call prepare,lab modules check debug)
@@ -54,7 +54,7 @@ UNITS := $(patsubst testsuite/%.c,$(BUILD)/%,$(wildcard testsuite/unit/*.c))
 tools: $(TOOLS)
 units: $(UNITS)
 without-bpf: $(addprefix $(BUILD)/,$(OBJECTS_n))
-shim: $(BUILD)/shim.so
+shim: $(BUILD)/shim.so $(BUILD)/fail_request.so
 
 $(BUILD)/tools/hold: TOOL_LIBS := -libverbs -lmlx5 -pthread
 $(BUILD)/tools/transfer: TOOL_LIBS := -libverbs -pthread
@@ -75,11 +75,14 @@ $(BUILD)/shim-commands.h: include/uapi/rdma/nldev.h
 $(BUILD)/shim-attributes.h: include/uapi/rdma/nldev.h
 	$(call say,GEN) sed -nE 's/^\s(RDMA_NLDEV_((SYS_)?ATTR_|NET_)(\w+)) =.*/{ \1, "\4" },/p' $< >$@
 
-SHIM_SOURCES := $(wildcard testsuite/models/shim/*.c) rdma/kernel/schema.c lib/netlink/attrs.c
+SHIM_SOURCES := $(addprefix testsuite/models/shim/,socket.c rules.c) rdma/kernel/schema.c lib/netlink/attrs.c
 $(BUILD)/shim.so: $(SHIM_SOURCES) testsuite/models/shim/rules.h $(BUILD)/shim-commands.h \
 		  $(BUILD)/shim-attributes.h $(BUILD)/config.h
 	$(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -shared -fPIC \
 		-fvisibility=hidden -ffunction-sections -Wl,--gc-sections -o $@ $(SHIM_SOURCES) -lmnl
+
+$(BUILD)/fail_request.so: testsuite/models/shim/fail_request.c $(BUILD)/config.h
+	$(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -shared -fPIC -o $@ $<
 
 include testsuite/fuzz/rules.mk testsuite/models/connectx/rules.mk
 
@@ -88,5 +91,5 @@ print-%:
 
 -include $(wildcard $(BUILD)/testsuite/unit/*.d)
 
-.PHONY: modules check check-debug demo bench bench-read lint tools units shim without-bpf
+.PHONY: modules check check-all check-debug demo bench bench-read lint tools units shim without-bpf
 .SECONDARY: $(patsubst $(BUILD)/%,$(BUILD)/testsuite/%.o,$(UNITS))

@@ -160,9 +160,12 @@ int netlink_receive(struct netlink *netlink, netlink_handler *handler, void *con
 
 	if (left < 0)
 		return left;
-	for_each_message(message, netlink->buffer, left)
-		if (!err && message->nlmsg_type >= NLMSG_MIN_TYPE)
+	for_each_message(message, netlink->buffer, left) {
+		if (!err && message->nlmsg_type == NLMSG_ERROR)
+			err = read_outcome(netlink, message);
+		else if (!err && message->nlmsg_type >= NLMSG_MIN_TYPE)
 			err = handler(message, context);
+	}
 	return err;
 }
 

@@ -37,7 +37,7 @@ int netlink_fd(const struct netlink *netlink);
 int netlink_talk(struct netlink *netlink, struct nlmsghdr *request, netlink_handler *handler,
 		 void *context);
 
-/* Sends a request that is answered only if it fails. */
+/* Sends a request that is answered only if it fails; netlink_receive() then returns that. */
 int netlink_send(struct netlink *netlink, struct nlmsghdr *request);
 
 int netlink_join(struct netlink *netlink, unsigned int group);

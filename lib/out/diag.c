@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/unicode.h"
 #include "out/diag.h"
 #include "out/output.h"
+#include "sys/loop.h"
 
 #define MESSAGE_MAX 2048
 #define ESCAPE_LENGTH (sizeof("\\xff") - 1)
@@ -33,5 +36,11 @@ void notice(const char *format, ...)
 
 	/* Where both streams go to one place, the message belongs after the rows so far. */
 	out_flush();
-	fwrite(line, 1, to - line, stderr);
+	write_all(STDERR_FILENO, line, to - line);
+}
+
+const char *write_error_text(int err)
+{
+	return err == ETIMEDOUT && loop_was_interrupted() ? "its reader has stalled" :
+							    strerror(err);
 }

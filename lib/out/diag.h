@@ -13,4 +13,7 @@ void notice(const char *format, ...) __printf(1, 2);
  */
 #define fail(...) (notice(__VA_ARGS__), -1)
 
+/* For the errno of a failed write_all(). */
+const char *write_error_text(int err);
+
 #endif

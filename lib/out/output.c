@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,6 +9,7 @@
 #include <unistd.h>
 
 #include "out/output.h"
+#include "sys/loop.h"
 
 /* clang-format off */
 #define TEN(first) first "0" first "1" first "2" first "3" first "4" \
@@ -44,19 +44,8 @@ void out_init(void)
 
 int out_flush(void)
 {
-	struct pollfd writable = { .fd = destination, .events = POLLOUT };
-	size_t done = 0;
-
-	while (done < output.used && !first_error) {
-		ssize_t written = write(destination, output.data + done, output.used - done);
-
-		if (written >= 0)
-			done += written;
-		else if (errno == EAGAIN)
-			poll(&writable, 1, -1);
-		else if (errno != EINTR)
-			first_error = errno;
-	}
+	if (!first_error && write_all(destination, output.data, output.used) < output.used)
+		first_error = errno;
 	output.flushed += output.used;
 	output.used = 0;
 	return first_error;

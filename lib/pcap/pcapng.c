@@ -11,15 +11,16 @@
 #include "base/memory.h"
 #include "out/diag.h"
 #include "out/output.h"
+#include "pcap/destination.h"
 #include "pcap/pcapng.h"
+#include "sys/loop.h"
 
 #define FLUSH_AT 65536
 #define LARGEST_BLOCK 8192
 #define NANOSECONDS 9
 
 struct pcapng_writer {
-	const char *path;
-	int fd; /* -1 for standard output */
+	struct destination to;
 	bool has_failed;
 	off_t written;
 	size_t used, block_start;
@@ -86,11 +87,11 @@ static int give_up(struct pcapng_writer *writer, size_t done)
 {
 	size_t whole = 0;
 
-	notice("Cannot write to %s: %s.", writer->path, strerror(errno));
+	notice("Cannot write to %s: %s.", writer->to.path, write_error_text(errno));
 	while (whole < done && whole + get_le(writer->buffer + whole + 4, 4) <= done)
 		whole += get_le(writer->buffer + whole + 4, 4);
 	/* A pipe or a device refuses this, and has nothing to repair. */
-	if (whole < done && ftruncate(writer->fd, writer->written + (off_t)whole) &&
+	if (whole < done && ftruncate(writer->to.fd, writer->written + (off_t)whole) &&
 	    errno != EINVAL)
 		notice("Its last block is cut short.");
 	return -1;
@@ -98,17 +99,15 @@ static int give_up(struct pcapng_writer *writer, size_t done)
 
 static int write_buffer(struct pcapng_writer *writer)
 {
-	if (writer->fd < 0) {
+	size_t done;
+
+	if (writer->to.fd < 0) {
 		out_bytes((const char *)writer->buffer, writer->used);
 		return out_flush() ? -1 : 0;
 	}
-	for (size_t done = 0; done < writer->used;) {
-		ssize_t count = write(writer->fd, writer->buffer + done, writer->used - done);
-
-		if (count < 0 && errno != EINTR)
-			return give_up(writer, done);
-		done += MAX(count, 0);
-	}
+	done = write_all(writer->to.fd, writer->buffer, writer->used);
+	if (done < writer->used)
+		return give_up(writer, done);
 	writer->written += (off_t)writer->used;
 	return 0;
 }
@@ -125,34 +124,17 @@ bool pcapng_has_failed(const struct pcapng_writer *writer)
 	return writer->has_failed;
 }
 
-/* A file that exists is emptied only once it is certain to be private. */
-static int open_private(const char *path)
+struct pcapng_writer *pcapng_create(const char *path, bool keeps_old, const char *application)
 {
-	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-	struct stat status;
+	struct pcapng_writer *writer = zeroed(sizeof(*writer));
 
-	if (fd >= 0 && !fstat(fd, &status) &&
-	    (!S_ISREG(status.st_mode) || (!fchmod(fd, 0600) && !ftruncate(fd, 0))))
-		return fd;
-	notice("Cannot write to %s: %s.", path, strerror(errno));
-	if (fd >= 0)
-		close(fd);
-	return -1;
-}
-
-struct pcapng_writer *pcapng_create(const char *path, const char *application)
-{
-	bool is_stdout = !strcmp(path, "-");
-	int fd = is_stdout ? -1 : open_private(path);
-	struct pcapng_writer *writer;
-
-	if (!is_stdout && fd < 0)
+	if (destination_open(&writer->to, path, keeps_old)) {
+		free(writer);
 		return NULL;
+	}
 	/* A reader that goes away is a failed write, not a silent end. */
 	signal(SIGPIPE, SIG_IGN);
 
-	writer = resize_array(NULL, 1, sizeof(*writer));
-	*writer = (struct pcapng_writer){ .path = path, .fd = fd };
 	begin_block(writer, PCAPNG_SECTION);
 	add_number(writer, 4, PCAPNG_BYTE_ORDER_MAGIC);
 	add_number(writer, 2, 1); /* version 1.0 */
@@ -194,12 +176,11 @@ void pcapng_add_drops(struct pcapng_writer *writer, uint64_t time_ns, uint64_t d
 	end_block(writer);
 }
 
-int pcapng_close(struct pcapng_writer *writer)
+int pcapng_close(struct pcapng_writer *writer, bool is_whole)
 {
 	int result = pcapng_flush(writer);
 
-	if (writer->fd >= 0 && close(writer->fd) && !result)
-		result = fail("Cannot write to %s: %s.", writer->path, strerror(errno));
+	result |= destination_close(&writer->to, is_whole && !result);
 	free(writer);
 	return result;
 }

@@ -50,10 +50,10 @@ struct packet {
 struct pcapng_writer;
 
 /*
- * The file is for its owner only; "-" is standard output. After a failed
- * write, which is reported once, the file ends with the last whole block.
+ * See destination.h for @keeps_old and @is_whole. After a failed write, which is
+ * reported once, the file ends with the last whole block.
  */
-struct pcapng_writer *pcapng_create(const char *path, const char *application);
+struct pcapng_writer *pcapng_create(const char *path, bool keeps_old, const char *application);
 
 /* Interfaces are numbered from 0, as they are added. */
 void pcapng_add_interface(struct pcapng_writer *writer, unsigned int link_type, const char *name);
@@ -62,6 +62,6 @@ void pcapng_add_drops(struct pcapng_writer *writer, uint64_t time_ns, uint64_t d
 
 bool pcapng_has_failed(const struct pcapng_writer *writer);
 int pcapng_flush(struct pcapng_writer *writer);
-int pcapng_close(struct pcapng_writer *writer);
+int pcapng_close(struct pcapng_writer *writer, bool is_whole);
 
 #endif

@@ -15,14 +15,16 @@ struct loop {
 	uint64_t deadline_ns; /* by the monotonic clock; 0 for none */
 	struct pollfd *watched;
 	size_t watched_count;
-	struct sigaction former_actions[2];
+	struct sigaction former_actions[3];
+	bool has_lost_reader;
 };
 
 /*
- * Until loop_end(), SIGINT and SIGTERM ask the loop to stop. A second signal
- * ends the program as usual, in case it is stuck on a reader that is stalled.
+ * Until loop_end(), SIGINT, SIGTERM and SIGHUP ask the loop to stop, however
+ * often they come. From the first on, no system call blocks for more than a
+ * second. If @needs_reader, the loop also ends with the reader of its output.
  */
-void loop_begin(struct loop *loop);
+void loop_begin(struct loop *loop, bool needs_reader);
 void loop_end(struct loop *loop);
 
 bool loop_should_stop(const struct loop *loop);
@@ -34,5 +36,11 @@ void loop_unwatch(struct loop *loop, int fd);
 
 /* Sleeps until then, or for 0 until the deadline. Returns false if the loop should stop. */
 bool loop_sleep(struct loop *loop, uint64_t until_ns);
+
+/*
+ * Returns how much it wrote; if that is not all, errno says why. After a signal
+ * to stop, a reader that takes nothing for some seconds is ETIMEDOUT.
+ */
+size_t write_all(int fd, const void *bytes, size_t length);
 
 #endif

@@ -14,6 +14,7 @@
 #include "base/memory.h"
 #include "out/diag.h"
 #include "sys/netns.h"
+#include "sys/privilege.h"
 #include "sys/process.h"
 
 #define NETNS_DIRECTORY "/var/run/netns"
@@ -75,7 +76,9 @@ int netns_enter(const char *word)
 	err = err ?: mount_own_sysfs();
 	if (err)
 		return fail("Cannot enter network namespace \"%s\": %s.%s", word, strerror(err),
-			    err == EPERM ? " This takes CAP_SYS_ADMIN; run it as root." : "");
+			    err == EPERM && !has_capability(CAP_SYS_ADMIN) ?
+				    " This takes CAP_SYS_ADMIN; run it as root." :
+				    "");
 	return 0;
 }
 

@@ -84,19 +84,21 @@ const char *process_cgroup(uint32_t pid)
 	return longest;
 }
 
-static bool is_device(int directory, const char *link, dev_t device, const char *name)
+/* 0 for anything else. The name comes first, because looking at a file on a dead NFS mount would hang. */
+static dev_t device_behind(int directory, const char *link, const char *name)
 {
 	char target[PATH_MAX];
 	ssize_t length = readlinkat(directory, link, target, sizeof(target));
 	struct stat status;
 
-	/* The name comes first, because looking at a file on a dead NFS mount would hang. */
-	return length > 0 && memmem(target, length, name, strcspn(name, "0123456789")) &&
-	       !fstatat(directory, link, &status, 0) && S_ISCHR(status.st_mode) &&
-	       status.st_rdev == device;
+	return length > 0 && memmem(target, length, name, strlen(name)) &&
+			       !fstatat(directory, link, &status, 0) && S_ISCHR(status.st_mode) ?
+		       status.st_rdev :
+		       0;
 }
 
-bool process_holds_device(uint32_t pid, dev_t device, const char *name)
+bool process_holds_device(uint32_t pid, const char *name,
+			  bool (*test)(dev_t number, const void *context), const void *context)
 {
 	static const char *const folders[] = { "fd", "map_files" };
 	bool holds = false;
@@ -110,8 +112,11 @@ bool process_holds_device(uint32_t pid, dev_t device, const char *name)
 		links = opendir(path);
 		if (!links)
 			continue;
-		while (!holds && (entry = readdir(links)))
-			holds = is_device(dirfd(links), entry->d_name, device, name);
+		while (!holds && (entry = readdir(links))) {
+			dev_t number = device_behind(dirfd(links), entry->d_name, name);
+
+			holds = number && test(number, context);
+		}
 		closedir(links);
 	}
 	return holds;

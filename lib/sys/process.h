@@ -25,8 +25,9 @@ uint32_t process_of_thread(uint32_t thread);
 /* Its most specific cgroup, or NULL. Valid until the next call. */
 const char *process_cgroup(uint32_t pid);
 
-/* Whether it has a character device open or mapped. @name is the device's usual one. */
-bool process_holds_device(uint32_t pid, dev_t device, const char *name);
+/* Whether it has a character device open or mapped whose path holds @name, and that passes @test. */
+bool process_holds_device(uint32_t pid, const char *name,
+			  bool (*test)(dev_t number, const void *context), const void *context);
 
 /* False inside a PID namespace. */
 bool sees_every_process(void);

@@ -10,11 +10,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/names.h"
 #include "cmd/removal.h"
-#include "kernel/verbs.h"
+#include "kernel/leaving.h"
 #include "out/diag.h"
 #include "out/output.h"
+#include "sys/privilege.h"
 #include "sys/process.h"
 #include "sys/textfile.h"
 
@@ -26,27 +26,18 @@ struct removal {
 	pid_t remover;
 	bool has_node;
 	struct verbs_node node;
-	struct word_list holders;
 };
-
-static void note_if_holder(uint32_t pid, void *context)
-{
-	struct removal *removal = context;
-	char text[128];
-
-	if (!process_holds_device(pid, removal->node.number, removal->node.name))
-		return;
-	snprintf(text, sizeof(text), "pid %u (%s)", pid, process_name(pid).text);
-	word_list_add(&removal->holders, text);
-}
 
 static void describe_holders(struct removal *removal, char clause[CLAUSE_SIZE])
 {
-	removal->holders = (struct word_list){ 0 };
+	struct word_list holders = { 0 };
+
 	if (removal->has_node)
-		process_for_each(note_if_holder, removal);
-	if (removal->holders.length)
-		snprintf(clause, CLAUSE_SIZE, "It is held open by %s.", removal->holders.text);
+		holders_of_node(&removal->node, &holders);
+	if (holders.length)
+		snprintf(clause, CLAUSE_SIZE, "It is held open by %s.", holders.text);
+	else if (!removal->has_node)
+		snprintf(clause, CLAUSE_SIZE, "It has no verbs node to look for.");
 	else
 		snprintf(clause, CLAUSE_SIZE, "No process%s holds it open.",
 			 sees_every_process() && !geteuid() ? "" : " that can be seen from here");
@@ -68,7 +59,10 @@ static void describe_client(const struct removal *removal, char clause[CLAUSE_SI
 	sscanf(frame, " %*s %127[^+]%*s%*[ ][%63[^]]", function, module);
 
 	if (!*function)
-		snprintf(clause, CLAUSE_SIZE, "Only root can see what the kernel is waiting for.");
+		snprintf(clause, CLAUSE_SIZE,
+			 has_capability(CAP_SYS_ADMIN) ?
+				 "The kernel does not show what it is waiting for." :
+				 "Only root can see what the kernel is waiting for.");
 	else if (caller)
 		snprintf(clause, CLAUSE_SIZE, "The kernel is waiting for its client %s, in %s.",
 			 *module ? module : "(built in)", function);

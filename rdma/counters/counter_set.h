@@ -4,7 +4,7 @@
 #define COUNTERS_COUNTER_SET_H
 
 #include "counters/counter_names.h"
-#include "kernel/device.h"
+#include "counters/lapses.h"
 
 #define COUNTER_NAME_SIZE 64
 
@@ -13,7 +13,8 @@ struct counter {
 	bool is_in_sysfs;
 	bool is_error;
 	bool is_wanted;
-	bool is_unreadable; /* and so never read again */
+	bool is_lacking; /* sysfs says that the port has no such count */
+	struct retry retry;
 	bool is_stuck;
 	bool has_value, had_value; /* in this sample, and in the one before */
 	uint64_t value;
@@ -41,7 +42,9 @@ struct counter_set {
 	uint64_t time_ns;
 	uint64_t interval_ns; /* 0 in its first sample */
 	bool is_present;
-	bool driver_is_unreadable;
+	struct retry driver_retry;
+	bool has_listed_sysfs;
+	int sysfs_error;
 };
 
 struct counter_set *counter_set_new(void);

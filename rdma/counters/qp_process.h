@@ -6,7 +6,7 @@
 #include "kernel/each_object.h"
 
 /* Sets the pid and name of a QP counter's set, from its entry in a dump. */
-void qp_counter_find_process(struct counter_set *set, const struct device *device,
-			     const struct attrs *counter, const struct counter_qps *qps);
+int qp_counter_find_process(struct counter_set *set, const struct device *device,
+			    const struct attrs *counter, const struct counter_qps *qps);
 
 #endif

@@ -72,27 +72,24 @@ static bool wants_driver_counters(const struct sampler *sampler, const struct co
 	for (size_t i = 0; i < set->count; i++)
 		if (set->counters[i].is_wanted && !set->counters[i].is_in_sysfs)
 			return true;
-	return !sampler->selection.name_count || !set->interval_ns;
+	return !sampler->selection.name_count || !set->interval_ns || set->driver_retry.err;
 }
 
-static void ask_driver(const struct sampler *sampler, struct counter_set *set,
-		       const struct target *port)
+static void ask_driver(struct sampler *sampler, struct counter_set *set, const struct target *port)
 {
 	struct attrs reply;
 	int err;
 
-	if (set->driver_is_unreadable || !wants_driver_counters(sampler, set))
-		return;
-	err = nldev_get(target_request(port, RDMA_NLDEV_CMD_STAT_GET), &reply);
-	if (!err) {
-		take_driver_counters(sampler, set, attrs_get(&reply, ATTR(STAT_HWCOUNTERS)));
-	} else if (!counters_are_lacking(port, err)) {
-		set->driver_is_unreadable = true;
-		if (sampler->warns)
-			notice("Warning: cannot read the driver's counters of %s/%u: %s. They stay "
-			       "unknown.",
-			       set->device_name, set->port, strerror(-err));
+	if (wants_driver_counters(sampler, set) && retry_is_due(&set->driver_retry)) {
+		err = nldev_get(target_request(port, RDMA_NLDEV_CMD_STAT_GET), &reply);
+		if (!err)
+			take_driver_counters(sampler, set,
+					     attrs_get(&reply, ATTR(STAT_HWCOUNTERS)));
+		retry_note(&set->driver_retry, counters_are_lacking(port, err) ? 0 : err);
 	}
+	if (set->driver_retry.err)
+		lapses_add(&sampler->lapses, port->device, port->port, NULL,
+			   "the driver's counters of", set->driver_retry.err);
 }
 
 static int is_not_hidden(const struct dirent *entry)
@@ -101,7 +98,8 @@ static int is_not_hidden(const struct dirent *entry)
 }
 
 /* Where the driver has a counter of the same name, that one stands. */
-static void find_sysfs_counters(const struct sampler *sampler, struct counter_set *set)
+static void find_sysfs_counters(struct sampler *sampler, struct counter_set *set,
+				const struct device *device)
 {
 	struct dirent **files;
 	char path[PATH_MAX];
@@ -109,6 +107,14 @@ static void find_sysfs_counters(const struct sampler *sampler, struct counter_se
 
 	snprintf(path, sizeof(path), SYSFS_PORT "counters", set->device_name, set->port);
 	count = scandir(path, &files, is_not_hidden, alphasort);
+	/* Software devices have no such folder. */
+	set->sysfs_error = count >= 0	   ? 0 :
+			   errno == ENOENT ? sysfs_check_port(device, set->port) :
+					     -errno;
+	set->has_listed_sysfs = !set->sysfs_error;
+	if (set->sysfs_error)
+		lapses_add(&sampler->lapses, device, set->port, NULL, "the folder in sysfs of",
+			   set->sysfs_error);
 	for (int i = 0; i < count; i++) {
 		if (!counter_set_find(set, files[i]->d_name))
 			add_counter(sampler, set, files[i]->d_name)->is_in_sysfs = true;
@@ -118,25 +124,39 @@ static void find_sysfs_counters(const struct sampler *sampler, struct counter_se
 		free(files);
 }
 
-/* Each failed read can cost a line in the kernel's log, hence no second try. */
-static void read_sysfs_counter(const struct sampler *sampler, struct counter_set *set,
-			       struct counter *counter)
+static int read_sysfs_counter(struct counter_set *set, struct counter *counter,
+			      const struct device *device)
 {
 	char text[64];
 	const char *digits = text;
 	uint64_t value;
-	int err = textfile_read(text, sizeof(text), SYSFS_PORT "counters/%s", set->device_name,
+	int err = textfile_read(text, sizeof(text), SYSFS_PORT "counters/%s", device->name,
 				set->port, counter->name);
 
-	if (!err && !number_scan(&digits, 10, &value) && !*digits) {
-		counter_set_take(set, counter, value);
-		return;
-	}
-	/* These mean that the device has just been renamed or removed. */
-	counter->is_unreadable = err != -ENOENT && err != -ENODEV;
-	if (counter->is_unreadable && sampler->warns)
-		notice("Warning: cannot read %s of %s/%u: %s. It stays unknown.", counter->name,
-		       set->device_name, set->port, err ? strerror(-err) : text);
+	if (err)
+		return (err == -ENOENT || err == -ENODEV) && device_has_changed(device) ? 0 : err;
+	counter->is_lacking = !strncmp(text, "N/A", strlen("N/A"));
+	if (counter->is_lacking)
+		return 0;
+	if (number_scan(&digits, 10, &value) || *digits)
+		return -EBADMSG;
+	counter_set_take(set, counter, value);
+	return 0;
+}
+
+static void sample_sysfs_counter(struct sampler *sampler, struct counter_set *set,
+				 struct counter *counter, const struct device *device)
+{
+	char what[COUNTER_NAME_SIZE + sizeof(" of")];
+
+	if (retry_is_due(&counter->retry))
+		retry_note(&counter->retry, read_sysfs_counter(set, counter, device));
+	snprintf(what, sizeof(what), "%s of", counter->name);
+	if (counter->retry.err)
+		lapses_add(&sampler->lapses, device, set->port, NULL, what, counter->retry.err);
+	else if (counter->is_lacking && !sampler->lapses.is_quiet)
+		notice("Warning: %s/%u does not count %s. It stays unknown.", device->name,
+		       set->port, counter->name);
 }
 
 static void sample_port(struct sampler *sampler, const struct device *device, uint32_t port)
@@ -144,13 +164,13 @@ static void sample_port(struct sampler *sampler, const struct device *device, ui
 	struct counter_set *set = begin_set(sampler, device, port, NULL);
 
 	ask_driver(sampler, set, &(struct target){ &sampler->scope, device, port, NULL });
-	if (!set->interval_ns)
-		find_sysfs_counters(sampler, set);
+	if (!set->has_listed_sysfs)
+		find_sysfs_counters(sampler, set, device);
 	for (size_t i = 0; i < set->count; i++) {
 		struct counter *counter = &set->counters[i];
 
-		if (counter->is_in_sysfs && counter->is_wanted && !counter->is_unreadable)
-			read_sysfs_counter(sampler, set, counter);
+		if (counter->is_in_sysfs && counter->is_wanted && !counter->is_lacking)
+			sample_sysfs_counter(sampler, set, counter, device);
 	}
 	counter_set_end(set);
 }
@@ -158,33 +178,33 @@ static void sample_port(struct sampler *sampler, const struct device *device, ui
 struct device_sample {
 	struct sampler *sampler;
 	const struct device *device;
+	int err;
 };
 
 static void sample_qp_counter(const struct attrs *counter, const struct counter_qps *qps,
 			      void *context)
 {
-	const struct device_sample *sample = context;
+	struct device_sample *sample = context;
 	struct counter_set *set = begin_set(sample->sampler, sample->device,
 					    attrs_uint(counter, ATTR(PORT_INDEX)),
 					    attrs_get(counter, ATTR(STAT_COUNTER_ID)));
 
 	take_driver_counters(sample->sampler, set, attrs_get(counter, ATTR(STAT_HWCOUNTERS)));
 	counter_set_end(set);
-	qp_counter_find_process(set, sample->device, counter, qps);
+	sample->err = qp_counter_find_process(set, sample->device, counter, qps) ?: sample->err;
 }
 
 static void sample_device(struct sampler *sampler, const struct device *device)
 {
-	int err = sampler->takes_qps ?
-			  dump_each(&(struct dump){ .kind = &qp_counter_kind,
-						    .device = device,
-						    .port = sampler->scope.port },
-				    sample_qp_counter, &(struct device_sample){ sampler, device }) :
-			  0;
+	const struct dump dump = { .kind = &qp_counter_kind,
+				   .device = device,
+				   .port = sampler->scope.port };
+	struct device_sample sample = { sampler, device, 0 };
+	int err = sampler->takes_qps ? dump_each(&dump, sample_qp_counter, &sample) ?: sample.err :
+				       0;
 
-	if (err && sampler->warns && !sampler->has_sampled)
-		notice("Warning: cannot list the QP counters of %s: %s.", device->name,
-		       strerror(-err));
+	if (err && !(err == -EINVAL && device_is_gone(device)))
+		lapses_add(&sampler->lapses, device, 0, "qp_counters", "the QP counters of", err);
 	for (uint64_t port = 1; sampler->takes_ports && port <= device->port_count; port++)
 		if (scope_has_port(&sampler->scope, port))
 			sample_port(sampler, device, port);
@@ -201,7 +221,7 @@ static void drop_absent(struct sampler *sampler)
 			sampler->sets[kept++] = set;
 			continue;
 		}
-		if (sampler->warns && !set->is_qp)
+		if (!sampler->lapses.is_quiet && !set->is_qp)
 			notice("%s/%u is gone.", set->device_name, set->port);
 		counter_set_free(set);
 	}
@@ -229,6 +249,7 @@ int sampler_take(struct sampler *sampler)
 	const struct device *named;
 	bool is_first = !sampler->has_sampled;
 
+	lapses_begin_sample(&sampler->lapses);
 	kernel_drop_caches(sampler->scope.kernel);
 	if (devices_load(sampler->scope.kernel))
 		return -1;
@@ -238,19 +259,21 @@ int sampler_take(struct sampler *sampler)
 
 	for (size_t i = 0; i < sampler->count; i++)
 		sampler->sets[i]->is_present = false;
-	for_each_device(device, sampler->scope.kernel) if (!sampler->scope.word || device == named)
-		sample_device(sampler, device);
+	for_each_device(device, sampler->scope.kernel)
+		if (!sampler->scope.word || device == named)
+			sample_device(sampler, device);
 	drop_absent(sampler);
 	sampler->has_sampled = true;
 	return is_first ? selection_check(&sampler->selection, sampler->sets, sampler->count) : 0;
 }
 
-void sampler_free(struct sampler *sampler)
+int sampler_end(struct sampler *sampler)
 {
 	while (sampler->count)
 		counter_set_free(sampler->sets[--sampler->count]);
 	free(sampler->sets);
 	free(sampler->selection.names);
+	return lapses_end(&sampler->lapses);
 }
 
 /* A failed read is EINVAL too, but then the kernel can still name the counters. */

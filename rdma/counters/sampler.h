@@ -10,8 +10,7 @@ struct sampler {
 	struct scope scope;
 	bool takes_ports, takes_qps;
 	struct selection selection;
-	/* Says on stderr what cannot be read, and what has gone. */
-	bool warns;
+	struct lapses lapses;
 
 	/* What the last sample found. */
 	struct counter_set **sets;
@@ -22,7 +21,9 @@ struct sampler {
 
 /* Reads the device list afresh. The first sample also checks the link and the names. */
 int sampler_take(struct sampler *sampler);
-void sampler_free(struct sampler *sampler);
+
+/* Returns -1 if anything could not be read. */
+int sampler_end(struct sampler *sampler);
 
 /* Whether a failed read of a port's counters means just that its driver has none. */
 bool counters_are_lacking(const struct target *target, int err);

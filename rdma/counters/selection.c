@@ -21,8 +21,7 @@ int selection_parse(struct selection *selection, struct args *args)
 
 	if (!list)
 		return -1;
-	for_each_item(item, list)
-	{
+	for_each_item(item, list) {
 		char name[COUNTER_NAME_SIZE];
 
 		if (item.length >= sizeof(name) || selection->name_count == SELECTION_MAX_NAMES)
@@ -60,7 +59,7 @@ int selection_check(const struct selection *selection, struct counter_set *const
 
 		for (size_t i = 0; i < count; i++)
 			exists |= counter_set_find_any(sets[i], selection->names[name]) ||
-				  sets[i]->driver_is_unreadable;
+				  sets[i]->driver_retry.err || sets[i]->sysfs_error;
 		if (exists)
 			continue;
 		for (size_t i = 0; i < TRAFFIC_KINDS; i++)

@@ -59,14 +59,17 @@ void kernel_drop_caches(struct kernel *kernel)
 
 const struct device *devices_find(const struct kernel *kernel, const char *name, size_t length)
 {
-	for_each_device(device, kernel) if (!strncmp(device->name, name, length) &&
-					    !device->name[length]) return device;
+	for_each_device(device, kernel)
+		if (!strncmp(device->name, name, length) && !device->name[length])
+			return device;
 	return NULL;
 }
 
 const struct device *devices_find_index(const struct kernel *kernel, uint32_t index)
 {
-	for_each_device(device, kernel) if (device->index == index) return device;
+	for_each_device(device, kernel)
+		if (device->index == index)
+			return device;
 	return NULL;
 }
 
@@ -85,4 +88,13 @@ bool device_is_gone(const struct device *device)
 	struct attrs reply;
 
 	return nldev_get(device_request(device, 0, RDMA_NLDEV_CMD_GET), &reply) == -EINVAL;
+}
+
+bool device_has_changed(const struct device *device)
+{
+	struct attrs reply;
+	int err = nldev_get(device_request(device, 0, RDMA_NLDEV_CMD_GET), &reply);
+
+	return err == -EINVAL ||
+	       (!err && strcmp(attrs_string(&reply, ATTR(DEV_NAME)) ?: "", device->name) != 0);
 }

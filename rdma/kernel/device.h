@@ -40,4 +40,7 @@ struct nlmsghdr *device_request(const struct device *device, uint32_t port, unsi
 /* A request that names a removed device fails with a mere EINVAL; this tells the two apart. */
 bool device_is_gone(const struct device *device);
 
+/* Whether it is gone or has another name, either of which moves its files in sysfs. */
+bool device_has_changed(const struct device *device);
+
 #endif

@@ -10,10 +10,12 @@
 #include "base/memory.h"
 #include "kernel/dump.h"
 #include "kernel/schema.h"
+#include "sys/kernel_version.h"
 
 #define SHORT_REPLY 2048
 
 #define NO_ID UINT64_MAX
+#define UNKNOWN_COUNT UINT64_MAX
 
 struct item {
 	uint64_t id;
@@ -110,21 +112,40 @@ static struct merger merge(const struct object_kind *kind, struct entries *entri
 	return merger;
 }
 
-/* 0 if the kernel does not say. */
-static uint64_t count_objects(const struct dump *dump)
+/* Returns 0, -ENOENT if the summary has no such count, or another negative errno. */
+static int read_count(const struct device *device, const struct object_kind *kind, uint64_t *count)
 {
-	struct nlmsghdr *request = device_request(dump->device, 0, RDMA_NLDEV_CMD_RES_GET);
 	struct attrs reply;
 	const char *name;
+	int err = nldev_get(device_request(device, 0, RDMA_NLDEV_CMD_RES_GET), &reply);
+
+	if (err || !attrs_get(&reply, ATTR(RES_SUMMARY)))
+		return err ?: -EBADMSG;
+	attr_for_each_nested(entry, attrs_get(&reply, ATTR(RES_SUMMARY)))
+		if (summary_entry(entry, &name, count) && !strcmp(name, kind->counted_as))
+			return 0;
+	return -ENOENT;
+}
+
+bool kernel_lacks_kind(const struct device *device, const struct object_kind *kind)
+{
 	uint64_t count;
 
-	if (!dump->kind->counted_as || nldev_get(request, &reply) ||
-	    !attrs_get(&reply, ATTR(RES_SUMMARY)))
-		return 0;
-	attr_for_each_nested(entry, attrs_get(&reply, ATTR(RES_SUMMARY)))
-		if (summary_entry(entry, &name, &count) && !strcmp(name, dump->kind->counted_as))
-			return count;
-	return 0;
+	if (kind == &frmr_pool_kind)
+		return !kernel_is_at_least(7, 1);
+	return kind->counted_as && read_count(device, kind, &count) == -ENOENT;
+}
+
+/* Whether the count has changed since the last call. One that cannot be read may have. */
+static bool recount(const struct dump *dump, uint64_t *count)
+{
+	uint64_t before = *count;
+
+	if (!dump->kind->counted_as)
+		return false;
+	if (read_count(dump->device, dump->kind, count))
+		*count = UNKNOWN_COUNT;
+	return *count != before || *count == UNKNOWN_COUNT;
 }
 
 static bool belongs_in_dump(const struct dump *dump, uint64_t id)
@@ -140,30 +161,43 @@ static bool belongs_in_dump(const struct dump *dump, uint64_t id)
 	mnl_attr_put_u32(request, dump->kind->id, id);
 	err = nldev_get(request, &reply);
 	if (err)
-		return err == -EAGAIN && !dump->port;
+		return err == -EAGAIN ? !dump->port : err != -ENOENT && err != -EINVAL;
 	return dump->driver_details || attrs_uint(&reply, ATTR(RES_TYPE)) != QP_TYPE_DRIVER;
 }
 
-/* Whether the IDs leave a gap between two replies that passes @test, if there is one. */
-static bool any_gap(const struct dump *dump, const struct entries *entries,
-		    bool (*test)(const struct dump *dump, uint64_t before, uint64_t after))
+static bool has_id(const struct object_kind *kind, const struct entries *entries, uint64_t id)
 {
-	for (size_t i = 0; i < entries->seam_count; i++) {
-		const struct seam *seam = &entries->seams[i];
-		uint64_t before = id_of(dump->kind, (const void *)(entries->run + seam->before));
-		uint64_t after = id_of(dump->kind, (const void *)(entries->run + seam->after));
-
-		if (after != before + 1 && (!test || test(dump, before, after)))
+	attr_for_each(entry, entries->run, entries->length)
+		if (id_of(kind, entry) == id)
 			return true;
-	}
 	return false;
 }
 
-/* This shows a skip even if as many objects came as went. */
-static bool has_object_at_an_end(const struct dump *dump, uint64_t before, uint64_t after)
+static bool is_missing(const struct dump *dump, const struct entries *from, uint64_t id)
 {
-	return dump->kind->id && before < after && after <= UINT32_MAX &&
-	       (belongs_in_dump(dump, before + 1) || belongs_in_dump(dump, after - 1));
+	return belongs_in_dump(dump, id) && !has_id(dump->kind, from, id);
+}
+
+/*
+ * Whether the IDs leave a gap between two replies of @pass. With @all, only a gap
+ * counts at whose end an object exists that @all lacks: that shows a skip even if
+ * as many objects came as went.
+ */
+static bool any_gap(const struct dump *dump, const struct entries *pass, const struct entries *all)
+{
+	for (size_t i = 0; i < pass->seam_count; i++) {
+		const struct seam *seam = &pass->seams[i];
+		uint64_t before = id_of(dump->kind, (const void *)(pass->run + seam->before));
+		uint64_t after = id_of(dump->kind, (const void *)(pass->run + seam->after));
+
+		if (after == before + 1)
+			continue;
+		if (!all ||
+		    (dump->kind->id && before < after && after <= UINT32_MAX &&
+		     (is_missing(dump, all, before + 1) || is_missing(dump, all, after - 1))))
+			return true;
+	}
+	return false;
 }
 
 /*
@@ -179,21 +213,28 @@ static bool cannot_have_skipped(const struct dump *dump, const struct entries *e
 	       !any_gap(dump, entries, NULL);
 }
 
-/* Adds one more dump to @entries. Returns whether still another could help. */
-static bool dump_again(const struct dump *dump, struct entries *entries, uint64_t *count)
+enum doubt {
+	IS_WHOLE,
+	MAY_LACK_SOME,
+	LACKS_SOME,
+};
+
+/* Adds one more dump to @entries. Returns an enum doubt, or a negative errno. */
+static int dump_again(const struct dump *dump, struct entries *entries, uint64_t *count)
 {
-	uint64_t count_before = *count;
 	size_t start = entries->length;
 	struct entries pass;
-	bool skips, filled_gap;
 	int err = entries_dump(&pass, dump_request(dump), dump->kind->table);
+	bool has_changed = recount(dump, count), filled_gap, lacks_some, skips;
 
-	*count = count_objects(dump);
-	skips = !err && any_gap(dump, &pass, has_object_at_an_end);
 	entries_add(entries, pass.run, pass.length);
-	entries_free(&pass);
 	filled_gap = merge(dump->kind, entries, start).filled_gap;
-	return !err && (skips || (filled_gap && *count != count_before));
+	skips = any_gap(dump, &pass, &pass);
+	lacks_some = skips && any_gap(dump, &pass, entries);
+	entries_free(&pass);
+	if (err || lacks_some)
+		return err ?: LACKS_SOME;
+	return skips || (filled_gap && has_changed) ? MAY_LACK_SOME : IS_WHOLE;
 }
 
 static bool has_parts(const struct entries *entries)
@@ -212,22 +253,27 @@ int dump_whole(const struct dump *dump, struct entries *entries)
 	const struct object_kind *kind = dump->kind;
 	/* A raw entry has no ID. */
 	bool has_ids = (kind->id || kind->number) && !dump->raw;
-	uint64_t count_before = has_ids ? count_objects(dump) : 0, count;
-	int err = entries_dump(entries, dump_request(dump), kind->table);
-	bool is_whole, shows_churn;
+	bool is_whole, has_repeats;
+	uint64_t count = 0;
+	int err, doubt;
 
+	if (has_ids)
+		recount(dump, &count);
+	err = entries_dump(entries, dump_request(dump), kind->table);
 	/* Parts share an ID, and come only from a kernel that resumes by ID. */
 	if (!has_ids || (kind->comes_in_parts && has_parts(entries)))
 		return err;
 	is_whole = cannot_have_skipped(dump, entries);
-	shows_churn = !is_ascending(kind, entries) && merge(kind, entries, 0).had_repeats;
+	has_repeats = !is_ascending(kind, entries) && merge(kind, entries, 0).had_repeats;
 	if (err || is_whole)
 		return err;
 
-	count = count_objects(dump);
-	shows_churn = shows_churn || count != count_before ||
-		      any_gap(dump, entries, has_object_at_an_end);
-	for (int passes = 1; shows_churn && passes < DUMP_MAX_PASSES; passes++)
-		shows_churn = dump_again(dump, entries, &count);
-	return 0;
+	doubt = recount(dump, &count) || has_repeats || any_gap(dump, entries, entries) ?
+			MAY_LACK_SOME :
+			IS_WHOLE;
+	for (int passes = 1; doubt > IS_WHOLE && passes < DUMP_MAX_PASSES; passes++)
+		doubt = dump_again(dump, entries, &count);
+	if (doubt == MAY_LACK_SOME)
+		dump->device->kernel->doubtful_dumps++;
+	return doubt == LACKS_SOME ? -ESTALE : MIN(doubt, 0);
 }

@@ -20,7 +20,10 @@ struct dump {
 /* Starts a request for the kind, on that port. */
 struct nlmsghdr *dump_request(const struct dump *dump);
 
-/* Returns 0 or a negative errno, and keeps what had arrived in either case. */
+/* Keeps what had arrived even if it fails. -ESTALE means that an object is known to be missing. */
 int dump_whole(const struct dump *dump, struct entries *entries);
+
+/* For a request that failed with EINVAL, as one does that the kernel does not know. */
+bool kernel_lacks_kind(const struct device *device, const struct object_kind *kind);
 
 #endif

@@ -17,6 +17,8 @@ struct ibv_device;
 struct kernel {
 	struct netlink socket;
 	bool cannot_connect;
+	unsigned int
+		doubtful_dumps; /* which may lack objects, though none is known to be missing */
 	/* The longest request picks counters out of a reply, so it is shorter than one. */
 	_Alignas(struct nlmsghdr) char request[NETLINK_READ_SIZE];
 

@@ -79,7 +79,8 @@ static void set_gid(struct port *port, const struct ibv_gid_entry *entry)
 		port->gids[entry->gid_index] = *entry;
 }
 
-static void ask_for_gids(struct port *port, struct ibv_context *context, uint32_t number)
+static bool ask_for_gids(struct port *port, const struct device *device,
+			 struct ibv_context *context, uint32_t number)
 {
 	struct ibv_gid_entry *all = NULL;
 	ssize_t count = -EINVAL;
@@ -90,9 +91,10 @@ static void ask_for_gids(struct port *port, struct ibv_context *context, uint32_
 		count = verbs.query_gid_table(context, all, room, 0, sizeof(*all));
 	}
 	for (ssize_t i = 0; i < count; i++)
-		if (all[i].port_num == number)
+		if (all[i].port_num == number && gid_is_assigned(device, all[i].gid.raw))
 			set_gid(port, &all[i]);
 	free(all);
+	return count >= 0;
 }
 
 static bool ask_verbs(struct port *port, const struct device *device, uint32_t number)
@@ -115,7 +117,7 @@ static bool ask_verbs(struct port *port, const struct device *device, uint32_t n
 			sysfs_rate(device, number, &port->rate);
 		port->mtu = mtu_bytes(attr.active_mtu);
 		port->max_mtu = mtu_bytes(attr.max_mtu);
-		ask_for_gids(port, context, number);
+		answers = ask_for_gids(port, device, context, number);
 	}
 	if (context)
 		verbs.close_device(context);
@@ -177,6 +179,8 @@ int port_read(struct port *port, const struct device *device, uint32_t number, u
 	if (err || (parts & PORT_AS_OPENED && ask_verbs(port, device, number)))
 		return err;
 
+	if (parts)
+		port->sysfs_error = sysfs_check_port(device, number);
 	/* An entry that cannot be read, as during a rename, counts as unchanged. */
 	if (earlier) {
 		port->gid_count = earlier->gid_count;

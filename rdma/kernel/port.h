@@ -22,6 +22,7 @@ struct port {
 	struct port_rate rate;
 	unsigned int mtu, max_mtu;
 	char open_error[160];
+	int sysfs_error; /* why the parts that were asked for are missing */
 	/* By index, up to the last that has been in use. An unused entry is all zeros. */
 	struct ibv_gid_entry *gids;
 	uint16_t *pkeys;

@@ -1,13 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <arpa/inet.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/bytes.h"
 #include "cli/number.h"
 #include "kernel/sysfs.h"
 #include "sys/textfile.h"
+
+int sysfs_check_port(const struct device *device, uint32_t port)
+{
+	char path[PATH_MAX];
+	int err;
+
+	snprintf(path, sizeof(path), SYSFS_PORT, device->name, port);
+	err = access(path, X_OK) ? -errno : 0;
+	return err && !device_has_changed(device) ? err : 0;
+}
+
+bool gid_is_assigned(const struct device *device, const uint8_t gid[GID_SIZE])
+{
+	return get_be(gid + 8, 8) || !strcmp(device->protocol, "roce") ||
+	       !strcmp(device->protocol, "iw");
+}
 
 int sysfs_gid(const struct device *device, uint32_t port, size_t index, uint8_t gid[GID_SIZE])
 {
@@ -19,9 +37,7 @@ int sysfs_gid(const struct device *device, uint32_t port, size_t index, uint8_t 
 		return err;
 	if (inet_pton(AF_INET6, text, gid) != 1)
 		return -EBADMSG;
-	/* On InfiniBand an unused entry has the subnet's prefix, and no GUID. */
-	if (!get_be(gid + 8, 8) && strcmp(device->protocol, "roce") != 0 &&
-	    strcmp(device->protocol, "iw") != 0)
+	if (!gid_is_assigned(device, gid))
 		memset(gid, 0, GID_SIZE);
 	return 0;
 }

@@ -8,6 +8,12 @@
 #define SYSFS_PORT "/sys/class/infiniband/%s/ports/%u/"
 #define GID_SIZE 16
 
+/* 0 unless the port's folder is out of reach though the device still has its name. */
+int sysfs_check_port(const struct device *device, uint32_t port);
+
+/* On InfiniBand an unused entry has the subnet's prefix, and no GUID. */
+bool gid_is_assigned(const struct device *device, const uint8_t gid[GID_SIZE]);
+
 /* Returns 0. An unused entry is all zeros, and -ENOENT is the table's end. */
 int sysfs_gid(const struct device *device, uint32_t port, size_t index, uint8_t gid[GID_SIZE]);
 int sysfs_pkey(const struct device *device, uint32_t port, size_t index, uint16_t *pkey);

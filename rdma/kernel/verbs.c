@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "kernel/schema.h"
+#include "kernel/sysfs.h"
 #include "kernel/verbs.h"
 #include "sys/dynlib.h"
 
@@ -66,15 +67,24 @@ static const char *explain(const struct device *device, int err)
 {
 	static char text[128];
 	struct verbs_node node;
+	int node_err = verbs_node_of(device, &node);
 	char path[64];
 
-	if (verbs_node_of(device, &node))
-		return "the kernel offers no verbs for it; is ib_uverbs loaded?";
+	if (node_err == -ENOENT || node_err == -EOPNOTSUPP)
+		return access("/sys/class/infiniband_verbs", F_OK) ?
+			       "the kernel offers no verbs for it; is ib_uverbs loaded?" :
+			       "its driver offers no verbs to programs";
+	if (node_err) {
+		snprintf(text, sizeof(text), "cannot ask for its device node: %s",
+			 strerror(-node_err));
+		return text;
+	}
 	snprintf(path, sizeof(path), "/dev/infiniband/%s", node.name);
 	if (access(path, R_OK | W_OK))
 		err = errno;
 	if (!err)
-		return "libibverbs has no provider for its driver";
+		return sysfs_check_port(device, 1) ? "sysfs does not show it" :
+						     "libibverbs has no provider for its driver";
 	snprintf(text, sizeof(text), "%s: %s", path, strerror(err));
 	return text;
 }

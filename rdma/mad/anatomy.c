@@ -13,6 +13,8 @@
 #define PERF_DATA_OFFSET 64
 #define OPA_SMP_DATA_OFFSET 32
 #define OPA_ATTR_AGGREGATE 0x0080
+#define BM_ATTR_KEY_INFO 0x0010
+#define CC_ATTR_KEY_INFO 0x0012
 
 const struct name rmpp_types[] = {
 	{ RMPP_DATA, "data" },	 { RMPP_ACK, "ack" },	      { RMPP_STOP, "stop" },
@@ -87,9 +89,31 @@ static void dissect_foreign(struct mad_anatomy *anatomy, const uint8_t *mad, siz
 		offset = SA_DATA_OFFSET;
 		anatomy->payload_is_secret = attr == UMAD_SA_ATTR_PORT_INFO_REC ||
 					     attr == UMAD_SA_ATTR_SM_INFO_REC ||
+					     attr == UMAD_SA_ATTR_SERVICE_REC ||
 					     attr == UMAD_ATTR_NOTICE;
 	}
 	anatomy->payload = part_of(NULL, mad, length, offset);
+}
+
+/* These classes have a key right after the common header, where their bytes begin. */
+static void find_leading_key(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length)
+{
+	uint8_t class = mad_class(mad);
+	const struct mad_field *header = NULL;
+
+	if (class == UMAD_CLASS_BM)
+		header = bm_header;
+	else if (class == UMAD_CLASS_CONG_MGMT)
+		header = cc_header;
+	else if (class >= UMAD_CLASS_VENDOR_RANGE1_START && class <= UMAD_CLASS_VENDOR_RANGE1_END)
+		header = vendor_header;
+	if (!header)
+		return;
+	anatomy->class_header = part_of(header, mad, length, 0);
+	anatomy->payload_has_leading_key = true;
+	anatomy->payload_is_secret =
+		(class == UMAD_CLASS_BM && mad_attr(mad) == BM_ATTR_KEY_INFO) ||
+		(class == UMAD_CLASS_CONG_MGMT && mad_attr(mad) == CC_ATTR_KEY_INFO);
 }
 
 static void dissect_sa(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length,
@@ -139,6 +163,8 @@ void mad_dissect(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length)
 	anatomy->class_header = (struct mad_part){ 0 };
 	anatomy->is_truncated = anatomy->payload_is_secret = anatomy->is_table = false;
 	anatomy->record_size = 0;
+	anatomy->payload_has_leading_key = false;
+	find_leading_key(anatomy, mad, length);
 
 	if (mad_base_version(mad) != UMAD_BASE_VERSION) {
 		dissect_foreign(anatomy, mad, length);

@@ -33,7 +33,8 @@ struct mad_anatomy {
 	struct mad_part class_header;
 	/* Empty where it means nothing, as in a Get; without a layout, it is just bytes. */
 	struct mad_part payload;
-	bool payload_is_secret; /* bytes among which a key may be */
+	bool payload_is_secret;	      /* bytes among which a key may be */
+	bool payload_has_leading_key; /* in its first eight bytes */
 	/* Not 0 if the payload is one piece of an SA table. */
 	size_t record_size;
 	bool is_table;

@@ -9,6 +9,7 @@
 #include "out/diag.h"
 #include "probe/hooks.h"
 #include "probe/libbpf.h"
+#include "probe/obstacles.h"
 #include "probe/tracefs.h"
 
 /* Differs each time the module is loaded, and is 0 while it is not. */
@@ -48,7 +49,8 @@ static bool attach_or_warn(struct probes *probes, size_t index)
 	const struct hook *hook = &probes->set->hooks[index];
 
 	probes->attachments[index].link = attach(probes, hook);
-	if (probes->attachments[index].link || !hook->without_it)
+	/* Running out of files is no reason to carry on with less. */
+	if (probes->attachments[index].link || !hook->without_it || errno == EMFILE)
 		return probes->attachments[index].link;
 
 	if (!probes->last_warning || strcmp(probes->last_warning, hook->without_it) != 0)
@@ -80,6 +82,8 @@ static bool follow_module(struct probes *probes, size_t index)
 
 int hooks_attach(struct probes *probes, char reason[PROBE_REASON_SIZE])
 {
+	char cause[PROBE_REASON_SIZE];
+
 	probes->attachments = zeroed(probes->set->hook_count * sizeof(*probes->attachments));
 	for (size_t i = 0; i < probes->set->hook_count; i++) {
 		const struct hook *hook = &probes->set->hooks[i];
@@ -87,8 +91,9 @@ int hooks_attach(struct probes *probes, char reason[PROBE_REASON_SIZE])
 		if ((hook->is_needed && !hook->is_needed()) ||
 		    (is_on_function(hook) ? follow_module(probes, i) : attach_or_warn(probes, i)))
 			continue;
-		snprintf(reason, PROBE_REASON_SIZE, "cannot attach to %s: %s", hook->point,
-			 strerror(errno));
+		obstacles_explain(errno, cause);
+		snprintf(reason, PROBE_REASON_SIZE, "cannot attach to %.64s: %.224s", hook->point,
+			 cause);
 		return -1;
 	}
 	return 0;

@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "probe/hooks.h"
 #include "probe/libbpf.h"
+#include "probe/obstacles.h"
 
 #define PAUSED (-EAGAIN)
 
@@ -26,18 +27,6 @@ static int take_sample(void *context, void *sample, size_t size)
 	return probes->handler(sample, size, probes->context) ? 0 : PAUSED;
 }
 
-static void explain_load_failure(int err, char reason[PROBE_REASON_SIZE])
-{
-	const char *cure =
-		"It needs Linux 5.11 or later, and an ib_core built with BTF; set RDMA_DEBUG=1 for the details";
-
-	if (err == EPERM || (err == EACCES && geteuid()))
-		cure = "Run it as root, with CAP_SYS_ADMIN";
-	else if (access("/sys/kernel/btf/vmlinux", F_OK))
-		cure = "This kernel does not describe its types. It needs CONFIG_DEBUG_INFO_BTF_MODULES, and Linux 5.11 or later";
-	snprintf(reason, PROBE_REASON_SIZE, "%s. %s", strerror(err), cure);
-}
-
 struct probes *probes_open(const struct probe_set *set, const void *control,
 			   char reason[PROBE_REASON_SIZE])
 {
@@ -45,8 +34,7 @@ struct probes *probes_open(const struct probe_set *set, const void *control,
 	struct probes *probes;
 
 	if (problem) {
-		snprintf(reason, PROBE_REASON_SIZE, "it needs libbpf 1.0 or later; install it (%s)",
-			 problem);
+		snprintf(reason, PROBE_REASON_SIZE, "cannot load libbpf 1.0 or later: %s", problem);
 		return NULL;
 	}
 	probes = zeroed(sizeof(*probes));
@@ -58,7 +46,7 @@ struct probes *probes_open(const struct probe_set *set, const void *control,
 		probes->ring = libbpf.ring_buffer__new(map_fd(probes, "ring"), take_sample, probes,
 						       NULL);
 	if (!probes->ring)
-		explain_load_failure(errno, reason);
+		obstacles_explain(errno, reason);
 	else if (!hooks_attach(probes, reason))
 		return probes;
 	probes_close(probes);

@@ -13,6 +13,7 @@
 #include "base/memory.h"
 #include "probe/tracefs.h"
 #include "probe/tracer.h"
+#include "sys/privilege.h"
 
 #define RING_SIZE (64 << 10)
 #define LONGEST_RECORD 512
@@ -119,7 +120,7 @@ struct tracer *tracer_open(struct loop *loop, const struct tracepoint *points, s
 	if (!err && tracefs_path())
 		return tracer;
 
-	if (err == -EACCES || err == -EPERM || (!err && geteuid()))
+	if ((!err || err == -EACCES || err == -EPERM) && !has_capability(CAP_SYS_ADMIN))
 		*reason = "tracepoints take privilege; run it as root";
 	else
 		*reason = err ? strerror(-err) : "mount tracefs on /sys/kernel/tracing";

@@ -3,7 +3,7 @@
 #ifndef TABLE_FAILURE_H
 #define TABLE_FAILURE_H
 
-#include "base/names.h"
+#include "kernel/port.h"
 #include "table/scope.h"
 
 /*
@@ -18,5 +18,11 @@ int nldev_fail(const struct kernel *kernel, int err, const struct name *cures, c
  * that did not name it, that is no failure, and the result is 0.
  */
 int target_fail(const struct target *target, int err, const struct name *cures, const char *action);
+
+/* Fails if sysfs was needed for the snapshot, and out of reach. */
+int port_fail_if_partial(const struct port *port, const struct device *device, uint32_t number);
+
+/* Tells of the devices whose removal waits, or with a scope's word of just that one. Returns how many. */
+size_t tell_of_leaving_devices(const struct scope *scope, const char *prefix);
 
 #endif

@@ -53,7 +53,9 @@ static bool is_named(const struct value *value, const char *name, size_t length)
 
 static bool match_comm(const struct filter *filter, const struct value *value)
 {
-	for_each_item(item, filter->list) if (is_named(value, item.text, item.length)) return true;
+	for_each_item(item, filter->list)
+		if (is_named(value, item.text, item.length))
+			return true;
 	return is_named(value, filter->list, strlen(filter->list));
 }
 

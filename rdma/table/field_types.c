@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "base/comma_list.h"
 #include "out/diag.h"
 #include "out/print.h"
 #include "table/filter.h"
@@ -55,7 +56,25 @@ static void show_string(const struct value *value)
 	print_string(value->string);
 }
 
-const struct field_type field_string = { .print = show_string };
+static int parse_strings(struct filter *filter, const char *text)
+{
+	filter->list = text;
+	return list_is_empty(text) ?
+		       fail("%s takes names, joined by commas.", filter->field->name) :
+		       0;
+}
+
+static bool match_string(const struct filter *filter, const struct value *value)
+{
+	for_each_item(item, filter->list)
+		if (!strncmp(value->string, item.text, item.length) && !value->string[item.length])
+			return true;
+	return false;
+}
+
+const struct field_type field_string = { .print = show_string,
+					 .parse = parse_strings,
+					 .match = match_string };
 
 static void show_on_off(const struct value *value)
 {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/comma_list.h"
+#include "cli/completion.h"
 #include "out/diag.h"
 #include "table/filter.h"
 
@@ -22,7 +23,7 @@ static void filter_free(struct filter *filter)
 	free(filter->addresses);
 }
 
-int filters_add(struct filters *filters, const struct field *field, const char *text)
+static int filters_add(struct filters *filters, const struct field *field, const char *text)
 {
 	struct filter filter = { .field = field };
 	bool repeated = false;
@@ -39,6 +40,30 @@ int filters_add(struct filters *filters, const struct field *field, const char *
 	else
 		filters->filter[filters->count++] = filter;
 	return result;
+}
+
+int filters_parse(struct filters *filters, const struct field *fields, const char *what,
+		  const char *const *other_keys, size_t other_count, struct args *args)
+{
+	const struct field *filterable[FILTER_MAX_KEYS], *field;
+	size_t count = other_count + filter_keys(fields, filterable);
+	const char *keys[2 * FILTER_MAX_KEYS], *value;
+	int key;
+
+	for (size_t i = 0; i < count; i++)
+		keys[i] = i < other_count ? other_keys[i] : filterable[i - other_count]->name;
+	key = args_choose_row(args, what, ABBREVIATED, keys, count, sizeof(keys[0]));
+	if (key < (int)other_count)
+		return key;
+
+	field = filterable[key - other_count];
+	for (const struct name *name = field->names; args_wants_offers(args) && name && name->text;
+	     name++)
+		completion_offer(name->text);
+	value = args_next(args);
+	if (!value)
+		return fail("The command is incomplete: give a value for %s.", field->name);
+	return filters_add(filters, field, value) ?: FILTER_ADDED;
 }
 
 void filters_free(struct filters *filters)
@@ -74,6 +99,8 @@ int filter_parse_list(struct filter *filter, const char *list,
 	/* An empty list is added as one empty item, for the type to refuse in its own words. */
 	if (list_is_empty(list))
 		return add(filter, "", 0);
-	for_each_item(item, list) if (add(filter, item.text, item.length)) return -1;
+	for_each_item(item, list)
+		if (add(filter, item.text, item.length))
+			return -1;
 	return 0;
 }

@@ -3,6 +3,7 @@
 #ifndef TABLE_FILTER_H
 #define TABLE_FILTER_H
 
+#include "cli/args.h"
 #include "cli/number.h"
 #include "table/field.h"
 
@@ -26,8 +27,15 @@ struct filters {
 /* The fields that can be filtered on, in order of precedence. Returns their number. */
 size_t filter_keys(const struct field *fields, const struct field *keys[FILTER_MAX_KEYS]);
 
-/* As in iproute2, a key that is given twice keeps its first value. */
-int filters_add(struct filters *filters, const struct field *field, const char *text);
+#define FILTER_ADDED FILTER_MAX_KEYS
+
+/*
+ * Reads a key and its value, and returns FILTER_ADDED or -1. If the key is one of
+ * @other_keys, which take precedence, it returns its index and leaves the value.
+ * As in iproute2, a key that is given twice keeps its first value.
+ */
+int filters_parse(struct filters *filters, const struct field *fields, const char *what,
+		  const char *const *other_keys, size_t other_count, struct args *args);
 void filters_free(struct filters *filters);
 
 /* The filter on the field that lies in @attr, or NULL. */

@@ -2,11 +2,9 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "cli/completion.h"
 #include "kernel/each_object.h"
 #include "kernel/schema.h"
 #include "out/cache.h"
-#include "out/diag.h"
 #include "out/print.h"
 #include "table/failure.h"
 #include "table/head.h"
@@ -55,7 +53,6 @@ static struct rows rows_of(const struct target *target, uint32_t port)
 	return rows;
 }
 
-/* A raw entry holds nothing but its bytes, so it has no port and no filter can test it. */
 static void print_object(const struct attrs *attrs, const struct counter_qps *qps, void *context)
 {
 	const struct rows *rows = context;
@@ -150,14 +147,52 @@ static int list_all(const struct target *target)
 	return first_err;
 }
 
+struct raw_listing {
+	const struct target *target;
+	int err;
+};
+
+static void fetch_raw_if_wanted(const struct attrs *attrs, const struct counter_qps *qps,
+				void *context)
+{
+	struct raw_listing *raw = context;
+	const struct listing *listing = raw->target->context;
+
+	if (!raw->err &&
+	    filters_match(&listing->filters,
+			  &(struct row){ attrs, &listing->filters, raw->target->device, qps }))
+		raw->err = fetch_by_id(raw->target, attrs_uint(attrs, listing->kind->objects->id));
+}
+
+/* A raw entry has nothing for a filter to test, so the plain ones say which are wanted. */
+static int list_raw_matches(const struct target *target)
+{
+	struct dump plain = dump_of(target, target->scope->port);
+	struct raw_listing raw = { target, 0 };
+	int err;
+
+	plain.raw = false;
+	err = dump_each(&plain, fetch_raw_if_wanted, &raw);
+	return err ?: raw.err;
+}
+
 static int explain(const struct target *target, int err)
 {
 	const struct listing *listing = target->context;
 	const struct listing_kind *kind = listing->kind;
+	bool is_unknown = err == -EINVAL && kind->if_unknown &&
+			  kernel_lacks_kind(target->device, kind->objects);
 	const struct name cures[] = {
-		{ EINVAL,
-		  listing->raw ? "The driver has no raw dump; leave out -r." : kind->if_unknown },
-		{ EMSGSIZE, "One of them has too many QPs for the kernel to list." },
+		{ EINVAL, is_unknown   ? kind->if_unknown :
+			  listing->raw ? "The driver has no raw dump; leave out -r." :
+					 NULL },
+		{ EOPNOTSUPP,
+		  listing->raw ?
+			  "The driver has raw dumps, but this adapter offers none; leave out -r." :
+			  NULL },
+		{ EMSGSIZE, kind->objects == &srq_kind || kind->objects == &qp_counter_kind ?
+				    "One of them has too many QPs for the kernel to list." :
+				    NULL },
 		{ 0 },
 	};
 	char action[64];
@@ -166,9 +201,7 @@ static int explain(const struct target *target, int err)
 	if (!target_fail(target, err, cures, action))
 		return 0;
 	/* The next device would only fail in the same words. */
-	return err == -EPERM || (err == -EINVAL && !listing->raw && kind->if_unknown) ?
-		       VISIT_GIVE_UP :
-		       -1;
+	return err == -EPERM || is_unknown ? VISIT_GIVE_UP : -1;
 }
 
 static int list_device(const struct target *target)
@@ -177,8 +210,10 @@ static int list_device(const struct target *target)
 	int err = NEEDS_DUMP;
 	uint32_t id;
 
-	if (wants_one_id(listing, &id) &&
-	    (id >= listing->kind->objects->first_unique_id || listing->raw))
+	if (listing->raw && listing->filters.count > wants_one_id(listing, &id))
+		err = list_raw_matches(target);
+	else if (wants_one_id(listing, &id) &&
+		 (id >= listing->kind->objects->first_unique_id || listing->raw))
 		err = fetch_by_id(target, id);
 	if (err == NEEDS_DUMP)
 		err = list_all(target);
@@ -197,43 +232,19 @@ static int parse_scope(struct listing *listing, struct args *args)
 	return 0;
 }
 
-static int parse_filter(struct listing *listing, struct args *args, bool takes_scope)
-{
-	const struct field *fields[FILTER_MAX_KEYS];
-	size_t field_count = filter_keys(listing->kind->fields, fields);
-	const char *keys[2 + FILTER_MAX_KEYS];
-	const char *value;
-	int scope_keys = 0, key;
-
-	/* iproute2 takes `cm_id dev DEV` for a link too, so `dev` precedes `dev-type`. */
-	if (takes_scope && listing->kind->objects->per_port)
-		keys[scope_keys++] = "link";
-	if (takes_scope)
-		keys[scope_keys++] = "dev";
-	for (size_t i = 0; i < field_count; i++)
-		keys[scope_keys + i] = fields[i]->name;
-
-	key = args_choose_row(args, "filter", ABBREVIATED, keys, scope_keys + field_count,
-			      sizeof(keys[0]));
-	if (key < 0)
-		return -1;
-	if (key < scope_keys)
-		return parse_scope(listing, args);
-
-	for (const struct name *name = fields[key - scope_keys]->names;
-	     args_wants_offers(args) && name && name->text; name++)
-		completion_offer(name->text);
-	value = args_next(args);
-	if (!value)
-		return fail("The command is incomplete: give a value for %s.", keys[key]);
-	return filters_add(&listing->filters, fields[key - scope_keys], value);
-}
-
 static int parse_filters(struct listing *listing, struct args *args, bool takes_scope)
 {
-	while (args->count)
-		if (parse_filter(listing, args, takes_scope))
+	/* iproute2 takes `cm_id dev DEV` for a link too, so `dev` precedes `dev-type`. */
+	static const char *const keys[] = { "link", "dev" };
+	size_t first = takes_scope ? !listing->kind->objects->per_port : ARRAY_SIZE(keys);
+
+	while (args->count) {
+		int key = filters_parse(&listing->filters, listing->kind->fields, "filter",
+					keys + first, ARRAY_SIZE(keys) - first, args);
+
+		if (key != FILTER_ADDED && (key < 0 || parse_scope(listing, args)))
 			return -1;
+	}
 	return 0;
 }
 

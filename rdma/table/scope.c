@@ -22,8 +22,7 @@ void scope_offer(const struct args *args, bool with_ports)
 
 	if (!args_wants_offers(args) || devices_read(kernel))
 		return;
-	for_each_device(device, kernel)
-	{
+	for_each_device(device, kernel) {
 		if (!with_ports)
 			completion_offer(device->name);
 		for (uint32_t port = 0; with_ports && port < device->port_count; port++) {
@@ -86,6 +85,7 @@ const struct device *scope_resolve(const struct scope *scope)
 {
 	const struct device *device = devices_find(scope->kernel, scope->word, scope->name_length);
 	struct word_list known = { 0 };
+	char prefix[128];
 
 	if (device && scope->port <= device->port_count)
 		return device;
@@ -95,7 +95,11 @@ const struct device *scope_resolve(const struct scope *scope)
 		return NULL;
 	}
 
-	for_each_device(other, scope->kernel) word_list_add(&known, other->name);
+	snprintf(prefix, sizeof(prefix), "Wrong device name - %s. ", scope->word);
+	if (tell_of_leaving_devices(scope, prefix))
+		return NULL;
+	for_each_device(other, scope->kernel)
+		word_list_add(&known, other->name);
 	if (known.length)
 		notice("Wrong device name - %s. The devices are: %s.", scope->word, known.text);
 	else
@@ -122,8 +126,7 @@ static int walk(const struct scope *scope, bool by_port, visitor *visit, void *c
 			return -1;
 	}
 
-	for_each_device(device, scope->kernel)
-	{
+	for_each_device(device, scope->kernel) {
 		uint32_t last = by_port ? device->port_count : 0;
 
 		if (named && named != device)

@@ -58,11 +58,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (!size)
 		return 0;
-	if (writer_open(&writer, SCRATCH_FILE))
+	if (writer_open(&writer, SCRATCH_FILE, false))
 		abort();
 	for (size_t at = 1; at < size;)
 		at += write_record(&writer, data + at, size - at, NS_PER_SECOND + at * at * 1000);
-	if (writer_flush(&writer, 0) || writer_close(&writer))
+	if (writer_flush(&writer, 0) || writer_close(&writer, true))
 		abort();
 
 	free(run_line(&status, "%s snoop mad summary read " SCRATCH_FILE, some_options(data[0])));

@@ -74,7 +74,7 @@ int fuzz_getc(FILE *file)
 
 int fuzz_mkostemp(char *template, int flags)
 {
-	return refuse(EROFS);
+	return refuse(EACCES);
 }
 
 int fuzz_fork(void)

@@ -8,6 +8,7 @@
 #include "cmd/removal.h"
 #include "kernel/schema.h"
 #include "out/print.h"
+#include "sys/kernel_version.h"
 #include "table/failure.h"
 #include "table/field.h"
 #include "table/head.h"
@@ -109,9 +110,11 @@ static int show(struct args *args)
 
 static int add_below(const struct target *parent)
 {
-	static const struct name cures[] = {
+	const struct name cures[] = {
 		{ EOPNOTSUPP, "The driver has no sub-devices of this type." },
-		{ EINVAL, "Sub-devices need Linux 6.11 and a driver that has them." },
+		{ EINVAL, kernel_is_at_least(6, 11) ?
+				  NULL :
+				  "Sub-devices came with Linux 6.11, and this kernel is older." },
 		{ 0 },
 	};
 	struct nlmsghdr *request = target_request(parent, RDMA_NLDEV_CMD_NEWDEV);
@@ -138,11 +141,15 @@ static int add(struct args *args)
 
 static int delete_device(const struct target *target)
 {
-	static const char cure[] = "This deletes sub-devices; for rxe and siw use 'link delete'.";
+	static const char cure[] = "It is no sub-device; for rxe and siw use 'link delete'.";
 	static const struct name cures[] = { { EOPNOTSUPP, cure }, { EINVAL, cure }, { 0 } };
 	int err = removal_run(target, RDMA_NLDEV_CMD_DELDEV);
+	struct attrs attrs;
 
-	return err ? target_fail(target, err, cures, "delete") : 0;
+	nldev_parse(&attrs, target->device->message);
+	return err ? target_fail(target, err, attrs_get(&attrs, ATTR(DEV_TYPE)) ? NULL : cures,
+				 "delete") :
+		     0;
 }
 
 static int del(struct args *args)

@@ -112,8 +112,9 @@ static const char *why_unmovable(struct kernel *kernel)
 {
 	struct attrs settings;
 
-	if (!nldev_get(nldev_request(kernel, RDMA_NLDEV_CMD_SYS_GET), &settings) &&
-	    attrs_uint(&settings, RDMA_NLDEV_SYS_ATTR_NETNS_MODE))
+	if (nldev_get(nldev_request(kernel, RDMA_NLDEV_CMD_SYS_GET), &settings))
+		return NULL;
+	if (attrs_uint(&settings, RDMA_NLDEV_SYS_ATTR_NETNS_MODE))
 		return "In shared mode every namespace has the device already; moving it takes "
 		       "'system set netns exclusive'.";
 	return "Its driver cannot disassociate the device's users, which a move requires.";

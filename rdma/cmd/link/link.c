@@ -4,12 +4,13 @@
 #include <net/if.h>
 
 #include "cmd/commands.h"
+#include "cmd/link/add.h"
 #include "cmd/link/verbose.h"
 #include "cmd/removal.h"
 #include "kernel/schema.h"
 #include "out/print.h"
 #include "table/failure.h"
-#include "table/field.h"
+#include "table/filter.h"
 #include "table/head.h"
 
 /* Bits 27, 29 and 35 are misspelt as in iproute2, because scripts match them. */
@@ -62,9 +63,9 @@ static const struct field fields[] = {
 	{ "lid", ATTR(LID), .type = &field_u32 },
 	{ "sm_lid", ATTR(SM_LID), .type = &field_u32 },
 	{ "lmc", ATTR(LMC), .type = &field_u32 },
-	{ "state", ATTR(PORT_STATE), &field_enum, .names = port_states },
+	{ "state", ATTR(PORT_STATE), &field_enum, .filter = 2, .names = port_states },
 	{ "physical_state", ATTR(PORT_PHYS_STATE), &field_enum, .names = port_physical_states },
-	{ "netdev", ATTR(NDEV_NAME), .type = &field_string },
+	{ "netdev", ATTR(NDEV_NAME), &field_string, .filter = 1 },
 	{ "netdev_index", ATTR(NDEV_INDEX), &field_u32, .shown = SHOWN_IN_JSON_OR_WITH_D },
 	{ "caps", ATTR(CAP_FLAGS), &field_flags, .shown = SHOWN_WITH_D, .names = capabilities },
 	{ 0 },
@@ -72,7 +73,7 @@ static const struct field fields[] = {
 
 static int help(struct args *args __maybe_unused)
 {
-	return print_usage("Usage: @ link show [ DEV[/PORT] ]\n"
+	return print_usage("Usage: @ link show [ DEV[/PORT] ] [ netdev NETDEV ] [ state STATE ]\n"
 			   "       @ link add NAME type TYPE netdev NETDEV\n"
 			   "       @ link delete DEV\n"
 			   "where  TYPE := { rxe | siw }\n"
@@ -84,64 +85,40 @@ static int show_port(const struct target *target)
 	struct port port;
 	int err = port_read(&port, target->device, target->port,
 			    print_style.verbose ? PORT_AS_OPENED : 0, NULL);
+	const struct row row = { .attrs = &port.reply.attrs };
+	int result = err ? target_fail(target, err, NULL, "query") : 0;
 
-	if (!err) {
+	if (!err && filters_match(target->context, &row)) {
 		print_row_begin();
 		print_link_head(target->device, target->port);
-		fields_print(fields, &(struct row){ .attrs = &port.reply.attrs });
+		fields_print(fields, &row);
 		if (print_style.verbose)
 			link_print_verbose(&port);
 		print_row_end();
+		result = port_fail_if_partial(&port, target->device, target->port);
 	}
 	port_free(&port);
-	return err ? target_fail(target, err, NULL, "query") : 0;
+	return result;
 }
 
+/* A lone word is a link, whatever its name. */
 static int show(struct args *args)
 {
 	struct scope scope = SCOPE_ALL(args);
+	struct filters filters = { 0 };
+	bool has_link = args->count == 1 ||
+			(args->count && strcmp(args_peek(args), "netdev") != 0 &&
+			 strcmp(args_peek(args), "state") != 0);
+	int result = has_link ? scope_parse_link(&scope, args, LINK_PORTS) : 0;
 
-	if ((args->count && scope_parse_link(&scope, args, LINK_PORTS)) || args_end(args))
-		return -1;
-	return scope_each_port(&scope, show_port, NULL);
-}
-
-static int send_new_link(struct kernel *kernel, const char *name, const char *type,
-			 const char *netdev)
-{
-	static const struct name cures[] = {
-		{ ENODEV, "There is no such network interface; 'ip link' lists them." },
-		{ EINVAL, "Check that this kernel has a driver for the type (rxe, siw), and that "
-			  "the name has no '%'." },
-		{ EEXIST, "The network interface has such a link already." },
-		{ ENFILE, "Another device has that name." },
-		{ 0 },
-	};
-	struct nlmsghdr *request = nldev_request(kernel, RDMA_NLDEV_CMD_NEWLINK);
-	int err;
-
-	mnl_attr_put_strz(request, ATTR(DEV_NAME), name);
-	mnl_attr_put_strz(request, ATTR(LINK_TYPE), type);
-	mnl_attr_put_strz(request, ATTR(NDEV_NAME), netdev);
-	err = nldev_set(request);
-	return err ? nldev_fail(kernel, err, cures, "add %s of type %s on %s", name, type, netdev) :
-		     0;
-}
-
-static int add(struct args *args)
-{
-	const char *name, *type, *netdev;
-
-	name = args_name(args, "the new link's name", DEVICE_NAME_SIZE);
-	if (!name || args_expect(args, "type"))
-		return -1;
-	type = args_name(args, "a link type", IFNAMSIZ);
-	if (!type || args_expect(args, "netdev"))
-		return -1;
-	netdev = args_name(args, "a network interface", IFNAMSIZ);
-	if (!netdev || args_end(args))
-		return -1;
-	return send_new_link(args->context, name, type, netdev);
+	while (!result && args->count)
+		result = filters_parse(&filters, fields, "parameter", NULL, 0, args) ==
+					 FILTER_ADDED ?
+				 0 :
+				 -1;
+	result = result ?: scope_each_port(&scope, show_port, &filters);
+	filters_free(&filters);
+	return result;
 }
 
 static int delete_link(const struct target *target)
@@ -167,8 +144,8 @@ static int del(struct args *args)
 int link_command(struct args *args)
 {
 	static const struct command commands[] = {
-		{ "add", add },	  { "delete", del }, { "show", show },
-		{ "list", show }, { "help", help },
+		{ "add", link_add }, { "delete", del }, { "show", show },
+		{ "list", show },    { "help", help },
 	};
 
 	return args_dispatch(args, "link command", commands, show);

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "cmd/monitor/monitor.h"
 #include "kernel/verbs.h"
+#include "out/diag.h"
 #include "sys/kernel_version.h"
 
 /* udev may still be making the node or setting its mode, so a failure is not the last word. */
@@ -52,10 +53,13 @@ static void hang_up(struct monitor *monitor, struct listener *listener)
 static void try_to_listen(struct monitor *monitor, struct listener *listener,
 			  const struct device *device)
 {
-	const char *reason;
+	const char *reason = NULL;
 
 	listener->attempts_left--;
 	listener->context = lets_go_of_users(device) ? verbs_open(device, &reason) : NULL;
+	if (reason && !listener->attempts_left)
+		notice("Warning: cannot open %s for its events: %s. A change that lasts less than a second may be missed.",
+		       device->name, reason);
 	if (!listener->context)
 		return;
 	loop_watch(&monitor->loop, listener->context->async_fd);
@@ -79,8 +83,7 @@ void async_follow_devices(struct monitor *monitor)
 			monitor->listeners[i] = monitor->listeners[--monitor->listener_count];
 		}
 	}
-	for_each_device(device, monitor->kernel)
-	{
+	for_each_device(device, monitor->kernel) {
 		struct listener *listener = find(monitor, device->index);
 
 		if (!listener) {

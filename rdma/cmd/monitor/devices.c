@@ -32,7 +32,8 @@ int device_events_open(struct monitor *monitor)
 		return nldev_fail(monitor->kernel, err, NULL, "read the system settings");
 	if (attrs_uint(&reply, RDMA_NLDEV_SYS_ATTR_MONITOR_MODE) && subscribe(monitor))
 		return -1;
-	return known_load(&monitor->devices.known, monitor->kernel);
+	return known_load(&monitor->devices.known, monitor->kernel, &(struct known_devices){ 0 },
+			  &monitor->lapses);
 }
 
 void device_events_close(struct monitor *monitor)
@@ -178,7 +179,7 @@ int device_events_poll(struct monitor *monitor, bool everything)
 	everything |= !monitor->devices.notifications.socket;
 	if (!everything && monitor->devices.announces_renames)
 		return 0;
-	if (known_load(&now, monitor->kernel))
+	if (known_load(&now, monitor->kernel, &monitor->devices.known, &monitor->lapses))
 		return -1;
 	known_compare(&monitor->devices.known, &now,
 		      everything ? monitor_take_device_event : report_if_rename, monitor);

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "cmd/monitor/known_devices.h"
+#include "kernel/port.h"
 #include "table/scope.h"
 #include "uapi/rdma/nldev.h"
 
@@ -58,7 +60,8 @@ void known_apply(struct known_devices *known, const struct event *event)
 	}
 }
 
-static void load_device(struct known_devices *known, const struct device *device)
+static void load_device(struct known_devices *known, const struct device *device,
+			const struct known_devices *earlier, struct lapses *lapses)
 {
 	struct attrs attrs;
 	struct event event;
@@ -68,21 +71,30 @@ static void load_device(struct known_devices *known, const struct device *device
 	event.port = 0; /* a device's reply has the number of ports there */
 	known_apply(known, &event);
 
-	for (uint32_t port = 1; port <= device->port_count; port++) {
-		if (nldev_get(device_request(device, port, RDMA_NLDEV_CMD_PORT_GET), &attrs))
-			continue;
-		event = event_from_attrs(RDMA_NETDEV_ATTACH_EVENT, &attrs);
-		known_apply(known, &event);
+	for (uint32_t number = 1; number <= device->port_count; number++) {
+		const struct event *former = find(
+			earlier, &(struct event){ .device_index = device->index, .port = number });
+		struct port port;
+		int err = port_read(&port, device, number, 0, NULL);
+
+		event = event_from_attrs(RDMA_NETDEV_ATTACH_EVENT, &port.reply.attrs);
+		port_free(&port);
+		if (err && (err != -EINVAL || !device_is_gone(device)))
+			lapses_add(lapses, device, number, NULL, "the network interface of", err);
+		/* A port that does not answer has not lost its interface for that. */
+		known_apply(known, err && former ? former : &event);
 	}
 }
 
-int known_load(struct known_devices *known, struct kernel *kernel)
+int known_load(struct known_devices *known, struct kernel *kernel,
+	       const struct known_devices *earlier, struct lapses *lapses)
 {
 	*known = (struct known_devices){ 0 };
 	kernel_drop_caches(kernel);
 	if (devices_load(kernel))
 		return -1;
-	for_each_device(device, kernel) load_device(known, device);
+	for_each_device(device, kernel)
+		load_device(known, device, earlier, lapses);
 	return 0;
 }
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "cmd/monitor/event.h"
+#include "counters/lapses.h"
 
 /* Kept as the events that would create it: one REGISTER and any NETDEV_ATTACH for each device. */
 struct known_devices {
@@ -14,7 +15,8 @@ struct known_devices {
 };
 
 /* On failure there is nothing to free. */
-int known_load(struct known_devices *known, struct kernel *kernel);
+int known_load(struct known_devices *known, struct kernel *kernel,
+	       const struct known_devices *earlier, struct lapses *lapses);
 void known_free(struct known_devices *known);
 void known_apply(struct known_devices *known, const struct event *event);
 

@@ -63,6 +63,7 @@ static void take_uevent(const struct uevent *uevent, void *context)
 
 static int poll_devices(struct monitor *monitor)
 {
+	lapses_begin_sample(&monitor->lapses);
 	clients_follow_modules(monitor);
 	kernel_drop_caches(monitor->kernel);
 	if (monitor->subjects & (DEVICES | LINKS) && device_events_poll(monitor, false))
@@ -96,6 +97,7 @@ static bool needs_polls(const struct monitor *monitor)
 static int open_sources(struct monitor *monitor, bool may_lack_clients)
 {
 	const char *reason = monitor->subjects & CLIENTS ? clients_open(monitor) : NULL;
+	int err;
 
 	if (reason && !may_lack_clients)
 		return fail("Cannot watch the kernel's clients: %s.", reason);
@@ -105,11 +107,14 @@ static int open_sources(struct monitor *monitor, bool may_lack_clients)
 	/* Before the first poll, so that nothing falls between. */
 	monitor->uevents.take = take_uevent;
 	monitor->uevents.context = monitor;
-	uevents_open(&monitor->uevents, &monitor->loop, true);
+	err = uevents_open(&monitor->uevents, &monitor->loop, true);
 	if (monitor->subjects & (DEVICES | LINKS) && device_events_open(monitor))
 		return -1;
 	if (!needs_polls(monitor))
 		uevents_close(&monitor->uevents, &monitor->loop);
+	else if (err)
+		notice("Warning: cannot listen to uevents and rtnetlink: %s. A change that lasts less than a second may be missed.",
+		       strerror(-err));
 	return monitor->subjects & LINKS ? poll_devices(monitor) : 0;
 }
 
@@ -118,7 +123,7 @@ static int run(struct monitor *monitor, bool may_lack_clients)
 	int result;
 
 	monitor->next_poll_ns = clock_ns(CLOCK_MONOTONIC) + POLL_INTERVAL_NS;
-	loop_begin(&monitor->loop);
+	loop_begin(&monitor->loop, true);
 	result = open_sources(monitor, may_lack_clients);
 	for (bool goes_on = true; goes_on && !result && !out_flush();) {
 		goes_on = loop_sleep(&monitor->loop,
@@ -135,7 +140,7 @@ static int run(struct monitor *monitor, bool may_lack_clients)
 	if (monitor->clients)
 		tracer_close(monitor->clients);
 	loop_end(&monitor->loop);
-	return result;
+	return lapses_end(&monitor->lapses) ?: result;
 }
 
 int monitor_command(struct args *args)

@@ -16,6 +16,7 @@ struct monitor {
 	unsigned int subjects;
 	uint64_t next_poll_ns;
 	bool has_failed;
+	struct lapses lapses; /* of polls */
 
 	struct {
 		struct netlink notifications; /* not open if the kernel sends none */

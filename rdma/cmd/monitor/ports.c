@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -39,10 +40,16 @@ static void poll_port(struct monitor *monitor, const struct device *device, uint
 	struct watched_port *port = find(monitor, device->index, number);
 	bool is_new = !port;
 	struct port now;
+	int err = port_read(&now, device, number, PORT_TABLES, port ? &port->last : NULL);
 
 	if (port)
 		port->is_present = true;
-	if (port_read(&now, device, number, PORT_TABLES, port ? &port->last : NULL)) {
+	if (now.sysfs_error)
+		lapses_add(&monitor->lapses, device, number, NULL,
+			   "the GIDs and P_Keys in sysfs of", now.sysfs_error);
+	if (err) {
+		if (err != -EINVAL || !device_is_gone(device))
+			lapses_add(&monitor->lapses, device, number, NULL, "the state of", err);
 		port_free(&now);
 		return;
 	}
@@ -85,9 +92,9 @@ void ports_poll(struct monitor *monitor)
 {
 	for (size_t i = 0; i < monitor->port_count; i++)
 		monitor->ports[i].is_present = false;
-	for_each_device(device, monitor->kernel) for (uint32_t number = 1;
-						      number <= device->port_count; number++)
-		poll_port(monitor, device, number);
+	for_each_device(device, monitor->kernel)
+		for (uint32_t number = 1; number <= device->port_count; number++)
+			poll_port(monitor, device, number);
 	drop_absent(monitor);
 	monitor->has_polled_ports = true;
 }

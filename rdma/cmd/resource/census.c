@@ -116,8 +116,7 @@ static int count_kind(struct count *count, enum counted counted)
 
 	count->counted = counted;
 	err = dump_each(&dump, count_object, count);
-	/* Linux 5.13 was the first to list these. */
-	return err == -EINVAL && (counted == COUNTED_CTX || counted == COUNTED_SRQ) ? 0 : err;
+	return err == -EINVAL && kernel_lacks_kind(count->device, dump.kind) ? 0 : err;
 }
 
 int census_take(const struct target *target)

@@ -6,6 +6,7 @@
 #include "cmd/resource/kinds.h"
 #include "out/print.h"
 #include "sys/process.h"
+#include "table/failure.h"
 #include "table/head.h"
 #include "table/shared_fields.h"
 
@@ -122,6 +123,9 @@ static int list_owners(const struct listing *listing)
 		print_owner(census.owners[i], &listing->filters);
 	print_list_end();
 	census_free(&census);
+	if (!listing->scope.word && listing->scope.kernel->has_devices &&
+	    tell_of_leaving_devices(&listing->scope, "Its objects can no longer be listed: "))
+		return -1;
 	return result;
 }
 

@@ -6,17 +6,18 @@
 #include "cmd/snoop/capture.h"
 #include "cmd/snoop/file/writer.h"
 #include "cmd/snoop/line.h"
+#include "cmd/snoop/named_link.h"
 #include "cmd/snoop/own_lid.h"
 #include "cmd/snoop/pairing.h"
 #include "cmd/snoop/reassembly.h"
 #include "cmd/snoop/summary.h"
 #include "out/diag.h"
 #include "out/output.h"
-#include "sys/loop.h"
 
 struct capture {
 	struct loop loop;
 	struct source *source;
+	struct named_link link;
 	struct own_lids own_lids;
 	struct pairing *pairing;
 	struct reassembly *reassembly;
@@ -28,6 +29,7 @@ struct capture {
 	bool never_waits; /* its input is a regular file */
 	bool is_draining;
 	bool is_complete;
+	bool has_read_all; /* that was asked for, of a file */
 	bool has_failed;
 };
 
@@ -59,7 +61,8 @@ static int start_writing(struct capture *capture)
 {
 	if (!capture->query->write_path || capture->writer.file)
 		return 0;
-	capture->has_failed |= writer_open(&capture->writer, capture->query->write_path) != 0;
+	capture->has_failed |= writer_open(&capture->writer, capture->query->write_path,
+					   capture->query->read_path) != 0;
 	return capture->writer.file ? 0 : -1;
 }
 
@@ -74,6 +77,8 @@ static bool take_record(struct mad_record *record, void *context)
 		capture->is_complete = true;
 		return false;
 	}
+	if (!named_link_keeps(&capture->link, record))
+		return capture->is_draining || !loop_should_stop(&capture->loop);
 	if (!query->read_path)
 		own_lid_fill(&capture->own_lids, record);
 
@@ -94,6 +99,10 @@ static int read_and_flush(struct capture *capture)
 {
 	int result = capture->source->read(capture->source);
 
+	if (!result && !capture->is_draining)
+		result = named_link_follow(&capture->link);
+	capture->has_read_all = (result == SOURCE_END && !capture->is_draining) ||
+				capture->is_complete;
 	if (result == SOURCE_END && !capture->has_failed)
 		start_writing(capture);
 	if (capture->writer.file &&
@@ -145,6 +154,7 @@ static void capture_from_open_source(struct capture *capture)
 	if (!query->read_path) {
 		if (start_writing(capture))
 			return;
+		named_link_open(&capture->link, query, capture->source, &capture->loop);
 		notice("listening on %s via %s", query->scope.word ?: "all links",
 		       capture->source->name);
 		if (query->duration_ns)
@@ -153,7 +163,9 @@ static void capture_from_open_source(struct capture *capture)
 	capture->never_waits = query->read_path && is_regular_file(capture->source->fd);
 	read_until_done(capture);
 	out_flush();
-	if (capture->writer.file && writer_close(&capture->writer))
+	if (capture->writer.file &&
+	    writer_close(&capture->writer,
+			 !capture->has_failed && (!capture->never_waits || capture->has_read_all)))
 		capture->has_failed = true;
 	/* After a failed write the count would be a guess. */
 	if (!capture->has_failed || (capture->kept && !query->write_path))
@@ -167,7 +179,7 @@ int capture_run(source_opener *open_source, const struct query *query)
 				   .pairing = pairing_new(),
 				   .reassembly = reassembly_new() };
 
-	loop_begin(&capture.loop);
+	loop_begin(&capture.loop, !query->write_path || query->writes_to_stdout);
 	capture.source = open_source(query);
 	if (capture.source) {
 		capture.source->handler = take_record;
@@ -176,11 +188,12 @@ int capture_run(source_opener *open_source, const struct query *query)
 		capture_from_open_source(&capture);
 		capture.source->close(capture.source);
 	}
+	uevents_close(&capture.link.uevents, &capture.loop);
 	loop_end(&capture.loop);
 
 	free(capture.pairing);
 	reassembly_free(capture.reassembly);
 	summary_free(&capture.summary);
 	id_map_free(&capture.own_lids.by_link, free);
-	return capture.has_failed || !capture.source ? -1 : 0;
+	return capture.has_failed || capture.own_lids.has_failed || !capture.source ? -1 : 0;
 }

@@ -36,6 +36,18 @@ static bool is_masked(const struct sighting *sighting)
 	return sighting->anatomy.payload_is_secret && !print_style.raw;
 }
 
+/* A key shows as zeros, so that the other bytes keep their offsets. */
+static struct mad_part shown_payload(const struct sighting *sighting, uint8_t copy[MAD_MAX_SIZE])
+{
+	struct mad_part payload = sighting->anatomy.payload;
+
+	if (sighting->anatomy.payload_has_leading_key && !payload.layout && !print_style.raw) {
+		payload.bytes = memcpy(copy, payload.bytes, payload.length);
+		memset(copy, 0, sizeof(uint64_t));
+	}
+	return payload;
+}
+
 static void print_brief_part(const struct sighting *sighting, const struct mad_part *part)
 {
 	size_t length = part->layout || is_masked(sighting) ? 0 : without_padding(part);
@@ -68,7 +80,10 @@ void details_print_brief(const struct sighting *sighting)
 			print_brief_part(sighting, &record);
 		}
 	} else if (!anatomy->is_table) {
-		print_brief_part(sighting, &anatomy->payload);
+		uint8_t copy[MAD_MAX_SIZE];
+		struct mad_part payload = shown_payload(sighting, copy);
+
+		print_brief_part(sighting, &payload);
 	}
 }
 
@@ -130,8 +145,11 @@ static void print_every_field(const struct sighting *sighting)
 	if (sighting->has_table) {
 		print_table(sighting);
 	} else if (!anatomy->is_table && anatomy->payload.length) {
+		uint8_t copy[MAD_MAX_SIZE];
+		struct mad_part payload = shown_payload(sighting, copy);
+
 		print_key_as("fields", "");
-		print_whole_part(sighting, &anatomy->payload);
+		print_whole_part(sighting, &payload);
 	}
 }
 

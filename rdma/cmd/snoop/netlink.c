@@ -81,7 +81,6 @@ static struct nlmsghdr *subscription(struct kernel *kernel, const struct mad_fil
 {
 	struct nlmsghdr *request = nldev_request(kernel, RDMA_MAD_SNOOP_CMD_SUBSCRIBE);
 
-	request->nlmsg_flags |= NLM_F_ACK;
 	if (filter->class_mask) {
 		mnl_attr_put_u8(request, SNOOP(CLASS), filter->class);
 		mnl_attr_put_u8(request, SNOOP(CLASS_MASK), filter->class_mask);
@@ -178,6 +177,14 @@ static void source_stop(struct source *source)
 		     nldev_request(netlink->kernel, RDMA_MAD_SNOOP_CMD_UNSUBSCRIBE));
 }
 
+static int source_set_filter(struct source *source, const struct mad_filter *filter)
+{
+	struct netlink_source *netlink = to_netlink(source);
+
+	source_stop(source);
+	return netlink_send(&netlink->socket, subscription(netlink->kernel, filter));
+}
+
 static uint64_t source_dropped(struct source *source)
 {
 	return netlink_drops(&to_netlink(source)->socket);
@@ -193,20 +200,25 @@ struct source *netlink_source_open(const struct query *query)
 {
 	struct netlink_source *netlink = zeroed(sizeof(*netlink));
 	struct netlink *socket = &netlink->socket;
+	struct nlmsghdr *request = subscription(query->scope.kernel, &query->filter);
 	int err = netlink_open(socket, NETLINK_RDMA);
 
+	request->nlmsg_flags |= NLM_F_ACK;
 	netlink->kernel = query->scope.kernel;
 	if (!err)
 		netlink_grow_queue(socket, QUEUE_BYTES);
-	err = err ?:
-		      netlink_talk(socket, subscription(netlink->kernel, &query->filter), NULL, NULL) ?:
-		      netlink_listen(socket);
+	err = err ?: netlink_talk(socket, request, NULL, NULL) ?: netlink_listen(socket);
 	if (err) {
 		nldev_fail(netlink->kernel, err, NULL, "subscribe to MADs");
 		source_close(&netlink->source);
 		return NULL;
 	}
-	netlink->source = (struct source){ "netlink",	netlink_fd(socket), source_read,
-					   source_stop, source_dropped,	    .close = source_close };
+	netlink->source = (struct source){ "netlink",
+					   netlink_fd(socket),
+					   source_read,
+					   source_stop,
+					   source_dropped,
+					   source_close,
+					   .set_filter = source_set_filter };
 	return &netlink->source;
 }

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+
 #include "base/memory.h"
 #include "cmd/snoop/own_lid.h"
 #include "kernel/port.h"
 #include "kernel/schema.h"
+#include "out/diag.h"
 
 /* A subnet manager can change a LID at any time. */
 #define TRUSTED_FOR_NS NS_PER_SECOND
@@ -21,7 +24,13 @@ static uint32_t port_lid(struct own_lids *lids, const struct mad_record *record)
 	struct port port;
 
 	if (!known->lid || record->time_ns >= known->asked_ns + TRUSTED_FOR_NS) {
-		port_read(&port, &device, record->origin.port, 0, NULL);
+		int err = port_read(&port, &device, record->origin.port, 0, NULL);
+
+		if (err && !lids->has_failed && !(err == -EINVAL && device_is_gone(&device))) {
+			notice("Cannot read the LID of %s/%u: %s. It shows as '?'.",
+			       record->device_name, record->origin.port, strerror(-err));
+			lids->has_failed = true;
+		}
 		*known = (struct own_lid){ attrs_uint(&port.reply.attrs, ATTR(LID)),
 					   record->time_ns };
 		id_map_set(&lids->by_link, link, known);

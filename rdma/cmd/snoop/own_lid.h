@@ -8,6 +8,7 @@
 struct own_lids {
 	struct kernel *kernel;
 	struct id_map by_link;
+	bool has_failed;
 };
 
 /* The MAD layer knows only the peer's LID. This adds the port's own, as it is about now. */

@@ -275,33 +275,44 @@ static int resolve_attr(struct mad_filter *filter, const char *word)
 		    filter->class_mask ? "" : "; give a class to see its attributes");
 }
 
-static bool is_dash(const char *path)
+/* "-" is @standard_fd. */
+static bool find_file(const char *path, int standard_fd, struct stat *status)
 {
-	return path && !strcmp(path, "-");
+	return path && !(strcmp(path, "-") ? stat(path, status) : fstat(standard_fd, status));
 }
 
-static bool would_overwrite_input(const struct query *query)
+static bool is_same_file(const struct stat *one, const struct stat *other)
 {
-	struct stat input, output;
-
-	return query->read_path && query->write_path && !is_dash(query->write_path) &&
-	       !stat(is_dash(query->read_path) ? "/dev/stdin" : query->read_path, &input) &&
-	       !stat(query->write_path, &output) && input.st_dev == output.st_dev &&
-	       input.st_ino == output.st_ino;
+	return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
 }
 
-static int check_files(const struct query *query)
+static int check_files(struct query *query)
 {
+	struct stat input, output, other;
+
 	if (query->read_path && query->via != VIA_ANY)
 		return fail("'via' chooses a live source; leave it out with 'read'.");
-	if (would_overwrite_input(query))
+	if (!find_file(query->write_path ?: "-", STDOUT_FILENO, &output))
+		return 0;
+	if (find_file(query->read_path, STDIN_FILENO, &input) && is_same_file(&input, &output) &&
+	    !S_ISCHR(output.st_mode) && !S_ISSOCK(output.st_mode))
 		return fail("%s is the file that is being read; write to another.",
+			    query->write_path ?: "Standard output");
+	if (!query->write_path)
+		return 0;
+
+	query->writes_to_stdout = !strcmp(query->write_path, "-") ||
+				  (!fstat(STDOUT_FILENO, &other) && is_same_file(&other, &output) &&
+				   (!S_ISCHR(output.st_mode) || isatty(STDOUT_FILENO)));
+	if (query->writes_to_stdout && query->summary)
+		return fail("'write %s' takes standard output, which leaves none for 'summary'.",
 			    query->write_path);
-	if (is_dash(query->write_path) && query->summary)
-		return fail("'write -' takes standard output, which leaves none for 'summary'.");
-	if (is_dash(query->write_path) && isatty(STDOUT_FILENO))
-		return fail("A capture is not for a terminal; redirect it, or pipe it into "
-			    "'wireshark -k -i -'.");
+	if (query->writes_to_stdout && isatty(STDOUT_FILENO))
+		return fail(
+			"A capture is not for a terminal; redirect it, or pipe it into 'wireshark -k -i -'.");
+	if (S_ISREG(output.st_mode) && !fstat(STDERR_FILENO, &other) &&
+	    is_same_file(&other, &output))
+		return fail("Standard error goes to the same file, and would damage the capture.");
 	return 0;
 }
 
@@ -330,7 +341,7 @@ int query_parse(struct query *query, struct args *args)
 	return check_files(query);
 }
 
-static bool is_on_link(const struct scope *scope, const struct mad_record *record)
+bool record_is_on_link(const struct mad_record *record, const struct scope *scope)
 {
 	return !scope->word || (strlen(record->device_name) == scope->name_length &&
 				!memcmp(record->device_name, scope->word, scope->name_length) &&
@@ -339,7 +350,7 @@ static bool is_on_link(const struct scope *scope, const struct mad_record *recor
 
 bool query_keeps(const struct query *query, const struct mad_record *record)
 {
-	if (query->read_path && !(is_on_link(&query->scope, record) &&
+	if (query->read_path && !(record_is_on_link(record, &query->scope) &&
 				  mad_filter_keeps(&query->filter, &record->origin, record->data)))
 		return false;
 	if (query->method >= 0 && query->method != mad_method(record->data))

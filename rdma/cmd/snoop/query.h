@@ -25,11 +25,15 @@ struct query {
 	struct mad_address peer;
 	bool summary;
 	const char *read_path, *write_path;
+	bool writes_to_stdout;
 };
 
 int query_parse(struct query *query, struct args *args);
 
 /* The whole filter for a file, and what the kernel has left to do for a live capture. */
 bool query_keeps(const struct query *query, const struct mad_record *record);
+
+/* By its name. */
+bool record_is_on_link(const struct mad_record *record, const struct scope *scope);
 
 #endif

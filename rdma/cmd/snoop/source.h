@@ -22,6 +22,8 @@ struct source {
 	void (*stop)(struct source *source);
 	uint64_t (*dropped)(struct source *source);
 	void (*close)(struct source *source);
+	/* A live one's. Returns 0 or a negative errno. */
+	int (*set_filter)(struct source *source, const struct mad_filter *filter);
 
 	/* Set by whoever reads it. */
 	record_handler *handler;

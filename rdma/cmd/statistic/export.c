@@ -45,7 +45,8 @@ static const struct family group_families[GROUPS] = {
 static bool is_in_group(const struct counter *counter, enum group group)
 {
 	if (group == STUCK || group == UNREADABLE)
-		return group == STUCK ? counter->is_stuck : counter->is_unreadable;
+		return group == STUCK ? counter->is_stuck :
+					counter->is_lacking || counter->retry.err;
 	if (!counter->is_wanted || !counter->has_value)
 		return false;
 	if (counter_is_level(counter->name))
@@ -85,8 +86,10 @@ static void print_group(const struct counter_set *set, enum group group)
 		if (is_in_group(counter, group))
 			print_sample(set, counter->name, group >= STUCK ? 1 : counter->value);
 	}
-	if (group == UNREADABLE && set->driver_is_unreadable)
+	if (group == UNREADABLE && set->driver_retry.err)
 		print_sample(set, "hw_counters", 1);
+	if (group == UNREADABLE && set->sysfs_error)
+		print_sample(set, "counters", 1);
 }
 
 static void print_counters(const struct sampler *sampler, bool of_qps)
@@ -108,6 +111,23 @@ static void print_counters(const struct sampler *sampler, bool of_qps)
 	}
 }
 
+static void print_lapses(const struct lapses *lapses)
+{
+	metric_family("rdma_device_unreadable", "gauge", "1 for a part whose metrics are missing.");
+	for (const struct lapse *lapse = lapses->now;
+	     lapse && lapse < lapses->now + lapses->now_count; lapse++) {
+		bool is_repeat = lapse > lapses->now && lapse[-1].part == lapse->part &&
+				 !strcmp(lapse[-1].device, lapse->device);
+
+		if (lapse->part && !is_repeat) {
+			metric_begin();
+			metric_label("device", lapse->device);
+			metric_label("part", lapse->part);
+			metric_value(1);
+		}
+	}
+}
+
 static void print_metrics(void *context)
 {
 	const struct exporter *export = context;
@@ -116,6 +136,7 @@ static void print_metrics(void *context)
 	inventory_print(&export->inventory);
 	print_counters(&export->sampler, false);
 	print_counters(&export->sampler, true);
+	print_lapses(&export->sampler.lapses);
 	print_list_end();
 }
 
@@ -140,6 +161,7 @@ static int run(struct exporter *export)
 
 	if (sampler_take(&export->sampler))
 		return -1;
+	export->inventory.lapses = &export->sampler.lapses;
 	result = scope_visit_devices(&export->sampler.scope, inventory_take, &export->inventory);
 	if (export->path && strcmp(export->path, "-") != 0)
 		return replace_file(export->path, print_metrics, export) ?: result;
@@ -156,6 +178,5 @@ int export_command(struct args *args)
 	int result = args_keywords(args, keywords, &export) ?: run(&export);
 
 	inventory_free(&export.inventory);
-	sampler_free(&export.sampler);
-	return result;
+	return sampler_end(&export.sampler) ?: result;
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -7,7 +8,6 @@
 #include "kernel/port.h"
 #include "kernel/schema.h"
 #include "out/metrics.h"
-#include "table/failure.h"
 #include "table/field.h"
 
 /* A port or, for number 0, a device: then only the reply is set, and is its summary. */
@@ -17,7 +17,7 @@ struct inventory_item {
 	struct port port;
 };
 
-static int take_item(struct target target, uint32_t number)
+static void take_item(struct target target, uint32_t number)
 {
 	struct inventory_item item = { .device = target.device, .number = number };
 	struct inventory *inventory = target.context;
@@ -25,23 +25,24 @@ static int take_item(struct target target, uint32_t number)
 			   nldev_get_kept(target_request(&target, RDMA_NLDEV_CMD_RES_GET),
 					  &item.port.reply);
 
-	target.port = number;
 	if (err) {
 		port_free(&item.port);
-		return target_fail(&target, err, NULL, "query");
+		if (err != -EINVAL || !device_is_gone(target.device))
+			lapses_add(inventory->lapses, target.device, number,
+				   number ? "port_state" : "resources",
+				   number ? "the state of" : "the resources of", err);
+		return;
 	}
 	*append(inventory->items, inventory->count) = item;
-	return 0;
 }
 
 int inventory_take(const struct target *target)
 {
-	int result = take_item(*target, 0);
-
+	take_item(*target, 0);
 	for (uint64_t port = 1; port <= target->device->port_count; port++)
 		if (scope_has_port(target->scope, port))
-			result |= take_item(*target, port);
-	return result;
+			take_item(*target, port);
+	return 0;
 }
 
 void inventory_free(struct inventory *inventory)

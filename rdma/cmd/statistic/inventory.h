@@ -3,9 +3,11 @@
 #ifndef STATISTIC_INVENTORY_H
 #define STATISTIC_INVENTORY_H
 
+#include "counters/lapses.h"
 #include "table/scope.h"
 
 struct inventory {
+	struct lapses *lapses;
 	struct inventory_item *items;
 	size_t count;
 };

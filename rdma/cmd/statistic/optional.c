@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "cmd/statistic/statistic.h"
 #include "kernel/each_object.h"
-#include "kernel/port.h"
 #include "kernel/schema.h"
 #include "out/diag.h"
 #include "out/print.h"
@@ -100,9 +99,13 @@ void optional_hint(const struct target *target)
 	struct word_list supported = { 0 };
 	struct optional_counters all;
 	bool any_enabled = false;
+	int err = load(target, &all);
 
-	if (load(target, &all))
+	if (err) {
+		notice("Note: cannot tell whether %s/%u has optional counters enabled: %s.",
+		       target->device->name, target->port, strerror(-err));
 		return;
+	}
 	for (size_t i = 0; i < all.count; i++) {
 		any_enabled |= all.counter[i].enabled;
 		word_list_add(&supported, all.counter[i].name);
@@ -195,7 +198,9 @@ static int enable_only(const struct target *target, struct optional_counters *al
 {
 	int err;
 
-	for_each_item(item, names) if (want(target, all, item.text, item.length)) return -1;
+	for_each_item(item, names)
+		if (want(target, all, item.text, item.length))
+			return -1;
 
 	err = send_set(target, all, false);
 	if (!err) {

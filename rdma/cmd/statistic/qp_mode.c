@@ -10,6 +10,7 @@
 #include "kernel/schema.h"
 #include "out/diag.h"
 #include "out/print.h"
+#include "sys/kernel_version.h"
 #include "table/failure.h"
 #include "table/head.h"
 
@@ -109,7 +110,8 @@ static int refuse(const struct target *target, int err, bool asked_optional)
 		{ EOPNOTSUPP, "Its driver has no per-QP counters." },
 		{ EBUSY, "Turn the mode off, and unbind or close the QPs that 'statistic qp show' "
 			 "lists." },
-		{ EINVAL, asked_optional ? NO_OPTIONAL_BINDING : NULL },
+		{ EINVAL,
+		  asked_optional && !kernel_is_at_least(6, 15) ? NO_OPTIONAL_BINDING : NULL },
 		{ 0 },
 	};
 
@@ -176,8 +178,7 @@ static int apply(const struct scope *scope, const struct mode *mode)
 static int parse_criteria(const char *word, const char *alternative, struct mode *mode)
 {
 	mode->criteria = 0;
-	for_each_item(item, word)
-	{
+	for_each_item(item, word) {
 		const struct name *criterion = name_find(criteria_names, item.text, item.length);
 
 		if (!criterion) {

@@ -257,7 +257,8 @@ void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns)
 		.label_width = (int)strlen(heading),
 	};
 	struct grid *grid = &table.grid;
-	size_t room = MAX(grid->height, HEAD_ROWS + 1) - HEAD_ROWS, shown;
+	size_t head_rows = HEAD_ROWS + !!sampler->lapses.now_count;
+	size_t room = MAX(grid->height, head_rows + 1) - head_rows, shown;
 	char label[LABEL_SIZE];
 
 	for (size_t i = 0; i < sampler->count; i++) {
@@ -276,11 +277,16 @@ void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns)
 	shown = table.count > room ? room - 1 : table.count;
 	if (shown < table.count)
 		qsort(table.lines, table.count, sizeof(*table.lines), compare_urgency);
+	if (sampler->lapses.now_count) {
+		grid_text(grid, COLOR_FAILURE, "%s", sampler->lapses.now[0].text);
+		grid_end_line(grid);
+	}
 	draw_head(&table, heading, interval_ns);
 	for (size_t i = 0; i < shown; i++)
 		draw_line(&table, &table.lines[i]);
 	if (!table.count)
-		grid_text(grid, COLOR_NONE, "%s", rate_table_why_empty(sampler));
+		grid_text(grid, COLOR_NONE, "%s",
+			  sampler->lapses.now_count ? "" : rate_table_why_empty(sampler));
 	else if (shown < table.count)
 		grid_text(grid, COLOR_NONE, "%zu quieter lines do not fit", table.count - shown);
 	if (!table.count || shown < table.count)

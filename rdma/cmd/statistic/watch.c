@@ -116,12 +116,12 @@ static int run(struct watch *watch)
 
 	sampler->takes_ports = !sampler->takes_qps;
 	sampler->selection.is_everything = print_style.detail;
-	sampler->warns = !draws;
+	sampler->lapses.is_quiet = draws;
 	if (sampler_take(sampler))
 		return -1;
 	if (draws)
 		rate_table_draw(sampler, watch->interval_ns);
-	else if (!sampler->count)
+	else if (!sampler->count && !sampler->lapses.had_any)
 		notice("%s", rate_table_why_empty(sampler));
 
 	for (uint64_t done = 0; (!watch->count || done < watch->count) && !out_flush(); done++) {
@@ -148,10 +148,9 @@ int watch_command(struct args *args)
 	int result = args_keywords(args, keywords, &watch);
 
 	if (!result) {
-		loop_begin(&watch.loop);
+		loop_begin(&watch.loop, true);
 		result = run(&watch);
 		loop_end(&watch.loop);
 	}
-	sampler_free(&watch.sampler);
-	return result;
+	return sampler_end(&watch.sampler) ?: result;
 }

@@ -64,7 +64,7 @@ static int show(struct args *args)
 }
 
 static int set_mode(struct args *args, unsigned int attr, int mode,
-		    int (*explain)(const struct kernel *kernel, int err))
+		    int (*explain)(struct kernel *kernel, int err))
 {
 	struct nlmsghdr *request = nldev_request(args->context, RDMA_NLDEV_CMD_SYS_SET);
 	int err;
@@ -76,7 +76,7 @@ static int set_mode(struct args *args, unsigned int attr, int mode,
 	return err ? explain(args->context, err) : 0;
 }
 
-static int explain_netns(const struct kernel *kernel, int err)
+static int explain_netns(struct kernel *kernel, int err)
 {
 	struct word_list others = { 0 };
 	char cure[sizeof(others.text) + 256];
@@ -99,13 +99,17 @@ static int set_netns(struct args *args)
 			args_choose(args, "netns mode", IN_FULL, modes), explain_netns);
 }
 
-static int explain_privileged_qkey(const struct kernel *kernel, int err)
+static int explain_privileged_qkey(struct kernel *kernel, int err)
 {
 	static const struct name cures[] = {
 		{ EINVAL, "This kernel lacks the setting, which came with Linux 6.7." }, { 0 }
 	};
+	struct attrs settings;
+	bool is_lacking = err == -EINVAL &&
+			  !nldev_get(nldev_request(kernel, RDMA_NLDEV_CMD_SYS_GET), &settings) &&
+			  !attrs_get(&settings, RDMA_NLDEV_SYS_ATTR_PRIVILEGED_QKEY_MODE);
 
-	return nldev_fail(kernel, err, cures, "set privileged-qkey");
+	return nldev_fail(kernel, err, is_lacking ? cures : NULL, "set privileged-qkey");
 }
 
 static int set_privileged_qkey(struct args *args)

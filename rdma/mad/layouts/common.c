@@ -222,3 +222,9 @@ const struct mad_attribute common_attributes[] = {
 	{ UMAD_ATTR_INFORM_INFO, "InformInfo", inform_info },
 	{ 0 },
 };
+
+const struct mad_field bm_header[] = { RESERVED(192), KEY("b_key", 64), END };
+const struct mad_field cc_header[] = { RESERVED(192), KEY("cc_key", 64), END };
+
+/* The specification leaves these classes to the vendors. This is what Mellanox does. */
+const struct mad_field vendor_header[] = { RESERVED(192), KEY("vendor_key", 64), END };

@@ -33,7 +33,8 @@ extern const struct mad_attribute common_attributes[], smp_attributes[], sa_attr
 	perf_attributes[], cm_attributes[];
 
 /* These start at the MAD's first byte. */
-extern const struct mad_field smp_lid_header[], smp_directed_header[], sa_header[];
+extern const struct mad_field smp_lid_header[], smp_directed_header[], sa_header[], bm_header[],
+	cc_header[], vendor_header[];
 
 /* For the layouts that embed them. */
 extern const struct mad_field node_info[], node_description[], port_info[], switch_info[],

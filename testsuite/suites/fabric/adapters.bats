@@ -75,6 +75,7 @@ FAILURES='select(.event != "mad") | "\(.ifname) \(.event) \(.error)"'
 @test "-v link shows an InfiniBand port that libibverbs cannot open" {
 	prints '["InfiniBand",40,4,"QDR",false,[{"gid_index":0,"gid":"fe80::200:0:0:21","type":"IB"}]]' \
 		query '.[0] | [.link_layer, .rate_gbps, .width, .speed, .can_open, .gids]' -v link show sim1
+	contains "$(rdma -v link show sim1)" 'its driver offers no verbs to programs'
 }
 
 @test "watch takes bytes from sysfs's words, on a port whose driver has no counters" {

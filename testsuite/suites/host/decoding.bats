@@ -149,3 +149,21 @@ judge()
 	kinds 300 256 attributes
 	END
 }
+
+@test "the keys of BM, CC and vendor classes and of an Omni-Path ServiceRecord are masked" {
+	key=5ec2e75ec2e75ec2
+	craft mads >keys <<-END
+	1 1 2 0=01050102 16=0020 24=$key 64=aa
+	2 1 2 0=01050181 16=0010 64=$key
+	3 1 2 0=01210202 16=0014 24=$key 64=aa
+	4 1 2 0=01210281 16=0012 64=$key
+	5 1 2 0=010a0102 16=0017 24=$key 64=aa
+	6 1 2 0=80038081 16=0031 88=$key
+	END
+	for format in '' -d -j; do
+		run -0 show keys $format
+		[[ ${output// /} != *5ec2e7* ]]
+	done
+	prints 'masked, masked, masked' each 'select(.method == 2) | .b_key // .cc_key // .vendor_key' keys
+	prints "0x$key" each 'select(.attr == 20) | .cc_key' keys -r
+}

@@ -176,3 +176,29 @@ STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
 	reply RES_PD{ RES_PD_ENTRY{ RES_PDN=2 RES_USECNT=1 } RES_PD_ENTRY{ RES_PDN=3 } }'
 	prints '[[1,null],[2,1],[3,null]]' query 'map([.pdn, .users])' resource show pd
 }
+
+@test "a dump that is known to have skipped an object is an error, and a doubtful one a warning" {
+	kernel mlx5
+	gap='on RES_PD_GET dump DEV_INDEX=3
+	reply RES_PD{ RES_PD_ENTRY{ RES_PDN=1 } } reply RES_PD{ RES_PD_ENTRY{ RES_PDN=5 } }'
+	but "$gap on RES_PD_GET RES_PDN=2 reply RES_PDN=2"
+	refuses 'the kernel skipped some' rdma resource show pd dev mlx5_0
+	equal "$(rdma -j resource show pd dev mlx5_0 | jq -c 'map(.pdn)')" '[1,5]'
+
+	but "${gap/dump/dump once} on RES_PD_GET dump error 5"
+	refuses 'Input/output error: cannot list the PDs' rdma resource show pd dev mlx5_0
+
+	kernel mlx5
+	but "on RES_PD_GET dump once DEV_INDEX=3
+	reply RES_PD{ RES_PD_ENTRY{ RES_PDN=2 } } reply RES_PD{ RES_PD_ENTRY{ RES_PDN=4 } }
+	$gap on RES_PD_GET RES_PDN=4 reply RES_PDN=4 on RES_PD_GET RES_PDN=3 once reply RES_PDN=3"
+	run -0 rdma resource show pd dev mlx5_0
+	contains "$output" 'Warning: objects came and went throughout 4 passes'
+}
+
+@test "ip's -br is an unknown option, unless there is such a batch file" {
+	kernel mlx5
+	refuses "Unknown option '-br'" rdma -br link
+	echo system >r
+	prints "$(rdma system)" rdma -br
+}

@@ -62,3 +62,15 @@ lab()
 	[[ $output =~ rdma_qp_transmit_bytes_total\{[^}]*mlx5_0[^}]*training\"\}\ 1048576 ]]
 	[[ $output =~ mlx5_0/1\ gsi\ rx[^$'\n']*Request\ Invalid ]]
 }
+
+# Lockdown cannot be undone, so this takes a boot of its own.
+@test "an eBPF capture under lockdown says so, with or without securityfs" {
+	run -1 lab - <<-'END'
+	mount -t securityfs none /sys/kernel/security
+	echo confidentiality >/sys/kernel/security/lockdown
+	rdma snoop mad
+	umount /sys/kernel/security
+	rdma snoop mad
+	END
+	equal "$(grep -c 'The kernel is locked down for confidentiality' <<<"$output")" 2
+}

@@ -12,8 +12,8 @@ declare -g started qps
 	resource show qp link mlx5_0
 	statistic show link mlx5_0/1
 	END
-	prints '[2,1,"ACTIVE","InfiniBand",40,4096,true,"fe80::200:0:0:51"]' query \
-		'.[0] | [.lid, .sm_lid, .state, .link_layer, .rate_gbps, .mtu, .can_open, .gids[0].gid]' \
+	prints '[2,1,"ACTIVE","InfiniBand",40,4096,true,["fe80::200:0:0:51"]]' query \
+		'.[0] | [.lid, .sm_lid, .state, .link_layer, .rate_gbps, .mtu, .can_open, (.gids | map(.gid))]' \
 		-v link show mlx5_0
 }
 

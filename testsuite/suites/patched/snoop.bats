@@ -178,3 +178,14 @@ has_seen()
 	finish all
 	prints 'sim0, sim1' kinds all .ifname
 }
+
+@test "a capture over netlink follows its link's name when the driver is loaded again" {
+	snoop named link sim1 class sa
+	fabric down
+	told named 'sim1 is gone'
+	fabric up
+	told named 'sim1 is back'
+	await has_lines 2 named
+	finish named
+	prints sim1 kinds named .ifname
+}

@@ -99,6 +99,18 @@ teardown_file()
 	clean_up
 }
 
+# failing_request N WORD...: rdma, whose Nth netlink request fails with EIO.
+failing_request()
+{
+	FAIL_REQUEST=$1 LD_PRELOAD=$TOP/build/release/fail_request.so rdma "${@:2}"
+}
+
+# without FOLDER COMMAND...
+without()
+{
+	unshare -m sh -c 'mount -t tmpfs none "$0" && exec "$@"' "$@"
+}
+
 as_nobody()
 {
 	# The checkout may be in a folder that nobody cannot enter.

@@ -47,11 +47,15 @@ as_hardware()
 	prints '[null,0]' jq -sc 'map(.rates.sent_pkts) | unique' rates.out
 }
 
-@test "an unreadable counter is read once and costs only itself; others' are never read" {
-	as_hardware strace -e trace=openat,sendto -o calls rdma statistic watch link rxe0 count 3 interval 0.01 >lines 2>warnings
+@test "an unreadable counter is read ever more seldom, and costs only itself; others' are never read" {
+	run -1 --separate-stderr as_hardware strace -e trace=openat,sendto -o calls \
+		rdma statistic watch link rxe0 count 3 interval 0.01
+	echo "$output" >lines
 	equal "$(grep -c ' tx_bytes 0 rx_bytes 0 .* errors 0 VL15_dropped unknown port_rcv_errors unknown symbol_error unknown $' lines)" 3
-	equal "$(grep -c 'cannot read' warnings)" 2
-	equal "$(grep -c port_rcv_errors calls) $(grep -c VL15 calls) $(grep -c port_xmit_data calls)" '1 1 4'
+	# shellcheck disable=SC2154
+	equal "$stderr" 'Cannot read VL15_dropped of rxe0/1: Is a directory.
+Warning: rxe0/1 does not count port_rcv_errors. It stays unknown.'
+	equal "$(grep -c port_rcv_errors calls) $(grep -c VL15 calls) $(grep -c port_xmit_data calls)" '1 3 4'
 	run ! grep -E 'rxe1|port_xmit_wait' calls
 	# The device list and rxe0's counters, for each sample.
 	equal "$(grep -c ^sendto calls)" 8
@@ -97,7 +101,7 @@ scrape()
 	start_until ready holder hold rxe0 rc 7
 	read -ra command < <(sed -n 's/^ExecStart=//p' "$TOP/examples/rdma-export.service")
 	mkdir -p "${command[-1]%/*}"
-	(umask 077; as_hardware "${command[@]}")
+	(umask 077; run -1 as_hardware "${command[@]}")
 	equal "$(stat -c %a "${command[-1]}")" 644
 	prints '' "$SERVERS/promtool" check metrics <"${command[-1]}"
 
@@ -134,6 +138,9 @@ scrape()
 	prints '' rdma statistic export file link
 	equal "$(<reader) $(stat -c %a real) $(readlink link)" 'old 640 real'
 	grep -q ^rdma_port_up real
+	ln -s small/../new dangling
+	rdma statistic export file dangling
+	[[ -L dangling && -s new ]]
 	refuses 'not a regular file' rdma statistic export file small
 	refuses 'No such file or directory' rdma statistic export file absent/rdma.prom
 }

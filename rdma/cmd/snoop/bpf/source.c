@@ -104,6 +104,16 @@ static uint64_t bpf_dropped(struct source *source)
 	return control.dropped + skipped - MIN(skipped, control.backed_up);
 }
 
+static int bpf_set_filter(struct source *source, const struct mad_filter *filter)
+{
+	struct probes *probes = to_bpf(source)->probes;
+	struct capture_control control;
+	int err = probes_get_control(probes, &control);
+
+	control.filter = *filter;
+	return err ?: probes_set_control(probes, &control);
+}
+
 static void bpf_close(struct source *source)
 {
 	probes_close(to_bpf(source)->probes);
@@ -125,7 +135,9 @@ struct source *bpf_source_open(const struct query *query)
 	}
 	bpf = zeroed(sizeof(*bpf));
 	bpf->probes = probes;
-	bpf->source = (struct source){ "bpf",	 probes_fd(probes), bpf_read,
-				       bpf_stop, bpf_dropped,	    .close = bpf_close };
+	bpf->source = (struct source){
+		"bpf",	   probes_fd(probes),		bpf_read, bpf_stop, bpf_dropped,
+		bpf_close, .set_filter = bpf_set_filter
+	};
 	return &bpf->source;
 }

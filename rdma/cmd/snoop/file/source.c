@@ -6,6 +6,7 @@
 
 #include "base/bytes.h"
 #include "base/memory.h"
+#include "base/names.h"
 #include "cmd/snoop/file/format.h"
 #include "cmd/snoop/source.h"
 #include "mad/frame.h"
@@ -17,6 +18,10 @@ struct file_source {
 	struct capture_file *file;
 	bool has_named_link_type;
 	bool is_stopped;
+	const struct scope *scope;
+	bool has_met_scope;
+	struct word_list links;
+	struct id_map listed_links;
 	/* A record that has only its link, and the interface that it was made for. */
 	union record_buffer blank;
 	uint64_t blank_serial;
@@ -90,6 +95,21 @@ static void read_comment(struct mad_record *record, const struct packet *packet)
 		record->destination.has_lid = (record->destination.lid = number) != 0;
 }
 
+static void note_link(struct file_source *reader, const struct mad_record *record)
+{
+	uint64_t link = (uint64_t)record->origin.device_index << 32 | record->origin.port;
+	char name[sizeof(record->device_name) + sizeof("/4294967295")];
+
+	reader->has_met_scope |= record_is_on_link(record, reader->scope);
+	if (reader->has_met_scope || reader->links.length == sizeof(reader->links.text) ||
+	    id_map_get(&reader->listed_links, link))
+		return;
+	snprintf(name, sizeof(name), "%s%s%.0u", record->device_name,
+		 record->origin.port ? "/" : "", record->origin.port);
+	word_list_add(&reader->links, name);
+	id_map_set(&reader->listed_links, link, reader);
+}
+
 static bool take_packet(const struct packet *packet, const struct capture_interface *interface,
 			void *context)
 {
@@ -101,6 +121,7 @@ static bool take_packet(const struct packet *packet, const struct capture_interf
 		reader->blank_serial = interface->serial;
 		reader->blank.record = (struct mad_record){ .origin.direction = MAD_PASSING };
 		read_link(&reader->blank.record, interface, packet->interface);
+		note_link(reader, &reader->blank.record);
 	}
 	*record = reader->blank.record;
 	record->time_ns = packet->time_ns;
@@ -127,6 +148,10 @@ static int file_read(struct source *source)
 	int result = reader->is_stopped ? CAPTURE_FILE_END :
 					  capture_file_read(reader->file, take_packet, reader);
 
+	if (result == CAPTURE_FILE_END && !reader->is_stopped && reader->links.length &&
+	    !reader->has_met_scope)
+		notice("The file has no packet on %s. Its links are: %s.", reader->scope->word,
+		       reader->links.text);
 	return result == CAPTURE_FILE_END ? SOURCE_END : result;
 }
 
@@ -143,6 +168,7 @@ static uint64_t file_dropped(struct source *source)
 static void file_close(struct source *source)
 {
 	capture_file_close(to_file(source)->file);
+	id_map_free(&to_file(source)->listed_links, NULL);
 	free(to_file(source));
 }
 
@@ -155,6 +181,7 @@ struct source *file_source_open(const struct query *query)
 		return NULL;
 	reader = zeroed(sizeof(*reader));
 	reader->file = file;
+	reader->scope = &query->scope;
 	reader->source = (struct source){ NULL,	     capture_file_fd(file), file_read,
 					  file_stop, file_dropped,	    .close = file_close };
 	return &reader->source;

@@ -16,15 +16,15 @@ struct written_link {
 	uint32_t port;
 };
 
-int writer_open(struct writer *writer, const char *path)
+int writer_open(struct writer *writer, const char *path, bool keeps_old)
 {
-	writer->file = pcapng_create(path, FORMAT_APPLICATION);
+	writer->file = pcapng_create(path, keeps_old, FORMAT_APPLICATION);
 	if (!writer->file)
 		return -1;
 	pcapng_add_interface(writer->file, LINKTYPE_ERF, "any");
 	if (!pcapng_flush(writer->file))
 		return 0;
-	writer_close(writer);
+	writer_close(writer, false);
 	return -1;
 }
 
@@ -100,9 +100,9 @@ int writer_flush(struct writer *writer, uint64_t drops_so_far)
 	return pcapng_flush(writer->file);
 }
 
-int writer_close(struct writer *writer)
+int writer_close(struct writer *writer, bool is_whole)
 {
-	int result = pcapng_close(writer->file);
+	int result = pcapng_close(writer->file, is_whole);
 
 	free(writer->links);
 	*writer = (struct writer){ 0 };

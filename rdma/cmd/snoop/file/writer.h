@@ -14,11 +14,11 @@ struct writer {
 	uint64_t drops;
 };
 
-int writer_open(struct writer *writer, const char *path);
+int writer_open(struct writer *writer, const char *path, bool keeps_old);
 
 /* These return -1 once a write has failed. */
 int writer_add(struct writer *writer, const struct mad_record *record);
 int writer_flush(struct writer *writer, uint64_t drops_so_far);
-int writer_close(struct writer *writer);
+int writer_close(struct writer *writer, bool is_whole);
 
 #endif

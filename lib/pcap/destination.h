@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The file that a capture is written to. */
+#ifndef PCAP_DESTINATION_H
+#define PCAP_DESTINATION_H
+
+#include "sys/draft.h"
+
+struct destination {
+	const char *path;
+	int fd; /* what to write to; -1 for standard output */
+	int locked_fd;
+	bool is_draft;
+	struct draft draft;
+};
+
+/*
+ * The file is for its owner only, and has one writer at a time; "-" is standard
+ * output. With @keeps_old, what the file held stays until destination_close().
+ */
+int destination_open(struct destination *destination, const char *path, bool keeps_old);
+
+/* Unless @is_whole, an old file that was kept is not replaced. */
+int destination_close(struct destination *destination, bool is_whole);
+
+#endif

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "probe/libbpf.h"
+#include "probe/obstacles.h"
+#include "sys/privilege.h"
+#include "sys/textfile.h"
+
+#define FILES_NEEDED 64
+#define BYTES_NEEDED (96 << 20)
+
+static bool lacks_privilege(void)
+{
+	return !has_capability(CAP_SYS_ADMIN);
+}
+
+static bool lacks_sysfs(void)
+{
+	return access("/sys/kernel", F_OK);
+}
+
+/* securityfs is not mounted everywhere, but the kernel also withdraws this helper. */
+static bool is_locked_down(void)
+{
+	char modes[64];
+
+	if (!textfile_read(modes, sizeof(modes), "/sys/kernel/security/lockdown"))
+		return strstr(modes, "[confidentiality]");
+	return libbpf.libbpf_probe_bpf_helper(BPF_PROG_TYPE_KPROBE, BPF_FUNC_ringbuf_output,
+					      NULL) == 1 &&
+	       !libbpf.libbpf_probe_bpf_helper(BPF_PROG_TYPE_KPROBE, BPF_FUNC_probe_read_kernel,
+					       NULL);
+}
+
+static bool is_below(int resource, rlim_t needed)
+{
+	struct rlimit limit;
+
+	return !getrlimit(resource, &limit) && limit.rlim_cur < needed;
+}
+
+static bool lacks_files(void)
+{
+	return is_below(RLIMIT_NOFILE, FILES_NEEDED);
+}
+
+static bool lacks_address_space(void)
+{
+	return is_below(RLIMIT_AS, BYTES_NEEDED);
+}
+
+static bool lacks_types(void)
+{
+	return access("/sys/kernel/btf/vmlinux", F_OK);
+}
+
+static bool lacks_module_types(void)
+{
+	return !access("/sys/module/ib_core/initstate", F_OK) &&
+	       access("/sys/kernel/btf/ib_core", F_OK);
+}
+
+void obstacles_explain(int err, char reason[PROBE_REASON_SIZE])
+{
+	static const struct {
+		bool (*is_there)(void);
+		const char *text;
+	} obstacles[] = {
+		{ lacks_privilege, "Run it as root, with CAP_SYS_ADMIN" },
+		{ lacks_files, "The limit on open files is too low; raise 'ulimit -n' to 64" },
+		{ lacks_address_space,
+		  "The limit on memory is too low; raise 'ulimit -v' to 98304" },
+		{ lacks_sysfs, "/sys is not mounted, and the kernel describes its types there" },
+		{ is_locked_down,
+		  "The kernel is locked down for confidentiality, and lets no program read its memory" },
+		{ lacks_types,
+		  "This kernel does not describe its types; it lacks CONFIG_DEBUG_INFO_BTF" },
+		{ lacks_module_types,
+		  "This ib_core does not describe its types; it was built without BTF" },
+	};
+	const char *text = "Set RDMA_DEBUG=1 for the details";
+
+	for (size_t i = ARRAY_SIZE(obstacles); i--;)
+		if (obstacles[i].is_there())
+			text = obstacles[i].text;
+	snprintf(reason, PROBE_REASON_SIZE, "%s. %s", strerror(err), text);
+}
