@@ -17,7 +17,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "kernel/verbs.h"
+#include "verbs.h"
 
 static const char usage[] = "usage: hold DEV [WHAT N]... [name NAME]\n"
 			    "  rc, ud    QPs in INIT on port 1\n"

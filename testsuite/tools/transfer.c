@@ -12,7 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "kernel/verbs.h"
+#include "verbs.h"
 
 #define IPV4_GID_INDEX 1
 
