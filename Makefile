@@ -23,11 +23,12 @@ ALL_CFLAGS = -std=gnu11 $(WARNINGS) $(CFLAGS) $(EXTRA_CFLAGS)
 ALL_BPF_CFLAGS = -std=gnu11 -O2 -g -Wall -Wextra -iquote rdma $(BPF_CFLAGS) $(EXTRA_BPF_CFLAGS)
 
 # Each NAME.bpf.c is compiled for the kernel, and carried in the program as NAME_bpf.
-BPF_SOURCES := $(wildcard rdma/cmd/*/bpf/*.bpf.c)
-NEEDS_BPF := $(wildcard rdma/cmd/*/bpf/*.c) $(filter-out rdma/probe/trace%,$(wildcard rdma/probe/*.c))
-SOURCES := $(filter-out $(NEEDS_BPF) %/without_bpf.c,$(sort $(shell find lib rdma -name '*.c')))
-OBJECTS_y := $(patsubst %.c,%.o,$(NEEDS_BPF:.bpf.c=.embed.o))
-OBJECTS_n := $(patsubst %.c,%.o,$(wildcard rdma/cmd/*/without_bpf.c))
+BPF_SOURCES := $(sort $(shell find rdma -name '*.bpf.c'))
+BPF_LOADER := $(addprefix rdma/probe/,loader.c hooks.c libbpf.c obstacles.c)
+SOURCES := $(filter-out $(BPF_SOURCES) $(BPF_LOADER) rdma/probe/absent.c, \
+	$(sort $(shell find lib rdma -name '*.c')))
+OBJECTS_y := $(BPF_LOADER:.c=.o) $(BPF_SOURCES:.bpf.c=.embed.o)
+OBJECTS_n := rdma/probe/absent.o
 OBJECTS := $(addprefix $(BUILD)/,$(SOURCES:.c=.o) $(OBJECTS_$(HAVE_BPF)))
 BPF_OBJECTS := $(addprefix $(BUILD)/,$(BPF_SOURCES:.c=.o))
 

@@ -50,7 +50,11 @@ static int run_command(struct args *args)
 	if (kernel->doubtful_dumps)
 		notice("Warning: objects came and went throughout %d passes, so the kernel may have skipped some.",
 		       DUMP_MAX_PASSES);
+	if (kernel->owner_error)
+		result = fail("Cannot tell whose some objects are: %s.",
+			      strerror(-kernel->owner_error));
 	kernel->doubtful_dumps = 0;
+	kernel->owner_error = 0;
 	kernel_drop_caches(kernel);
 	return result;
 }

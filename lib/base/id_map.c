@@ -54,6 +54,21 @@ void **id_map_sorted(const struct id_map *map, int (*compare)(const void *a, con
 	return values;
 }
 
+void id_map_keep(struct id_map *map, bool (*keeps)(void *value, void *context), void *context,
+		 void (*free_value)(void *value))
+{
+	struct id_map old = *map;
+
+	*map = (struct id_map){ 0 };
+	for (const struct id_slot *slot = old.slots; slot && slot < old.slots + old.size; slot++) {
+		if (slot->value && keeps(slot->value, context))
+			id_map_set(map, slot->id, slot->value);
+		else if (slot->value)
+			free_value(slot->value);
+	}
+	free(old.slots);
+}
+
 void id_map_free(struct id_map *map, void (*free_value)(void *value))
 {
 	for (size_t i = 0; free_value && i < map->size; i++)

@@ -22,6 +22,10 @@ void id_map_set(struct id_map *map, uint64_t id, void *value);
 /* All the values, in an array that the caller frees. @compare gets pointers to them. */
 void **id_map_sorted(const struct id_map *map, int (*compare)(const void *a, const void *b));
 
+/* Drops the values for which @keeps is false. */
+void id_map_keep(struct id_map *map, bool (*keeps)(void *value, void *context), void *context,
+		 void (*free_value)(void *value));
+
 /* @free_value may be NULL. */
 void id_map_free(struct id_map *map, void (*free_value)(void *value));
 

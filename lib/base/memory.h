@@ -12,7 +12,8 @@ void *zeroed(size_t size);
 void *copy_of(const void *bytes, size_t size);
 
 /* Adds an item to the end of @array, and gives its address. */
-#define append(array, count) \
-	((array) = resize_array(array, (count) + 1, sizeof(*(array))), &(array)[(count)++])
+#define append(array, count)                                                       \
+	((array) = resize_array(array, (count) + 1, sizeof(__typeof__(*(array)))), \
+	 &(array)[(count)++])
 
 #endif

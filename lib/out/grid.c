@@ -65,6 +65,14 @@ void grid_text(struct grid *grid, enum color color, const char *format, ...)
 		print_color(COLOR_NONE);
 }
 
+void grid_paragraph(struct grid *grid, enum color color, const char *text)
+{
+	for (size_t at = 0; at < strlen(text) && grid_columns_left(grid); at += grid->width) {
+		grid_text(grid, color, "%s", text + at);
+		grid_end_line(grid);
+	}
+}
+
 void grid_name(struct grid *grid, enum color color, int width, const char *text)
 {
 	grid_text(grid, color, "%-*.*s", width, width, text);

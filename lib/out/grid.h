@@ -25,6 +25,9 @@ void grid_end_line(struct grid *grid);
 /* Bytes other than printable ASCII show as '?', since their width is not known. */
 void grid_text(struct grid *grid, enum color color, const char *format, ...) __printf(3, 4);
 
+/* Whole lines, as many as it takes. */
+void grid_paragraph(struct grid *grid, enum color color, const char *text);
+
 /* Cells of a fixed width. A name is cut to it; a value has a space before it, and is never cut. */
 void grid_name(struct grid *grid, enum color color, int width, const char *text);
 void grid_value(struct grid *grid, enum color color, int width, const char *text);

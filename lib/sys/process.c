@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -127,4 +128,38 @@ bool sees_every_process(void)
 	struct stat status;
 
 	return !stat("/proc/self/ns/pid", &status) && status.st_ino == FIRST_PID_NAMESPACE_INODE;
+}
+
+enum mapping_fault process_check_range(uint32_t pid, uint64_t *address, uint64_t length,
+				       bool writes)
+{
+	enum mapping_fault fault = MAPPING_UNKNOWN;
+	uint64_t end = *address + length;
+	char path[sizeof("/proc/4294967295/maps")], *line = NULL, *rest;
+	size_t size;
+	FILE *maps;
+
+	snprintf(path, sizeof(path), "/proc/%u/maps", pid);
+	maps = fopen(path, "re");
+	/* "FIRST-END rwxp ...", in ascending order. */
+	while (maps && getline(&line, &size, maps) > 0) {
+		uint64_t first = strtoull(line, &rest, 16), last = strtoull(rest + 1, &rest, 16);
+
+		fault = MAPPING_ABSENT;
+		if (last <= *address)
+			continue;
+		if (first > *address)
+			break;
+		fault = rest[1] != 'r'		 ? MAPPING_NO_ACCESS :
+			writes && rest[2] != 'w' ? MAPPING_READ_ONLY :
+						   MAPPING_IS_FINE;
+		if (fault != MAPPING_IS_FINE || last >= end)
+			break;
+		*address = last;
+		fault = MAPPING_ABSENT;
+	}
+	free(line);
+	if (maps)
+		fclose(maps);
+	return fault;
 }

@@ -32,4 +32,16 @@ bool process_holds_device(uint32_t pid, const char *name,
 /* False inside a PID namespace. */
 bool sees_every_process(void);
 
+enum mapping_fault {
+	MAPPING_UNKNOWN, /* the process is gone or hidden */
+	MAPPING_IS_FINE,
+	MAPPING_ABSENT,
+	MAPPING_NO_ACCESS,
+	MAPPING_READ_ONLY,
+};
+
+/* Moves @address to the first byte of the range that cannot be read or, with @writes, written. */
+enum mapping_fault process_check_range(uint32_t pid, uint64_t *address, uint64_t length,
+				       bool writes);
+
 #endif

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "cmd/removal.h"
-#include "kernel/leaving.h"
+#include "kernel/holders.h"
 #include "out/diag.h"
 #include "out/output.h"
 #include "sys/privilege.h"

@@ -18,10 +18,10 @@ struct counter_set *counter_set_new(void)
 void counter_set_free(struct counter_set *set)
 {
 	for (size_t i = 0; i < set->count; i++)
-		free(set->counters[i].trend);
+		free(set->counters[i].history);
 	for (size_t i = 0; i < TRAFFIC_KINDS; i++)
-		free(set->traffic[i].trend);
-	free(set->errors.trend);
+		free(set->traffic[i].history);
+	free(set->errors.history);
 	free(set->counters);
 	free(set);
 }

@@ -22,7 +22,7 @@ struct counter {
 	bool has_rate;
 	double rate;	 /* a second */
 	uint64_t growth; /* over all the intervals that had a rate */
-	void *trend;	 /* the table's; freed with the counter */
+	void *history;	 /* the command's own; freed with the counter */
 };
 
 struct counter_set {

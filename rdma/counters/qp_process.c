@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "counters/qp_process.h"
+#include "kernel/owners.h"
 #include "kernel/schema.h"
 #include "sys/process.h"
 
@@ -12,24 +13,19 @@
 static int find_process_of_qps(struct counter_set *set, const struct device *device,
 			       const struct counter_qps *qps)
 {
-	uint32_t thread = 0, process = 0;
+	uint32_t process = 0, other;
+	struct attrs qp;
 
 	for (size_t i = 0; i < qps->count; i++) {
-		struct nlmsghdr *request = device_request(device, set->port,
-							  RDMA_NLDEV_CMD_RES_QP_GET);
-		struct attrs reply;
-		int err;
+		int err = object_get(device, set->port, &qp_kind, qps->numbers[i], &qp);
 
-		mnl_attr_put_u32(request, ATTR(RES_LQPN), qps->numbers[i]);
-		err = nldev_get(request, &reply);
 		/* It has been destroyed, or has no port yet. */
-		if (err == -ENOENT || err == -EAGAIN ||
-		    (thread && attrs_uint(&reply, ATTR(RES_PID)) == thread))
+		if (err == -ENOENT || err == -EAGAIN)
 			continue;
-		thread = attrs_uint(&reply, ATTR(RES_PID));
-		if (err || !thread || (process && process_of_thread(thread) != process))
+		other = err ? 0 : object_process(device, &qp);
+		if (!other || (process && other != process))
 			return err;
-		process = process_of_thread(thread);
+		process = other;
 	}
 	set->pid = process;
 	return 0;

@@ -15,6 +15,13 @@ static bool is_named(const struct selection *selection, const char *name)
 	return false;
 }
 
+void selection_add(struct selection *selection, const char *name)
+{
+	if (!is_named(selection, name))
+		snprintf(*append(selection->names, selection->name_count), COUNTER_NAME_SIZE, "%s",
+			 name);
+}
+
 int selection_parse(struct selection *selection, struct args *args)
 {
 	const char *list = args_value(args, "a list of counters");
@@ -28,9 +35,7 @@ int selection_parse(struct selection *selection, struct args *args)
 			return fail("counters takes at most %d names of at most %d bytes.",
 				    SELECTION_MAX_NAMES, COUNTER_NAME_SIZE - 1);
 		snprintf(name, sizeof(name), "%.*s", (int)item.length, item.text);
-		if (is_named(selection, name))
-			continue;
-		memcpy(append(selection->names, selection->name_count), name, sizeof(name));
+		selection_add(selection, name);
 	}
 	return selection->name_count ? 0 : fail("counters takes names, joined by commas.");
 }

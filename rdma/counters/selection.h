@@ -14,6 +14,8 @@ struct selection {
 	bool is_everything; /* unless there are names */
 };
 
+void selection_add(struct selection *selection, const char *name);
+
 /* Reads the word after "counters". */
 int selection_parse(struct selection *selection, struct args *args);
 

@@ -52,6 +52,7 @@ void kernel_drop_caches(struct kernel *kernel)
 	kernel->devices = NULL;
 	kernel->has_devices = false;
 	id_map_free(&kernel->process_names, free);
+	id_map_free(&kernel->owners, free);
 	if (kernel->verbs_devices)
 		verbs.free_device_list(kernel->verbs_devices);
 	kernel->verbs_devices = NULL;

@@ -112,8 +112,7 @@ static struct merger merge(const struct object_kind *kind, struct entries *entri
 	return merger;
 }
 
-/* Returns 0, -ENOENT if the summary has no such count, or another negative errno. */
-static int read_count(const struct device *device, const struct object_kind *kind, uint64_t *count)
+int objects_count(const struct device *device, const struct object_kind *kind, uint64_t *count)
 {
 	struct attrs reply;
 	const char *name;
@@ -133,7 +132,7 @@ bool kernel_lacks_kind(const struct device *device, const struct object_kind *ki
 
 	if (kind == &frmr_pool_kind)
 		return !kernel_is_at_least(7, 1);
-	return kind->counted_as && read_count(device, kind, &count) == -ENOENT;
+	return kind->counted_as && objects_count(device, kind, &count) == -ENOENT;
 }
 
 /* Whether the count has changed since the last call. One that cannot be read may have. */
@@ -143,7 +142,7 @@ static bool recount(const struct dump *dump, uint64_t *count)
 
 	if (!dump->kind->counted_as)
 		return false;
-	if (read_count(dump->device, dump->kind, count))
+	if (objects_count(dump->device, dump->kind, count))
 		*count = UNKNOWN_COUNT;
 	return *count != before || *count == UNKNOWN_COUNT;
 }

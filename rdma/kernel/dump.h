@@ -3,7 +3,6 @@
 #ifndef KERNEL_DUMP_H
 #define KERNEL_DUMP_H
 
-#include "kernel/device.h"
 #include "kernel/entries.h"
 #include "kernel/objects.h"
 
@@ -25,5 +24,8 @@ int dump_whole(const struct dump *dump, struct entries *entries);
 
 /* For a request that failed with EINVAL, as one does that the kernel does not know. */
 bool kernel_lacks_kind(const struct device *device, const struct object_kind *kind);
+
+/* By the summary, which costs no firmware command. -ENOENT if it has no such count. */
+int objects_count(const struct device *device, const struct object_kind *kind, uint64_t *count);
 
 #endif

@@ -17,6 +17,7 @@ struct ibv_device;
 struct kernel {
 	struct netlink socket;
 	bool cannot_connect;
+	int owner_error; /* of a lookup that was to tell whose an object is */
 	unsigned int
 		doubtful_dumps; /* which may lack objects, though none is known to be missing */
 	/* The longest request picks counters out of a reply, so it is shorter than one. */
@@ -26,7 +27,7 @@ struct kernel {
 	struct device *devices;
 	size_t device_count;
 	bool has_devices;
-	struct id_map process_names;
+	struct id_map process_names, owners;
 	struct ibv_device **verbs_devices;
 };
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+
 #include "kernel/objects.h"
 #include "kernel/schema.h"
 
@@ -91,3 +93,21 @@ const struct object_kind qp_counter_kind = {
 	.per_port = true,
 	.comes_in_parts = true,
 };
+
+int object_get(const struct device *device, uint32_t port, const struct object_kind *kind,
+	       uint32_t id, struct attrs *reply)
+{
+	struct nlmsghdr *request = device_request(device, port, kind->command);
+
+	mnl_attr_put_u32(request, kind->id, id);
+	return nldev_get(request, reply);
+}
+
+int qp_get(const struct device *device, uint32_t qpn, struct attrs *reply)
+{
+	int err = -EAGAIN;
+
+	for (uint32_t port = 1; err == -EAGAIN && port <= device->port_count; port++)
+		err = object_get(device, port, &qp_kind, qpn, reply);
+	return err;
+}

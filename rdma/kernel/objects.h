@@ -3,9 +3,34 @@
 #ifndef KERNEL_OBJECTS_H
 #define KERNEL_OBJECTS_H
 
-#include "base/util.h"
+#include "kernel/device.h"
 
-#define QP_TYPE_DRIVER 0xff
+enum qp_type {
+	QP_TYPE_RC = 2,
+	QP_TYPE_UC = 3,
+	QP_TYPE_UD = 4,
+	QP_TYPE_XRC_INI = 9,
+	QP_TYPE_XRC_TGT = 10,
+	QP_TYPE_DRIVER = 0xff,
+};
+
+enum qp_state {
+	QP_RESET,
+	QP_INIT,
+	QP_RTR,
+	QP_RTS,
+	QP_SQD,
+	QP_SQE,
+	QP_ERR,
+	QP_STATES,
+};
+
+/* Whether QPs of that type have one peer. */
+static inline bool qp_type_is_connected(uint64_t type)
+{
+	return type == QP_TYPE_RC || type == QP_TYPE_UC || type == QP_TYPE_XRC_INI ||
+	       type == QP_TYPE_XRC_TGT;
+}
 
 struct object_kind {
 	const char *plural;	/* for messages */
@@ -24,5 +49,12 @@ struct object_kind {
 
 extern const struct object_kind qp_kind, cm_id_kind, cq_kind, mr_kind, pd_kind, ctx_kind, srq_kind,
 	frmr_pool_kind, mr_counter_kind, qp_counter_kind;
+
+/* For a kind that has ports, the kernel answers -EAGAIN if the object has another, or none. */
+int object_get(const struct device *device, uint32_t port, const struct object_kind *kind,
+	       uint32_t id, struct attrs *reply);
+
+/* The same on whichever port it is. */
+int qp_get(const struct device *device, uint32_t qpn, struct attrs *reply);
 
 #endif

@@ -61,7 +61,7 @@ static struct port_rate rate_of(const struct ibv_port_attr *attr)
 	return rate;
 }
 
-static unsigned int mtu_bytes(enum ibv_mtu mtu)
+unsigned int mtu_bytes(unsigned int mtu)
 {
 	return mtu >= IBV_MTU_256 && mtu <= IBV_MTU_4096 ? 128U << mtu : 0;
 }
@@ -193,8 +193,9 @@ int port_read(struct port *port, const struct device *device, uint32_t number, u
 			      device->name, number);
 		sysfs_rate(device, number, &port->rate);
 	}
-	if (parts & (PORT_TABLES | PORT_AS_OPENED))
-		read_gids(port, device, number, !earlier, parts & PORT_AS_OPENED);
+	if (parts & (PORT_TABLES | PORT_TYPED_GIDS | PORT_AS_OPENED))
+		read_gids(port, device, number, !earlier,
+			  parts & (PORT_TYPED_GIDS | PORT_AS_OPENED));
 	if (parts & PORT_TABLES)
 		read_pkeys(port, device, number, !earlier);
 	return 0;
@@ -206,3 +207,10 @@ void port_free(struct port *port)
 	free(port->gids);
 	free(port->pkeys);
 }
+
+const struct name gid_types[] = {
+	{ IBV_GID_TYPE_IB, "IB" },
+	{ IBV_GID_TYPE_ROCE_V1, "RoCEv1" },
+	{ IBV_GID_TYPE_ROCE_V2, "RoCEv2" },
+	{ 0 },
+};

@@ -10,9 +10,10 @@
 
 /* What to read beyond the port's state, addresses and network interface. */
 enum port_part {
-	PORT_LINK = 1 << 0,	 /* link layer and rate */
-	PORT_TABLES = 1 << 1,	 /* GIDs and P_Keys */
-	PORT_AS_OPENED = 1 << 2, /* link, MTU and typed GIDs, through verbs if that works */
+	PORT_LINK = 1 << 0,	  /* link layer and rate */
+	PORT_TABLES = 1 << 1,	  /* GIDs and P_Keys */
+	PORT_TYPED_GIDS = 1 << 2, /* GIDs with their types and interfaces */
+	PORT_AS_OPENED = 1 << 3,  /* link, MTU and typed GIDs, through verbs if that works */
 };
 
 /* What is not known is 0 or "". */
@@ -39,8 +40,11 @@ void port_free(struct port *port);
 
 /* Whether it carries traffic. */
 bool port_is_up(const struct port *port);
+
+/* Of an enum ibv_mtu; 0 if it is none. */
+unsigned int mtu_bytes(unsigned int mtu);
 bool gid_is_used(const union ibv_gid *gid);
 
-extern const struct name port_states[], port_physical_states[];
+extern const struct name port_states[], port_physical_states[], gid_types[];
 
 #endif

@@ -19,6 +19,7 @@ static const char *load_library(void)
 		{ "ibv_get_device_index", &verbs.get_device_index },
 		{ "ibv_open_device", &verbs.open_device },
 		{ "ibv_close_device", &verbs.close_device },
+		{ "ibv_query_device", &verbs.query_device },
 		{ "ibv_query_port", &verbs.query_port },
 		{ "_ibv_query_gid_table", &verbs.query_gid_table },
 		{ "ibv_get_async_event", &verbs.get_async_event },
@@ -122,4 +123,15 @@ int verbs_node_of(const struct device *device, struct verbs_node *node)
 	node->number = attrs_uint(&reply, ATTR(CHARDEV));
 	node->driver = attrs_uint(&reply, ATTR(UVERBS_DRIVER_ID));
 	return 0;
+}
+
+bool verbs_limits(const struct device *device, struct ibv_device_attr *limits)
+{
+	const char *reason;
+	struct ibv_context *context = verbs_open(device, &reason);
+	bool is_known = context && !verbs.query_device(context, limits);
+
+	if (context)
+		verbs.close_device(context);
+	return is_known;
 }

@@ -17,6 +17,7 @@ extern struct verbs {
 	__typeof__(ibv_get_device_index) *get_device_index;
 	__typeof__(ibv_open_device) *open_device;
 	int (*close_device)(struct ibv_context *context);
+	__typeof__(ibv_query_device) *query_device;
 	int (*query_port)(struct ibv_context *context, uint8_t port, struct ibv_port_attr *attr);
 	__typeof__(_ibv_query_gid_table) *query_gid_table;
 	__typeof__(ibv_get_async_event) *get_async_event;
@@ -35,5 +36,8 @@ struct verbs_node {
 
 /* Returns 0 or a negative errno. */
 int verbs_node_of(const struct device *device, struct verbs_node *node);
+
+/* False if it cannot be opened from here. */
+bool verbs_limits(const struct device *device, struct ibv_device_attr *limits);
 
 #endif

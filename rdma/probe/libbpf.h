@@ -11,7 +11,6 @@
 /* clang-format off */
 #define LIBBPF_FUNCTIONS(each)                    \
 	each(libbpf_set_print)                    \
-	each(libbpf_probe_bpf_helper)             \
 	each(bpf_object__open_mem)                \
 	each(bpf_object__load)                    \
 	each(bpf_object__close)                   \

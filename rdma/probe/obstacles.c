@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "probe/libbpf.h"
 #include "probe/obstacles.h"
 #include "sys/privilege.h"
 #include "sys/textfile.h"
@@ -22,17 +22,15 @@ static bool lacks_sysfs(void)
 	return access("/sys/kernel", F_OK);
 }
 
-/* securityfs is not mounted everywhere, but the kernel also withdraws this helper. */
+/* securityfs is not mounted everywhere, but the kernel then also refuses root its memory. */
 static bool is_locked_down(void)
 {
 	char modes[64];
 
 	if (!textfile_read(modes, sizeof(modes), "/sys/kernel/security/lockdown"))
 		return strstr(modes, "[confidentiality]");
-	return libbpf.libbpf_probe_bpf_helper(BPF_PROG_TYPE_KPROBE, BPF_FUNC_ringbuf_output,
-					      NULL) == 1 &&
-	       !libbpf.libbpf_probe_bpf_helper(BPF_PROG_TYPE_KPROBE, BPF_FUNC_probe_read_kernel,
-					       NULL);
+	return has_capability(CAP_SYS_RAWIO) &&
+	       textfile_read(modes, sizeof(modes), "/proc/kcore") == -EPERM;
 }
 
 static bool is_below(int resource, rlim_t needed)

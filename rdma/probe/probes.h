@@ -31,6 +31,10 @@ struct probe_set {
 	size_t hook_count;
 };
 
+/* The bytes of NAME.bpf.c, which a build without eBPF lacks. */
+#define DECLARE_BPF_OBJECT(name) \
+	extern const char name##_bpf[] __attribute__((weak)), name##_bpf_end[] __attribute__((weak))
+
 struct probes;
 
 /* Returns false to pause the reading. */

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "kernel/leaving.h"
+#include "kernel/holders.h"
 #include "out/diag.h"
 #include "sys/privilege.h"
 #include "table/failure.h"

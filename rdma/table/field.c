@@ -30,6 +30,8 @@ static bool is_shown(const struct field *field)
 		return print_style.detail >= 2;
 	case SHOWN_IN_JSON_OR_WITH_D:
 		return print_style.json || print_style.detail >= 1;
+	case SHOWN_WITH_V:
+		return print_style.verbose;
 	default:
 		return false;
 	}

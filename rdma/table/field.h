@@ -18,7 +18,9 @@ struct row {
 	const struct attrs *attrs;
 	const struct filters *filters;
 	const struct device *device;
-	const void *object; /* for getters, whose values can come from anywhere */
+	/* For getters, whose values can come from anywhere: the row's own, and the listing's. */
+	const void *object;
+	void *context;
 };
 
 struct value {
@@ -37,6 +39,8 @@ struct field_type {
 	int (*parse)(struct filter *filter, const char *text);
 	bool (*match)(const struct filter *filter, const struct value *value);
 	uint64_t max;
+	/* match() is asked even if the row has no such field. */
+	bool matches_without_value;
 	/* print() writes keys as well as values. */
 	bool labels_itself;
 };
@@ -46,6 +50,7 @@ enum field_visibility {
 	SHOWN_WITH_D,
 	SHOWN_WITH_DD,
 	SHOWN_IN_JSON_OR_WITH_D,
+	SHOWN_WITH_V,
 	SHOWN_NEVER,
 };
 
@@ -73,7 +78,6 @@ extern const struct field_type field_enum, field_flags, field_bytes;
 /* A struct sockaddr, printed with its port and matched without. */
 extern const struct field_type field_address;
 bool field_get_address(struct value *value);
-bool field_get_address_port(struct value *value);
 
 /* A getter for a field that every row has, as 0 if its attribute is absent. */
 bool field_always(struct value *value);

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <stdlib.h>
-
 #include "base/comma_list.h"
 #include "cli/completion.h"
 #include "out/diag.h"
@@ -20,7 +18,7 @@ size_t filter_keys(const struct field *fields, const struct field *keys[FILTER_M
 static void filter_free(struct filter *filter)
 {
 	number_set_free(&filter->numbers);
-	free(filter->addresses);
+	address_set_free(&filter->addresses);
 }
 
 static int filters_add(struct filters *filters, const struct field *field, const char *text)
@@ -86,7 +84,8 @@ bool filters_match(const struct filters *filters, const struct row *row)
 		const struct filter *filter = &filters->filter[i];
 		struct value value;
 
-		if (!field_value(filter->field, row, &value) ||
+		if ((!field_value(filter->field, row, &value) &&
+		     !filter->field->type->matches_without_value) ||
 		    !filter->field->type->match(filter, &value))
 			return false;
 	}

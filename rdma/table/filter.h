@@ -5,6 +5,7 @@
 
 #include "cli/args.h"
 #include "cli/number.h"
+#include "table/address_set.h"
 #include "table/field.h"
 
 #define FILTER_MAX_KEYS 16
@@ -14,8 +15,7 @@ struct filter {
 	const struct field *field;
 	struct number_set numbers;
 	bool wants_unnamed;
-	struct address *addresses;
-	size_t address_count;
+	struct address_set addresses;
 	const char *list; /* as typed, for a type that matches against that */
 };
 
@@ -41,7 +41,7 @@ void filters_free(struct filters *filters);
 /* The filter on the field that lies in @attr, or NULL. */
 const struct filter *filters_find(const struct filters *filters, unsigned int attr);
 
-/* A row that lacks a field fails every filter on it. */
+/* A row that lacks a field fails a filter on it, unless the type says otherwise. */
 bool filters_match(const struct filters *filters, const struct row *row);
 
 /* For a type's parse(): passes each item of a comma-separated list to @add. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "kernel/each_object.h"
 #include "kernel/schema.h"
@@ -57,7 +58,8 @@ static void print_object(const struct attrs *attrs, const struct counter_qps *qp
 {
 	const struct rows *rows = context;
 	const struct listing *listing = rows->target->context;
-	const struct row row = { attrs, &listing->filters, rows->target->device, qps };
+	const struct row row = { attrs, &listing->filters, rows->target->device, qps,
+				 listing->context };
 
 	if ((rows->head.per_port && attrs_uint(attrs, ATTR(PORT_INDEX)) != rows->head.port) ||
 	    (!listing->raw && !filters_match(&listing->filters, &row)))
@@ -95,17 +97,18 @@ static int fetch_from_port(const struct target *target, uint32_t port, uint32_t 
 	const struct listing *listing = target->context;
 	struct dump single = dump_of(target, port);
 	struct nlmsghdr *request = dump_request(&single);
-	struct attrs reply;
-	struct rows rows;
+	struct kept_reply reply;
 	int err;
 
 	mnl_attr_put_u32(request, listing->kind->objects->id, id);
-	err = nldev_get(request, &reply);
-	if (err)
-		return err;
-	rows = rows_of(target, attrs_uint(&reply, ATTR(PORT_INDEX)));
-	print_object(&reply, NULL, &rows);
-	return 0;
+	err = nldev_get_kept(request, &reply);
+	if (!err) {
+		struct rows rows = rows_of(target, attrs_uint(&reply.attrs, ATTR(PORT_INDEX)));
+
+		print_object(&reply.attrs, NULL, &rows);
+	}
+	free(reply.message);
+	return err;
 }
 
 /* Returns 0, a negative errno or NEEDS_DUMP. */
@@ -158,9 +161,9 @@ static void fetch_raw_if_wanted(const struct attrs *attrs, const struct counter_
 	struct raw_listing *raw = context;
 	const struct listing *listing = raw->target->context;
 
-	if (!raw->err &&
-	    filters_match(&listing->filters,
-			  &(struct row){ attrs, &listing->filters, raw->target->device, qps }))
+	if (!raw->err && filters_match(&listing->filters,
+				       &(struct row){ attrs, &listing->filters, raw->target->device,
+						      qps, listing->context }))
 		raw->err = fetch_by_id(raw->target, attrs_uint(attrs, listing->kind->objects->id));
 }
 
@@ -248,6 +251,11 @@ static int parse_filters(struct listing *listing, struct args *args, bool takes_
 	return 0;
 }
 
+int listing_run(struct listing *listing)
+{
+	return scope_each_device(&listing->scope, list_device, listing);
+}
+
 int listing_show_in(const struct listing_kind *kind, const struct scope *scope, struct args *args)
 {
 	struct listing listing = { .kind = kind,
@@ -256,10 +264,7 @@ int listing_show_in(const struct listing_kind *kind, const struct scope *scope, 
 
 	listing.scope = scope ? *scope : SCOPE_ALL(args);
 	result = parse_filters(&listing, args, !scope);
-	if (!result && kind->list)
-		result = kind->list(&listing);
-	else if (!result)
-		result = scope_each_device(&listing.scope, list_device, &listing);
+	result = result ?: (kind->list ?: listing_run)(&listing);
 	filters_free(&listing.filters);
 	return result;
 }

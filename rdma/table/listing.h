@@ -15,7 +15,8 @@ struct listing_kind {
 	const struct field *fields;
 	bool soft_row_end;
 	const char *if_unknown; /* what it means if the kernel does not know the request */
-	int (*list)(const struct listing *listing); /* for rows that are not the kernel's */
+	/* If not listing_run(): for rows that are not the kernel's, or need more than it sends. */
+	int (*list)(struct listing *listing);
 };
 
 struct listing {
@@ -23,6 +24,7 @@ struct listing {
 	struct scope scope;
 	struct filters filters;
 	bool raw;
+	void *context; /* for the rows */
 };
 
 /* Reads KEY VALUE filters, `link` or `dev` among them, and lists what matches. */
@@ -30,6 +32,8 @@ int listing_show(const struct listing_kind *kind, struct args *args);
 
 /* The same where the command has read the link already. */
 int listing_show_in(const struct listing_kind *kind, const struct scope *scope, struct args *args);
+
+int listing_run(struct listing *listing);
 
 /* A line for the usage text. */
 void listing_print_filters(const char *name, const struct listing_kind *kind);

@@ -66,13 +66,13 @@ int scope_parse_link(struct scope *scope, struct args *args, enum link_form form
 	port = word + scope->name_length;
 	port += *port == '/';
 
-	if (!*port && form != LINK_ONE_PORT)
+	if (!*port)
 		return 0;
 	if (!strcmp(port, "-") && form == LINK_ANY) {
 		scope->portless_only = true;
 		return 0;
 	}
-	if (!*port || !strcmp(port, "-"))
+	if (!strcmp(port, "-"))
 		return fail("Wrong device name - %s. Name a port, as in %.*s/1.", word,
 			    (int)scope->name_length, word);
 	if (number_parse(port, "Wrong device name: the port", 1, UINT32_MAX, &number))
@@ -162,6 +162,11 @@ static int list(const struct scope *scope, bool by_port, visitor *visit, void *c
 int scope_visit_devices(const struct scope *scope, visitor *visit, void *context)
 {
 	return devices_load(scope->kernel) ?: walk(scope, false, visit, context);
+}
+
+int scope_visit_ports(const struct scope *scope, visitor *visit, void *context)
+{
+	return devices_load(scope->kernel) ?: walk(scope, true, visit, context);
 }
 
 int scope_each_device(const struct scope *scope, visitor *visit, void *context)

@@ -21,9 +21,8 @@ struct scope {
 int devices_load(struct kernel *kernel);
 
 enum link_form {
-	LINK_ANY,      /* DEV, DEV/, DEV/PORT or DEV/- */
-	LINK_PORTS,    /* the same but for DEV/- */
-	LINK_ONE_PORT, /* DEV/PORT */
+	LINK_ANY,   /* DEV, DEV/, DEV/PORT or DEV/- */
+	LINK_PORTS, /* the same but for DEV/- */
 };
 
 /* Offers the devices or the links, if the next word is being completed. */
@@ -53,6 +52,7 @@ int scope_each_port(const struct scope *scope, visitor *visit, void *context);
 
 /* For a command that gathers before it prints. */
 int scope_visit_devices(const struct scope *scope, visitor *visit, void *context);
+int scope_visit_ports(const struct scope *scope, visitor *visit, void *context);
 
 bool scope_has_port(const struct scope *scope, uint32_t port);
 

@@ -16,3 +16,8 @@ const struct name qp_types[] = {
 	{ QP_TYPE_DRIVER, "DRIVER" },
 	{ 0 },
 };
+
+const struct name qp_states[] = {
+	{ 0, "RESET" }, { 1, "INIT" }, { 2, "RTR" }, { 3, "RTS" },
+	{ 4, "SQD" },	{ 5, "SQE" },  { 6, "ERR" }, { 0 },
+};

@@ -6,11 +6,12 @@
 #include "kernel/schema.h"
 #include "table/field.h"
 
-extern const struct name qp_types[];
+extern const struct name qp_types[], qp_states[];
 
 /* The owner: a process's name, or a kernel module's in brackets. Its number is 1 for a process. */
-extern const struct field_type field_comm;
+extern const struct field_type field_comm, field_pid;
 bool field_get_comm(struct value *value);
+bool comm_is_listed(const char *list, const char *comm, bool is_process);
 
 /* A driver's own keys and values. */
 extern const struct field_type field_driver;
@@ -19,7 +20,7 @@ extern const struct field_type field_driver;
 extern const struct field_type field_qp_ranges, field_qp_numbers;
 
 /* clang-format off */
-#define PID_FIELD(place) { "pid", ATTR(RES_PID), &field_u32, .filter = (place) }
+#define PID_FIELD(place) { "pid", ATTR(RES_PID), &field_pid, .filter = (place) }
 #define COMM_FIELD(place) \
 	{ "comm", ATTR(RES_KERN_NAME), &field_comm, .filter = (place), .get = field_get_comm }
 #define DRIVER_FIELD { "driver", ATTR(DRIVER), &field_driver, .shown = SHOWN_WITH_DD }

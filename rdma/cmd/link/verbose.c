@@ -7,13 +7,6 @@
 #include "cmd/link/verbose.h"
 #include "out/print.h"
 
-static const struct name gid_types[] = {
-	{ IBV_GID_TYPE_IB, "IB" },
-	{ IBV_GID_TYPE_ROCE_V1, "RoCEv1" },
-	{ IBV_GID_TYPE_ROCE_V2, "RoCEv2" },
-	{ 0 },
-};
-
 static void print_rate(const struct port_rate *rate)
 {
 	char gigabits[32];

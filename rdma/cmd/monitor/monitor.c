@@ -6,6 +6,7 @@
  */
 #include "cmd/commands.h"
 #include "cmd/monitor/monitor.h"
+#include "cmd/monitor/qp_errors.h"
 #include "out/diag.h"
 #include "out/output.h"
 #include "probe/tracer.h"
@@ -18,14 +19,16 @@ enum subject {
 	LINKS = 2,
 	CLIENTS = 4,
 	EVERYTHING = DEVICES | LINKS | CLIENTS,
+	QPS = 8,
 };
 
 static int help(void)
 {
-	return print_usage("Usage: @ [ -j ] [ -t ] monitor [ all | dev | link | clients ]...\n"
+	return print_usage("Usage: @ [ -j ] [ -t ] monitor [ all | dev | link | clients | qp ]...\n"
 			   "  dev      devices added, removed and renamed; the default\n"
 			   "  link     ports up and down; LID, SM, GID and P_Key changes\n"
-			   "  clients  the kernel's own users of a device, such as NFS\n");
+			   "  clients  the kernel's own users of a device, such as NFS\n"
+			   "  qp       QPs that fail, and the likely cause; not part of all\n");
 }
 
 void monitor_poll_within(struct monitor *monitor, uint64_t ns)
@@ -56,7 +59,7 @@ static void take_uevent(const struct uevent *uevent, void *context)
 		ports_take_netdev(monitor, uevent->netdev_index, uevent->is_up);
 	if (uevent->type == UEVENT_MODULE || uevent->type == UEVENT_OVERFLOW)
 		monitor_poll_within(monitor, 0);
-	if (uevent->type == UEVENT_OVERFLOW && monitor->subjects != CLIENTS)
+	if (uevent->type == UEVENT_OVERFLOW && monitor->subjects & (DEVICES | LINKS))
 		notice("The monitor fell behind and lost news of devices and interfaces. "
 		       "Resynchronising: what follows is the net change.");
 }
@@ -75,7 +78,7 @@ static int poll_devices(struct monitor *monitor)
 		ports_poll(monitor);
 	}
 	monitor->next_poll_ns = clock_ns(CLOCK_MONOTONIC) + POLL_INTERVAL_NS;
-	return 0;
+	return monitor->qps ? qp_errors_poll(monitor->qps) : 0;
 }
 
 /* In the order in which a device's removal makes them speak. */
@@ -115,7 +118,10 @@ static int open_sources(struct monitor *monitor, bool may_lack_clients)
 	else if (err)
 		notice("Warning: cannot listen to uevents and rtnetlink: %s. A change that lasts less than a second may be missed.",
 		       strerror(-err));
-	return monitor->subjects & LINKS ? poll_devices(monitor) : 0;
+	if (monitor->subjects & LINKS && poll_devices(monitor))
+		return -1;
+	monitor->qps = monitor->subjects & QPS ? qp_errors_open(monitor->kernel) : NULL;
+	return monitor->subjects & QPS && !monitor->qps ? -1 : 0;
 }
 
 static int run(struct monitor *monitor, bool may_lack_clients)
@@ -133,6 +139,8 @@ static int run(struct monitor *monitor, bool may_lack_clients)
 			result = poll_devices(monitor);
 	}
 
+	if (monitor->qps && qp_errors_close(monitor->qps))
+		result = -1;
 	async_close(monitor);
 	ports_close(monitor);
 	device_events_close(monitor);
@@ -150,7 +158,7 @@ int monitor_command(struct args *args)
 		unsigned int subjects;
 	} words[] = {
 		{ "help", 0 },	   { "all", EVERYTHING },  { "dev", DEVICES },
-		{ "link", LINKS }, { "clients", CLIENTS },
+		{ "link", LINKS }, { "clients", CLIENTS }, { "qp", QPS },
 	};
 	unsigned int subjects = 0;
 	bool names_clients = false;

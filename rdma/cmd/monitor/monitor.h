@@ -34,6 +34,7 @@ struct monitor {
 	struct listener *listeners;
 	size_t listener_count;
 
+	struct qp_errors *qps;	/* NULL if they are not watched */
 	struct tracer *clients; /* NULL if they are not watched */
 	bool has_warned_of_clients;
 };

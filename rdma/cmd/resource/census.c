@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "cmd/resource/census.h"
 #include "kernel/each_object.h"
+#include "kernel/owners.h"
 #include "kernel/schema.h"
 #include "sys/process.h"
 #include "table/failure.h"
@@ -23,7 +24,7 @@ struct count {
 	enum owner_type nameless;
 	enum counted counted;
 	/* Each to an owner. */
-	struct id_map processes, threads, contexts, pds;
+	struct id_map processes, contexts, pds;
 };
 
 static struct owner *add_owner(struct count *count, enum owner_type type, uint32_t id)
@@ -36,18 +37,14 @@ static struct owner *add_owner(struct count *count, enum owner_type type, uint32
 	return owner;
 }
 
-/* The kernel's "pid" is that of the thread that made the object. */
-static struct owner *process_owner(struct count *count, uint32_t thread)
+static struct owner *process_owner(struct count *count, uint32_t pid, uint32_t thread)
 {
-	struct owner *owner = id_map_get(&count->threads, thread);
-	uint32_t pid;
+	struct owner *owner = id_map_get(&count->processes, pid) ?:
+				      add_owner(count, OWNER_PROCESS, pid);
 
-	if (owner)
-		return owner;
-	pid = process_of_thread(thread);
-	owner = id_map_get(&count->processes, pid) ?: add_owner(count, OWNER_PROCESS, pid);
 	id_map_set(&count->processes, pid, owner);
-	id_map_set(&count->threads, thread, owner);
+	if (thread)
+		number_set_add(&owner->threads, thread, thread);
 	return owner;
 }
 
@@ -89,11 +86,11 @@ static void count_object(const struct attrs *attrs, const struct counter_qps *qp
 	struct count *count = context;
 	enum counted counted = count->counted;
 	const char *module = attrs_string(attrs, ATTR(RES_KERN_NAME));
-	uint32_t thread = attrs_uint(attrs, ATTR(RES_PID));
+	uint32_t pid = object_process(count->device, attrs);
 	struct owner *owner;
 
-	if (thread)
-		owner = process_owner(count, thread);
+	if (pid)
+		owner = process_owner(count, pid, attrs_uint(attrs, ATTR(RES_PID)));
 	else
 		owner = module ? kernel_owner(count, module) : nameless_owner(count, attrs);
 	owner->counts[counted]++;
@@ -102,7 +99,9 @@ static void count_object(const struct attrs *attrs, const struct counter_qps *qp
 	if (attrs_uint(attrs, ATTR(RES_MRLEN)) != UINT64_MAX)
 		owner->mr_bytes += attrs_uint(attrs, ATTR(RES_MRLEN));
 
-	if (counted == COUNTED_CTX)
+	if (counted == COUNTED_QP)
+		owner->any_qp = attrs_uint(attrs, ATTR(RES_LQPN));
+	else if (counted == COUNTED_CTX)
 		id_map_set(&count->contexts, attrs_uint(attrs, ATTR(RES_CTXN)), owner);
 	else if (counted == COUNTED_PD)
 		id_map_set(&count->pds, attrs_uint(attrs, ATTR(RES_PDN)), owner);
@@ -142,7 +141,6 @@ int census_take(const struct target *target)
 			result = target_fail(target, err, NULL, "count all the resources of");
 	}
 	id_map_free(&count.processes, NULL);
-	id_map_free(&count.threads, NULL);
 	id_map_free(&count.contexts, NULL);
 	id_map_free(&count.pds, NULL);
 	return result;
@@ -150,7 +148,11 @@ int census_take(const struct target *target)
 
 void census_free(struct census *census)
 {
-	while (census->count)
-		free(census->owners[--census->count]);
+	while (census->count--) {
+		number_set_free(&census->owners[census->count]->threads);
+		free(census->owners[census->count]);
+	}
 	free(census->owners);
+	census->owners = NULL;
+	census->count = 0;
 }

@@ -3,6 +3,7 @@
 #ifndef RESOURCE_CENSUS_H
 #define RESOURCE_CENSUS_H
 
+#include "cli/number.h"
 #include "kernel/objects.h"
 #include "table/scope.h"
 
@@ -10,7 +11,7 @@ enum owner_type {
 	OWNER_PROCESS,
 	OWNER_KERNEL,
 	OWNER_FOREIGN, /* outside our PID namespace */
-	OWNER_EXITED,  /* the thread that made the objects is gone, and they are not */
+	OWNER_EXITED,  /* the thread that made the objects is gone, and its process is not known */
 };
 
 /* In the order of the summary. */
@@ -33,6 +34,8 @@ struct owner {
 	const struct device *device;
 	enum owner_type type;
 	uint32_t id; /* a process's pid, or else the context, which tells the nameless apart */
+	struct number_set threads; /* of a process, that have made objects */
+	uint32_t any_qp;
 	char module[64];
 	uint64_t counts[COUNTED_KINDS];
 	uint64_t total;

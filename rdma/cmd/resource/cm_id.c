@@ -73,10 +73,10 @@ static const struct field fields[] = {
 	COMM_FIELD(13),
 	{ "src-addr", ATTR(RES_SRC_ADDR), &field_address, .filter = 8, .get = field_get_address },
 	{ "src-port", ATTR(RES_SRC_ADDR), &field_u16, .filter = 9, .shown = SHOWN_NEVER,
-	  .get = field_get_address_port },
+	  .get = field_get_address },
 	{ "dst-addr", ATTR(RES_DST_ADDR), &field_address, .filter = 10, .get = field_get_address },
 	{ "dst-port", ATTR(RES_DST_ADDR), &field_u16, .filter = 11, .shown = SHOWN_NEVER,
-	  .get = field_get_address_port },
+	  .get = field_get_address },
 	DRIVER_FIELD,
 	{ 0 },
 };

@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The fields of each verbs object. */
 #include "cmd/resource/kinds.h"
+#include "cmd/resource/qp_path.h"
 #include "table/shared_fields.h"
-
-static const struct name qp_states[] = {
-	{ 0, "RESET" }, { 1, "INIT" }, { 2, "RTR" }, { 3, "RTS" },
-	{ 4, "SQD" },	{ 5, "SQE" },  { 6, "ERR" }, { 0 },
-};
 
 static const struct name migration_states[] = {
 	{ 0, "MIGRATED" },
@@ -33,11 +29,13 @@ static const struct field qp_fields[] = {
 	{ "pdn", ATTR(RES_PDN), &field_u32, .filter = 9 },
 	PID_FIELD(3),
 	COMM_FIELD(10),
+	{ "peer", 0, &field_qp_path, .filter = 11, .shown = SHOWN_WITH_V,
+	  .get = field_get_qp_path },
 	DRIVER_FIELD,
 	{ 0 },
 };
 
-const struct listing_kind qp_listing = { &qp_kind, .fields = qp_fields };
+const struct listing_kind qp_listing = { &qp_kind, .fields = qp_fields, .list = list_qps };
 
 /* The kernel's own enum, in the order that it has had since Linux 5.8. */
 static const struct name poll_contexts[] = {

@@ -4,7 +4,9 @@
 
 #include "cmd/resource/census.h"
 #include "cmd/resource/kinds.h"
+#include "kernel/owners.h"
 #include "out/print.h"
+#include "probe/qp_paths.h"
 #include "sys/process.h"
 #include "table/failure.h"
 #include "table/head.h"
@@ -75,6 +77,36 @@ static void show_counts(const struct value *value)
 
 static const struct field_type field_counts = { .print = show_counts, .labels_itself = true };
 
+static bool match_threads(const struct filter *filter, const struct value *value)
+{
+	const struct owner *owner = value->row->object;
+
+	for (size_t i = 0; i < owner->threads.count; i++)
+		for (uint64_t thread = owner->threads.ranges[i].first;
+		     thread <= owner->threads.ranges[i].last; thread++)
+			if (filter->list ?
+				    comm_is_listed(
+					    filter->list,
+					    process_name_cached(
+						    &owner->device->kernel->process_names, thread),
+					    true) :
+				    number_set_has(&filter->numbers, thread))
+				return true;
+	return filter->list ? field_comm.match(filter, value) :
+			      number_set_has(&filter->numbers, owner->id);
+}
+
+static bool matches(const struct filters *filters, const struct row *row)
+{
+	struct value value;
+
+	for (size_t i = 0; i < filters->count; i++)
+		if (!field_value(filters->filter[i].field, row, &value) ||
+		    !match_threads(&filters->filter[i], &value))
+			return false;
+	return true;
+}
+
 static const struct field fields[] = {
 	{ "owner", 0, &field_enum, .names = owner_types, .get = get_type },
 	{ "pid", 0, &field_u32, .filter = 1, .get = get_pid },
@@ -89,7 +121,7 @@ static void print_owner(const struct owner *owner, const struct filters *filters
 {
 	const struct row row = { .filters = filters, .object = owner };
 
-	if (!filters_match(filters, &row))
+	if (!matches(filters, &row))
 		return;
 
 	print_row_begin();
@@ -111,11 +143,39 @@ static int compare_owners(const void *a, const void *b)
 	return strcmp(one->module, other->module);
 }
 
-static int list_owners(const struct listing *listing)
+/* The kernel remembers the process of a thread that has ended, and shows it to a probe. */
+static bool name_orphans(const struct census *census)
+{
+	struct qp_paths paths = { 0 };
+	bool has_news = false;
+
+	for (size_t i = 0; i < census->count; i++) {
+		const struct owner *owner = census->owners[i];
+		const struct qp_path *path;
+
+		if (owner->type != OWNER_EXITED || !owner->any_qp || owner->id == NO_CONTEXT)
+			continue;
+		if (!paths.is_open)
+			qp_paths_open(&paths, false);
+		path = qp_paths_query(&paths, owner->device, owner->any_qp);
+		if (path && path->process && process_name(path->process).is_known) {
+			context_set_process(owner->device, owner->id, path->process);
+			has_news = true;
+		}
+	}
+	qp_paths_close(&paths);
+	return has_news;
+}
+
+static int list_owners(struct listing *listing)
 {
 	struct census census = { .driver_details = print_style.detail >= 2 };
 	int result = scope_visit_devices(&listing->scope, census_take, &census);
 
+	if (!result && name_orphans(&census)) {
+		census_free(&census);
+		result = scope_visit_devices(&listing->scope, census_take, &census);
+	}
 	if (census.count)
 		qsort(census.owners, census.count, sizeof(void *), compare_owners);
 	print_list_begin();

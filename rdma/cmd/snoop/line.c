@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cmd/snoop/address.h"
 #include "cmd/snoop/details.h"
 #include "cmd/snoop/line.h"
 #include "cmd/snoop/values.h"
@@ -13,25 +12,11 @@
 #include "mad/cm.h"
 #include "mad/filter.h"
 #include "out/cache.h"
+#include "out/duration.h"
 #include "out/print.h"
 #include "out/timestamp.h"
 #include "sys/dynlib.h"
-
-const char *duration_text(char text[DURATION_TEXT_SIZE], uint64_t microseconds)
-{
-	char *first = text + DURATION_TEXT_SIZE - 1;
-	const char *unit = microseconds < 1000 ? "us" : microseconds < 1000000 ? "ms" : "s";
-	uint64_t number = microseconds < 1000000 ? microseconds : microseconds / 1000;
-	int point = microseconds < 1000 ? -1 : 3;
-
-	first = memcpy(first - strlen(unit), unit, strlen(unit) + 1);
-	do {
-		*--first = (char)('0' + number % 10);
-		if (!--point)
-			*--first = '.';
-	} while (number /= 10);
-	return first;
-}
+#include "table/address.h"
 
 static __always_inline void print_word(const char *key, const char *label, const char *word)
 {

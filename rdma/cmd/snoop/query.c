@@ -6,7 +6,6 @@
 
 #include "cli/completion.h"
 #include "cli/number.h"
-#include "cmd/snoop/address.h"
 #include "cmd/snoop/query.h"
 #include "mad/classes.h"
 #include "out/diag.h"
@@ -205,7 +204,7 @@ static int parse_peer(void *context, struct args *args)
 	struct query *query = context;
 	const char *word = args_value(args, "a LID, a GID or an IP address");
 
-	return word ? address_parse(&query->peer, word) : -1;
+	return word ? address_set_parse(&query->peers, word, "peer", true) : -1;
 }
 
 static int parse_summary(void *context, struct args *args __maybe_unused)
@@ -357,7 +356,11 @@ bool query_keeps(const struct query *query, const struct mad_record *record)
 		return false;
 	if (query->direction >= 0 && query->direction != record->origin.direction)
 		return false;
-	return !(query->peer.has_lid || query->peer.has_gid) ||
-	       address_matches(&query->peer, &record->source) ||
-	       address_matches(&query->peer, &record->destination);
+	return !query->peers.count || address_set_has(&query->peers, &record->source) ||
+	       address_set_has(&query->peers, &record->destination);
+}
+
+void query_free(struct query *query)
+{
+	address_set_free(&query->peers);
 }

@@ -4,6 +4,7 @@
 #define SNOOP_QUERY_H
 
 #include "mad/filter.h"
+#include "table/address_set.h"
 #include "table/scope.h"
 
 enum via {
@@ -22,13 +23,15 @@ struct query {
 	/* The tests that the kernel does not make; -1 for any. */
 	int method;
 	int direction;
-	struct mad_address peer;
+	struct address_set peers;
 	bool summary;
 	const char *read_path, *write_path;
 	bool writes_to_stdout;
 };
 
+/* Call query_free() even if this fails. */
 int query_parse(struct query *query, struct args *args);
+void query_free(struct query *query);
 
 /* The whole filter for a file, and what the kernel has left to do for a live capture. */
 bool query_keeps(const struct query *query, const struct mad_record *record);

@@ -4,6 +4,7 @@
 
 #include "cmd/commands.h"
 #include "cmd/snoop/capture.h"
+#include "cmd/snoop/verbs/call.h"
 #include "out/diag.h"
 #include "table/failure.h"
 
@@ -15,6 +16,7 @@ static int help(struct args *args __maybe_unused)
 		"                      [ method METHOD ] [ dir { tx | rx } ] [ peer { LID | GID | IP } ]\n"
 		"                      [ via { netlink | bpf } | read FILE ] [ write FILE ] [ summary ]\n"
 		"                      [ count N ] [ duration SECONDS ]\n"
+		"       @ snoop verbs [ link DEV ] [ pid N ] [ errors ] [ count N ] [ duration SECONDS ]\n"
 		"where  CLASS := { NUMBER | smp | smp-lid | smp-dr | sa | perfmgt | cm | ... }\n"
 		"       ATTR := { NUMBER | PathRecord | NodeInfo | REJ | ... }\n");
 }
@@ -55,19 +57,29 @@ static int capture_live(const struct query *query)
 static int snoop_mad(struct args *args)
 {
 	struct query query;
+	int result;
 
 	if (args->count == 1 && args_accept(args, "help"))
 		return help(args);
-	if (query_parse(&query, args))
-		return -1;
-	if (query.read_path)
-		return capture_run(file_source_open, &query);
-	return resolve_link(&query) ?: capture_live(&query);
+	result = query_parse(&query, args);
+	if (!result)
+		result = query.read_path      ? capture_run(file_source_open, &query) :
+			 resolve_link(&query) ?:
+						capture_live(&query);
+	query_free(&query);
+	return result;
+}
+
+static int verbs_or_help(struct args *args)
+{
+	return args->count == 1 && args_accept(args, "help") ? help(args) : snoop_verbs(args);
 }
 
 int snoop_command(struct args *args)
 {
-	static const struct command commands[] = { { "mad", snoop_mad }, { "help", help } };
+	static const struct command commands[] = { { "mad", snoop_mad },
+						   { "help", help },
+						   { "verbs", verbs_or_help } };
 
 	return args_dispatch(args, "snoop command", commands, help);
 }

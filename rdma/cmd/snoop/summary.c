@@ -6,13 +6,13 @@
 
 #include "base/histogram.h"
 #include "base/memory.h"
-#include "cmd/snoop/address.h"
-#include "cmd/snoop/line.h"
 #include "cmd/snoop/summary.h"
 #include "mad/classes.h"
 #include "mad/filter.h"
 #include "out/diag.h"
+#include "out/duration.h"
 #include "out/grid.h"
+#include "table/address.h"
 
 #define PEERS_SHOWN 10
 #define CLASS_WIDTH 8

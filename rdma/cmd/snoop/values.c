@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cmd/snoop/address.h"
 #include "cmd/snoop/values.h"
 #include "mad/cm.h"
 #include "out/print.h"
+#include "table/address.h"
 
 #define HOP_COUNT_OFFSET 7
 #define MAX_HOPS 63

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "cmd/statistic/statistic.h"
+#include "counters/qp_survey.h"
 #include "kernel/each_object.h"
 #include "kernel/schema.h"
 #include "table/failure.h"
@@ -38,15 +39,12 @@ static void note_counter(const struct attrs *counter, const struct counter_qps *
 static struct facts look_up(const struct target *target, const struct binding *binding)
 {
 	struct facts facts = { .binding = binding, .counter_of_qp = NOT_GIVEN };
-	struct nlmsghdr *request;
 	struct attrs reply;
 
 	facts.is_auto_mode = qp_mode_is_auto(target);
-	if (binding->qp != NOT_GIVEN) {
-		request = target_request(target, RDMA_NLDEV_CMD_RES_QP_GET);
-		mnl_attr_put_u32(request, ATTR(RES_LQPN), binding->qp);
-		facts.qp_lookup = nldev_get(request, &reply);
-	}
+	if (binding->qp != NOT_GIVEN)
+		facts.qp_lookup = object_get(target->device, target->port, &qp_kind, binding->qp,
+					     &reply);
 	facts.has_all_counters =
 		!dump_each(&(struct dump){ .kind = &qp_counter_kind, .device = target->device },
 			   note_counter, &facts);

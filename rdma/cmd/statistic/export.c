@@ -8,6 +8,7 @@
 #include "out/metrics.h"
 #include "out/print.h"
 #include "out/replace_file.h"
+#include "sys/process.h"
 
 struct exporter {
 	struct sampler sampler;
@@ -62,7 +63,8 @@ static void begin_family(const struct family *family, bool of_qps)
 	metric_family(name, family->type, family->help);
 }
 
-static void print_sample(const struct counter_set *set, const char *counter, uint64_t value)
+static void print_sample(const struct counter_set *set, const char *label, const char *text,
+			 uint64_t value)
 {
 	metric_begin();
 	metric_label("device", set->device_name);
@@ -73,8 +75,8 @@ static void print_sample(const struct counter_set *set, const char *counter, uin
 		metric_label_uint("pid", set->pid);
 		metric_label("comm", set->comm);
 	}
-	if (counter)
-		metric_label("counter", counter);
+	if (label)
+		metric_label(label, text);
 	metric_value(value);
 }
 
@@ -84,12 +86,13 @@ static void print_group(const struct counter_set *set, enum group group)
 		const struct counter *counter = &set->counters[i];
 
 		if (is_in_group(counter, group))
-			print_sample(set, counter->name, group >= STUCK ? 1 : counter->value);
+			print_sample(set, "counter", counter->name,
+				     group >= STUCK ? 1 : counter->value);
 	}
 	if (group == UNREADABLE && set->driver_retry.err)
-		print_sample(set, "hw_counters", 1);
+		print_sample(set, "counter", "hw_counters", 1);
 	if (group == UNREADABLE && set->sysfs_error)
-		print_sample(set, "counters", 1);
+		print_sample(set, "counter", "counters", 1);
 }
 
 static void print_counters(const struct sampler *sampler, bool of_qps)
@@ -100,7 +103,7 @@ static void print_counters(const struct sampler *sampler, bool of_qps)
 			const struct counter_set *set = sampler->sets[i];
 
 			if (set->is_qp == of_qps && set->traffic[kind].has_value)
-				print_sample(set, NULL, set->traffic[kind].value);
+				print_sample(set, NULL, NULL, set->traffic[kind].value);
 		}
 	}
 	for (enum group group = 0; group < GROUPS; group++) {
@@ -109,6 +112,16 @@ static void print_counters(const struct sampler *sampler, bool of_qps)
 			if (sampler->sets[i]->is_qp == of_qps)
 				print_group(sampler->sets[i], group);
 	}
+}
+
+static void print_processes(const struct sampler *sampler)
+{
+	metric_family("rdma_qp_process_info", "gauge",
+		      "1 for each QP counter that is one process's.");
+	for (size_t i = 0; i < sampler->count; i++)
+		if (sampler->sets[i]->pid)
+			print_sample(sampler->sets[i], "cgroup",
+				     process_cgroup(sampler->sets[i]->pid) ?: "", 1);
 }
 
 static void print_lapses(const struct lapses *lapses)
@@ -136,6 +149,7 @@ static void print_metrics(void *context)
 	inventory_print(&export->inventory);
 	print_counters(&export->sampler, false);
 	print_counters(&export->sampler, true);
+	print_processes(&export->sampler);
 	print_lapses(&export->sampler.lapses);
 	print_list_end();
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A port's optional counters: which it has, and which are enabled. */
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/comma_list.h"
@@ -12,6 +13,8 @@
 #include "out/print.h"
 #include "table/failure.h"
 #include "table/head.h"
+
+#define HINT_LINE_SIZE 512
 
 struct optional_counter {
 	char name[128];
@@ -94,48 +97,87 @@ int optional_show(const struct scope *scope, bool supported)
 	return scope_each_port(scope, show_port, &supported);
 }
 
-void optional_hint(const struct target *target)
+static const struct optional_counter *find(const struct optional_counters *all, const char *name,
+					   size_t length)
 {
-	struct word_list supported = { 0 };
-	struct optional_counters all;
-	bool any_enabled = false;
-	int err = load(target, &all);
-
-	if (err) {
-		notice("Note: cannot tell whether %s/%u has optional counters enabled: %s.",
-		       target->device->name, target->port, strerror(-err));
-		return;
-	}
-	for (size_t i = 0; i < all.count; i++) {
-		any_enabled |= all.counter[i].enabled;
-		word_list_add(&supported, all.counter[i].name);
-	}
-	if (!all.count)
-		notice("Note: %s/%u has no optional counters.", target->device->name, target->port);
-	else if (!any_enabled)
-		notice("Note: %s/%u has no optional counter enabled. Before its QPs are made, run "
-		       "'rdma statistic set link %s/%u optional-counters NAME[,NAME]' with any of: %s.",
-		       target->device->name, target->port, target->device->name, target->port,
-		       supported.text);
-	free(all.counter);
+	for (size_t i = 0; i < all->count; i++)
+		if (!strncmp(all->counter[i].name, name, length) && !all->counter[i].name[length])
+			return &all->counter[i];
+	return NULL;
 }
 
-static int want(const struct target *target, struct optional_counters *all, const char *name,
-		size_t length)
+static struct word_list names_of(const struct optional_counters *all)
 {
-	struct word_list supported = { 0 };
+	struct word_list names = { 0 };
 
-	for (size_t i = 0; i < all->count; i++) {
-		struct optional_counter *counter = &all->counter[i];
+	for (size_t i = 0; i < all->count; i++)
+		word_list_add(&names, all->counter[i].name);
+	return names;
+}
 
-		if (strlen(counter->name) == length && !memcmp(counter->name, name, length)) {
-			counter->wanted = true;
-			return 0;
-		}
-		word_list_add(&supported, counter->name);
+enum bytes {
+	CANNOT_COUNT_BYTES,
+	COULD_COUNT_BYTES,
+	COUNTS_BYTES,
+};
+
+/* @line gets the command that enables the byte counters, and keeps the others. */
+static enum bytes check_bytes(const struct target *target, char line[HINT_LINE_SIZE])
+{
+	static const char *const names[] = { "rdma_tx_bytes", "rdma_rx_bytes" };
+	enum bytes bytes = COUNTS_BYTES;
+	struct optional_counters all;
+	int err = load(target, &all);
+
+	snprintf(line, HINT_LINE_SIZE, "rdma statistic set link %s/%u optional-counters %s,%s",
+		 target->device->name, target->port, names[0], names[1]);
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		const struct optional_counter *counter = find(&all, names[i], strlen(names[i]));
+
+		bytes = MIN(bytes, !counter	    ? CANNOT_COUNT_BYTES :
+				   counter->enabled ? COUNTS_BYTES :
+						      COULD_COUNT_BYTES);
 	}
-	return fail("%s/%u has no optional counter '%.*s'. It supports: %s.", target->device->name,
-		    target->port, (int)length, name, all->count ? supported.text : "none");
+	for (size_t i = 0; i < all.count; i++)
+		if (all.counter[i].enabled && strcmp(all.counter[i].name, names[0]) != 0 &&
+		    strcmp(all.counter[i].name, names[1]) != 0)
+			snprintf(line + strlen(line), HINT_LINE_SIZE - strlen(line), ",%s",
+				 all.counter[i].name);
+
+	if (err)
+		notice("Note: cannot tell which optional counters %s/%u has: %s.",
+		       target->device->name, target->port, strerror(-err));
+	else if (bytes == CANNOT_COUNT_BYTES)
+		notice("Note: %s/%u has no optional counter of bytes. It supports: %s.",
+		       target->device->name, target->port,
+		       all.count ? names_of(&all).text : "none");
+	free(all.counter);
+	return bytes;
+}
+
+void optional_hint(const struct target *targets, size_t count, bool is_by_pid)
+{
+	char(*lines)[HINT_LINE_SIZE] = resize_array(NULL, count, HINT_LINE_SIZE);
+	const char *link = targets->scope->word;
+	bool can_count = false;
+	size_t line_count = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		enum bytes bytes = check_bytes(&targets[i], lines[line_count]);
+
+		can_count |= bytes != CANNOT_COUNT_BYTES;
+		line_count += bytes == COULD_COUNT_BYTES;
+	}
+	if (can_count && (line_count || !is_by_pid)) {
+		notice("Note: for the bytes of each process, run these before the job starts:");
+		for (size_t i = 0; i < line_count; i++)
+			notice("  %s", lines[i]);
+		if (!is_by_pid)
+			notice("  rdma statistic qp set %s%s%smode auto pid optional-counters on",
+			       link ? "link " : "", link ?: "", link ? " " : "");
+		notice("  rdma statistic watch qp");
+	}
+	free(lines);
 }
 
 static int send_set(const struct target *target, const struct optional_counters *all, bool restore)
@@ -193,61 +235,89 @@ static void warn_of_bound_qps(const struct target *target, const struct optional
 		       target->device->name, target->port, names.text);
 }
 
-static int enable_only(const struct target *target, struct optional_counters *all,
-		       const char *names)
+/* A change to many ports, with what it takes to undo it. */
+struct optional_change {
+	const char *names;
+	struct optional_port {
+		struct target target;
+		struct optional_counters counters;
+	} * ports;
+	size_t count;
+	struct word_list supported; /* by a port that was passed over */
+};
+
+/* Ports that cannot are passed over, unless they were named. */
+static int plan_port(const struct target *target)
 {
-	int err;
+	struct optional_change *change = target->context;
+	struct optional_counters all;
+	int err = load(target, &all);
 
-	for_each_item(item, names)
-		if (want(target, all, item.text, item.length))
-			return -1;
+	if (err)
+		return counters_fail(target, err, "set the optional counters of");
+	for_each_item(item, change->names) {
+		const struct optional_counter *counter = find(&all, item.text, item.length);
 
-	err = send_set(target, all, false);
+		if (counter) {
+			all.counter[counter - all.counter].wanted = true;
+			continue;
+		}
+		if (all.count || target->scope->word)
+			change->supported = names_of(&all);
+		free(all.counter);
+		return !target->scope->word ?
+			       0 :
+			       fail("%s/%u has no optional counter '%.*s'. It supports: %s.",
+				    target->device->name, target->port, (int)item.length, item.text,
+				    change->supported.length ? change->supported.text : "none");
+	}
+	if (all.count || target->scope->word)
+		*append(change->ports, change->count) = (struct optional_port){ *target, all };
+	return 0;
+}
+
+static int carry_out(const struct optional_change *change)
+{
+	const struct optional_port *port = change->ports, *end = port + change->count;
+	int err = 0;
+
+	while (port < end && !(err = send_set(&port->target, &port->counters, false)))
+		port++;
 	if (!err) {
-		warn_of_roce_counters(target, all);
-		warn_of_bound_qps(target, all);
+		for (port = change->ports; port < end; port++) {
+			warn_of_roce_counters(&port->target, &port->counters);
+			warn_of_bound_qps(&port->target, &port->counters);
+		}
 		return 0;
 	}
-	target_fail(target, err, NULL, "set the optional counters of");
 
-	/* The kernel switches them one by one, and stops at the first that fails. */
-	if (err != -EPERM) {
-		err = send_set(target, all, true);
+	target_fail(&port->target, err, NULL, "set the optional counters of");
+	/* The kernel switches them one by one, so the port that failed may have changed too. */
+	for (end = err == -EPERM ? port : port + 1, port = change->ports; port < end; port++) {
+		err = send_set(&port->target, &port->counters, true);
 		if (err)
-			target_fail(target, err, NULL, "restore the optional counters of");
+			target_fail(&port->target, err, NULL, "restore the optional counters of");
 	}
 	return -1;
 }
 
-static int set_port(const struct target *target)
+int optional_change(const struct scope *scope, struct args *args, bool enable)
 {
-	struct optional_counters all;
-	int result = load(target, &all);
+	struct optional_change change = { .names = enable ? args_next(args) : "" };
+	int result;
 
-	if (result)
-		return counters_fail(target, result, "set the optional counters of");
-	result = enable_only(target, &all, target->context);
-	free(all.counter);
-	return result;
-}
-
-int optional_set(const struct scope *scope, struct args *args)
-{
-	const char *names;
-
-	if (args_expect(args, "optional-counters"))
-		return -1;
-	names = args_next(args);
-	if (!names || list_is_empty(names))
+	if (enable && (!change.names || list_is_empty(change.names)))
 		return fail(
-			"Name the counters to enable; 'statistic mode supported' lists them, and "
-			"'statistic unset' disables all.");
-	return args_end(args) ?: scope_each_port(scope, set_port, (void *)names);
-}
-
-int optional_unset(const struct scope *scope, struct args *args)
-{
-	if (args_expect(args, "optional-counters") || args_end(args))
-		return -1;
-	return scope_each_port(scope, set_port, "");
+			"Name the counters to enable; 'statistic mode supported' lists them, and 'statistic unset' disables all.");
+	result = args_end(args) ?: scope_each_port(scope, plan_port, &change);
+	if (!result && change.count)
+		result = carry_out(&change);
+	else if (!result && enable)
+		result = fail(
+			"No port here has all of the optional counters %s. Ports here support: %s.",
+			change.names, change.supported.length ? change.supported.text : "none");
+	while (change.count)
+		free(change.ports[--change.count].counters.counter);
+	free(change.ports);
+	return result;
 }

@@ -97,10 +97,8 @@ int qp_mode_show(const struct scope *scope)
 /* A change to many ports, with what it takes to undo it. */
 struct mode_change {
 	struct mode wanted;
-	struct changed_port {
-		struct target target;
-		struct mode before;
-	} * changed;
+	struct target *targets;
+	struct mode *former;
 	size_t count;
 };
 
@@ -131,7 +129,9 @@ static int change_port(const struct target *target)
 	if (err)
 		return refuse(target, err, optional);
 
-	*append(change->changed, change->count) = (struct changed_port){ *target, before };
+	change->former = resize_array(change->former, change->count + 1, sizeof(before));
+	change->former[change->count] = before;
+	*append(change->targets, change->count) = *target;
 	if (!optional)
 		return 0;
 
@@ -149,11 +149,10 @@ static int change_port(const struct target *target)
 static void undo(const struct mode_change *change)
 {
 	for (size_t i = 0; i < change->count; i++) {
-		const struct changed_port *port = &change->changed[i];
-		int err = write_mode(&port->target, &port->before);
+		int err = write_mode(&change->targets[i], &change->former[i]);
 
 		if (err)
-			target_fail(&port->target, err, NULL, "restore the counter mode of");
+			target_fail(&change->targets[i], err, NULL, "restore the counter mode of");
 	}
 }
 
@@ -169,9 +168,9 @@ static int apply(const struct scope *scope, const struct mode *mode)
 
 	/* Scripts parse both streams as JSON. */
 	if (!result && mode->criteria && mode->optional_counters && !print_style.json)
-		for (size_t i = 0; i < change.count; i++)
-			optional_hint(&change.changed[i].target);
-	free(change.changed);
+		optional_hint(change.targets, change.count, mode->criteria & RDMA_COUNTER_MASK_PID);
+	free(change.targets);
+	free(change.former);
 	return result;
 }
 

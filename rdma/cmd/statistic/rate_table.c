@@ -8,11 +8,12 @@
 #include "base/memory.h"
 #include "cmd/statistic/rate_table.h"
 #include "out/grid.h"
+#include "sys/process.h"
 
 #define TREND_LENGTH 256
 #define UNKNOWN (-1.0)
 #define HEAD_ROWS 2
-#define LABEL_SIZE 160
+#define LABEL_SIZE 300
 #define BITS_WIDTH 10
 #define COUNT_WIDTH 8
 #define NAME_WIDTH 32
@@ -60,9 +61,9 @@ static double load_of(const struct counter_set *set)
 
 static void extend_trend(struct counter *counter, double rate)
 {
-	struct trend *trend = counter->trend ?: zeroed(sizeof(*trend));
+	struct trend *trend = counter->history ?: zeroed(sizeof(*trend));
 
-	counter->trend = trend;
+	counter->history = trend;
 	if (trend->count == TREND_LENGTH)
 		memmove(trend->rates, trend->rates + 1, --trend->count * sizeof(rate));
 	trend->rates[trend->count++] = rate;
@@ -104,8 +105,8 @@ static void add_summary(struct rate_table *table, struct counter_set *set)
 
 		if (!counter->is_error || !(counter->growth || counter->is_stuck))
 			continue;
-		if (!counter->trend)
-			catch_up(counter, set->traffic[TX_BYTES].trend);
+		if (!counter->history)
+			catch_up(counter, set->traffic[TX_BYTES].history);
 		add_line(counter->name, counter, table);
 	}
 }
@@ -127,6 +128,8 @@ static int format_label(char label[LABEL_SIZE], const struct counter_set *set)
 		end += sprintf(end, " %u", set->cntn);
 	if (set->pid)
 		end += sprintf(end, " %s[%u]", set->comm, set->pid);
+	if (set->pid && print_style.detail)
+		end += sprintf(end, " %.128s", process_cgroup(set->pid) ?: "");
 	return (int)(end - label);
 }
 
@@ -154,7 +157,7 @@ static void draw_rate(struct grid *grid, const struct counter *counter, bool as_
 
 static void draw_trend(struct grid *grid, const struct counter *counter, enum color color)
 {
-	const struct trend *trend = counter ? counter->trend : NULL;
+	const struct trend *trend = counter ? counter->history : NULL;
 	size_t count;
 
 	if (!trend)
@@ -209,12 +212,12 @@ static void draw_line(struct rate_table *table, const struct line *line)
 	format_label(label, line->set);
 	if (table->is_by_counter || !line->name)
 		grid_name(grid, COLOR_NAME, table->label_width, label);
-	if (table->is_by_counter)
-		draw_counter(grid, line);
-	else if (line->name)
-		draw_error(table, line->counter);
-	else
+	if (!line->name)
 		draw_summary(grid, line->set);
+	else if (table->is_by_counter)
+		draw_counter(grid, line);
+	else
+		draw_error(table, line->counter);
 	grid_end_line(grid);
 }
 
@@ -248,7 +251,7 @@ const char *rate_table_why_empty(const struct sampler *sampler)
 	return "There is no such port now; waiting for one.";
 }
 
-void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns)
+void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns, const char *note)
 {
 	const char *heading = sampler->takes_qps ? "LINK CNTN PROCESS" : "LINK";
 	struct rate_table table = {
@@ -257,9 +260,13 @@ void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns)
 		.label_width = (int)strlen(heading),
 	};
 	struct grid *grid = &table.grid;
-	size_t head_rows = HEAD_ROWS + !!sampler->lapses.now_count;
-	size_t room = MAX(grid->height, head_rows + 1) - head_rows, shown;
+	size_t room, shown;
 	char label[LABEL_SIZE];
+
+	if (sampler->lapses.now_count)
+		grid_paragraph(grid, COLOR_FAILURE, sampler->lapses.now[0].text);
+	grid_paragraph(grid, COLOR_WARNING, note);
+	room = MAX(grid->height, grid->y + HEAD_ROWS + 1) - grid->y - HEAD_ROWS;
 
 	for (size_t i = 0; i < sampler->count; i++) {
 		int width = format_label(label, sampler->sets[i]);
@@ -277,10 +284,6 @@ void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns)
 	shown = table.count > room ? room - 1 : table.count;
 	if (shown < table.count)
 		qsort(table.lines, table.count, sizeof(*table.lines), compare_urgency);
-	if (sampler->lapses.now_count) {
-		grid_text(grid, COLOR_FAILURE, "%s", sampler->lapses.now[0].text);
-		grid_end_line(grid);
-	}
 	draw_head(&table, heading, interval_ns);
 	for (size_t i = 0; i < shown; i++)
 		draw_line(&table, &table.lines[i]);

@@ -5,7 +5,7 @@
 #include "counters/sampler.h"
 
 /* Draws the latest sample over the whole terminal. Call it once for each. */
-void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns);
+void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns, const char *note);
 
 /* A sentence for a sample that found nothing. */
 const char *rate_table_why_empty(const struct sampler *sampler);

@@ -9,14 +9,15 @@ static int help(struct args *args __maybe_unused)
 		"Usage: @ statistic show [ link [ LINK ] ]\n"
 		"       @ statistic mr [ KEY VALUE ]...\n"
 		"       @ statistic mode [ supported ] [ link [ LINK ] ]\n"
-		"       @ statistic set link DEV/PORT optional-counters NAME[,NAME]...\n"
-		"       @ statistic unset link DEV/PORT optional-counters\n"
+		"       @ statistic set [ link LINK ] optional-counters NAME[,NAME]...\n"
+		"       @ statistic unset [ link LINK ] optional-counters\n"
 		"       @ statistic qp show [ link [ LINK ] ] [ KEY VALUE ]...\n"
 		"       @ statistic qp mode [ link [ LINK ] ]\n"
 		"       @ statistic qp set [ link LINK ] mode { auto [ CRITERIA ] [ OPTIONAL ] | off }\n"
 		"       @ statistic qp set link LINK auto { CRITERIA on [ OPTIONAL ] | off }\n"
-		"       @ statistic qp bind link DEV/PORT lqpn N [ cntn N ]\n"
-		"       @ statistic qp unbind link DEV/PORT cntn N [ lqpn N ]\n"
+		"       @ statistic qp bind link DEV/PORT lqpn N[,N]... [ cntn N ]\n"
+		"       @ statistic qp unbind link DEV/PORT cntn N [ lqpn N[,N]... ]\n"
+		"       @ statistic qp { bind | unbind } [ link LINK ] pid N[,N]...\n"
 		"       @ statistic watch [ link LINK ] [ qp ] [ interval SECONDS ] [ count N ]\n"
 		"                            [ counters NAME[,NAME]... ]\n"
 		"       @ statistic export [ file PATH ] [ link LINK ] [ counters NAME[,NAME]... ]\n"
@@ -43,19 +44,36 @@ static int link_or_help(struct args *args, int (*run)(struct args *args))
 	return args_dispatch(args, "parameter", words, run);
 }
 
-/* "link DEV/PORT", then whatever @change reads. */
-static int change_port(struct args *args,
-		       int (*change)(const struct scope *scope, struct args *args))
+/* "link LINK" or, for every link, @key; returns 1 after "help". */
+static int parse_link_or_key(struct scope *scope, struct args *args, const char *key)
 {
-	static const char *const words[] = { "link", "help" };
+	const char *const words[] = { "link", "help", key };
 	int word = args->count ? args_choose(args, "parameter", ABBREVIATED, words) : 1;
-	struct scope scope;
 
+	*scope = SCOPE_ALL(args);
 	if (word == 1)
-		return help(args);
-	if (word < 0 || scope_parse_link(&scope, args, LINK_ONE_PORT))
-		return -1;
-	return change(&scope, args);
+		help(args);
+	return word == 0 ? scope_parse_link(scope, args, LINK_PORTS) : word == 2 ? 0 : word;
+}
+
+static int change_optional(struct args *args, bool enable)
+{
+	struct scope scope;
+	int result = parse_link_or_key(&scope, args, "optional-counters");
+
+	if (result)
+		return MIN(result, 0);
+	return scope.word && args_expect(args, "optional-counters") ?
+		       -1 :
+		       optional_change(&scope, args, enable);
+}
+
+static int rebind(struct args *args, bool undo)
+{
+	struct scope scope;
+	int result = parse_link_or_key(&scope, args, "pid");
+
+	return result ? MIN(result, 0) : qp_rebind(&scope, args, undo);
 }
 
 static int show_link(struct args *args)
@@ -122,12 +140,12 @@ static int mode(struct args *args)
 
 static int set(struct args *args)
 {
-	return change_port(args, optional_set);
+	return change_optional(args, true);
 }
 
 static int unset(struct args *args)
 {
-	return change_port(args, optional_unset);
+	return change_optional(args, false);
 }
 
 static int qp_show(struct args *args)
@@ -189,12 +207,12 @@ static int qp_set(struct args *args)
 
 static int qp_bind_link(struct args *args)
 {
-	return change_port(args, qp_bind);
+	return rebind(args, false);
 }
 
 static int qp_unbind_link(struct args *args)
 {
-	return change_port(args, qp_unbind);
+	return rebind(args, true);
 }
 
 static int qp(struct args *args)

@@ -14,11 +14,11 @@ int counters_fail(const struct target *target, int err, const char *action);
 
 int optional_show(const struct scope *scope, bool supported);
 
-/* Says how to enable one, if the port has none enabled. */
-void optional_hint(const struct target *target);
+/* Says what is still to do for bytes per process, on ports that are now in auto mode. */
+void optional_hint(const struct target *targets, size_t count, bool is_by_pid);
 
-int optional_set(const struct scope *scope, struct args *args);
-int optional_unset(const struct scope *scope, struct args *args);
+/* The word "optional-counters" has been read. */
+int optional_change(const struct scope *scope, struct args *args, bool enable);
 
 int qp_mode_show(const struct scope *scope);
 bool qp_mode_is_auto(const struct target *target);
@@ -27,20 +27,16 @@ bool qp_mode_is_auto(const struct target *target);
 int qp_mode_set_auto(const struct scope *scope, struct args *args);
 int qp_mode_set(const struct scope *scope, struct args *args);
 
-/* Neither number can be this, so it stands for one that was left out. */
-#define NOT_GIVEN UINT64_MAX
-
 struct binding {
-	uint64_t qp;
-	uint64_t counter;
+	uint64_t qp, counter; /* either may be NOT_GIVEN */
 	bool undo;
 };
 
 /* Says why the kernel refused it, and returns -1. */
 int binding_fail(const struct target *target, const struct binding *binding, int err);
 
-int qp_bind(const struct scope *scope, struct args *args);
-int qp_unbind(const struct scope *scope, struct args *args);
+/* Without a link, the word "pid" has been read. */
+int qp_rebind(const struct scope *scope, struct args *args, bool undo);
 
 int watch_command(struct args *args);
 int export_command(struct args *args);

@@ -1,18 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* rdma statistic watch: the words, the loop, and the lines for a pipe. */
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "cmd/statistic/rate_table.h"
 #include "cmd/statistic/statistic.h"
+#include "counters/qp_survey.h"
 #include "out/diag.h"
 #include "out/grid.h"
 #include "out/timestamp.h"
 #include "sys/loop.h"
+#include "sys/process.h"
 #include "table/head.h"
 
 struct watch {
 	struct sampler sampler;
 	struct loop loop;
+	struct number_set uncounted; /* processes */
+	char note[512];
 	uint64_t interval_ns;
 	uint64_t count; /* 0 for no end */
 };
@@ -78,6 +83,7 @@ static void print_notable_errors(const struct counter_set *set)
 static void print_set(const struct sampler *sampler, struct counter_set *set, uint64_t now_ns)
 {
 	const struct device device = { .index = set->device_index, .name = set->device_name };
+	const char *cgroup = set->pid && print_style.detail ? process_cgroup(set->pid) : NULL;
 
 	print_row_begin();
 	print_dated_timestamp(now_ns);
@@ -89,6 +95,8 @@ static void print_set(const struct sampler *sampler, struct counter_set *set, ui
 		print_uint_pair("pid", set->pid);
 	if (*set->comm)
 		print_string_pair("comm", set->comm);
+	if (cgroup)
+		print_string_pair("cgroup", cgroup);
 	print_fraction("interval", (double)set->interval_ns / NS_PER_SECOND);
 
 	print_key_as("rates", "");
@@ -108,6 +116,47 @@ static void print_lines(const struct sampler *sampler)
 		print_set(sampler, sampler->sets[i], now_ns);
 }
 
+/* Auto mode binds a QP as it gets its port, so older ones are in no counter. */
+static int find_older_qps(const struct target *target)
+{
+	struct watch *watch = target->context;
+	struct qp_survey survey;
+	int err;
+
+	if (!qp_mode_is_auto(target))
+		return 0;
+	err = qp_survey_take(&survey, target->device, target->port);
+	for (size_t i = 0; i < survey.count && !err; i++)
+		if (survey.qps[i].process && survey.qps[i].counter == NOT_GIVEN)
+			number_set_add(&watch->uncounted, survey.qps[i].process,
+				       survey.qps[i].process);
+	if (err)
+		lapses_add(&watch->sampler.lapses, target->device, target->port, NULL, "the QPs of",
+			   err);
+	qp_survey_free(&survey);
+	return 0;
+}
+
+static void tell_of_older_qps(struct watch *watch)
+{
+	const struct number_set *pids = &watch->uncounted;
+	char list[256] = "";
+
+	scope_visit_ports(&watch->sampler.scope, find_older_qps, watch);
+	for (size_t i = 0; i < pids->count; i++)
+		for (uint64_t pid = pids->ranges[i].first;
+		     pid <= pids->ranges[i].last &&
+		     strlen(list) < sizeof(list) - sizeof(",4294967295");
+		     pid++)
+			sprintf(list + strlen(list), ",%" PRIu64, pid);
+	if (*list)
+		snprintf(
+			watch->note, sizeof(watch->note),
+			"Note: some QPs predate auto mode, and are not counted. To count them, run 'rdma statistic qp set mode off' and 'rdma statistic qp bind pid %s'.",
+			list + 1);
+	number_set_free(&watch->uncounted);
+}
+
 static int run(struct watch *watch)
 {
 	struct sampler *sampler = &watch->sampler;
@@ -119,8 +168,12 @@ static int run(struct watch *watch)
 	sampler->lapses.is_quiet = draws;
 	if (sampler_take(sampler))
 		return -1;
+	if (sampler->takes_qps)
+		tell_of_older_qps(watch);
 	if (draws)
-		rate_table_draw(sampler, watch->interval_ns);
+		rate_table_draw(sampler, watch->interval_ns, watch->note);
+	else if (*watch->note)
+		notice("%s", watch->note);
 	else if (!sampler->count && !sampler->lapses.had_any)
 		notice("%s", rate_table_why_empty(sampler));
 
@@ -135,7 +188,7 @@ static int run(struct watch *watch)
 		if (sampler_take(sampler))
 			return -1;
 		if (draws)
-			rate_table_draw(sampler, watch->interval_ns);
+			rate_table_draw(sampler, watch->interval_ns, watch->note);
 		else
 			print_lines(sampler);
 	}

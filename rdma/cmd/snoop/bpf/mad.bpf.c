@@ -3,42 +3,18 @@
  * The programs that watch an unpatched MAD layer. Each pushes struct mad_record
  * into one ring; source.c says where they are attached.
  */
-#include <asm/ptrace.h>
-#include <linux/bpf.h>
-#include <stdbool.h>
-
-#include <bpf/bpf_core_read.h>
-#include <bpf/bpf_helpers.h>
-#include <bpf/bpf_tracing.h>
-
 #include "mad/filter.h"
-#include "cmd/snoop/bpf/kernel.h"
 #include "cmd/snoop/bpf/shared.h"
+#include "probe/bpf/common.h"
+#include "probe/bpf/rdma_types.h"
 
 #define GRH_SIZE 40
 #define RMPP_HEADER_MAX 64
 
-char program_license[] SEC("license") = "GPL";
-
-struct {
-	__uint(type, BPF_MAP_TYPE_ARRAY);
-	__uint(max_entries, 1);
-	__type(key, __u32);
-	__type(value, struct capture_control);
-} control SEC(".maps");
-
-struct {
-	__uint(type, BPF_MAP_TYPE_RINGBUF);
-	__uint(max_entries, CAPTURE_RING_SIZE);
-} ring SEC(".maps");
+DEFINE_PROBES(struct capture_control, CAPTURE_RING_SIZE);
 
 /* By address handle. Addresses are reused, but every send refreshes its entry. */
-struct {
-	__uint(type, BPF_MAP_TYPE_LRU_HASH);
-	__uint(max_entries, 32768);
-	__type(key, __u64);
-	__type(value, struct mad_address);
-} destinations SEC(".maps");
+DEFINE_MAP(destinations, LRU_HASH, 32768, __u64, struct mad_address);
 
 /* What one probe leaves for a later one in the same task. */
 struct call {
@@ -49,12 +25,7 @@ struct call {
 	bool has_seen_completion;
 };
 
-struct {
-	__uint(type, BPF_MAP_TYPE_LRU_HASH);
-	__uint(max_entries, 4096);
-	__type(key, __u64);
-	__type(value, struct call);
-} calls SEC(".maps");
+DEFINE_MAP(calls, LRU_HASH, 4096, __u64, struct call);
 
 /* What the hooks find out about a MAD before they know whether it is wanted. */
 struct candidate {
@@ -64,13 +35,6 @@ struct candidate {
 	bool is_local; /* an SMP that never left the adapter */
 	__u8 head[MAD_HEAD_SIZE];
 };
-
-static __always_inline struct capture_control *get_control(void)
-{
-	__u32 only = 0;
-
-	return bpf_map_lookup_elem(&control, &only);
-}
 
 static __always_inline struct call *current_call(bool create)
 {
@@ -175,15 +139,6 @@ static __always_inline struct mad_record *start_record(const struct candidate *s
 	record->origin = seen->origin;
 	BPF_CORE_READ_STR_INTO(&record->device_name, device, name);
 	return record;
-}
-
-/* The barrier makes the verifier see the bound on the very register that is used. */
-static __always_inline __u64 at_most(__u64 number, __u64 limit)
-{
-	asm volatile("" : "+r"(number));
-	if (number > limit)
-		number = limit;
-	return number;
 }
 
 static __always_inline void set_ipv4(struct mad_address *address, const __u8 *ip)

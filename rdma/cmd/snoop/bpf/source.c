@@ -49,7 +49,7 @@ static const struct hook hooks[] = {
 	  needs_backups },
 };
 
-extern const char mad_bpf[], mad_bpf_end[];
+DECLARE_BPF_OBJECT(mad);
 
 struct bpf_source {
 	struct source source;

@@ -23,8 +23,8 @@ struct file_source {
 	struct word_list links;
 	struct id_map listed_links;
 	/* A record that has only its link, and the interface that it was made for. */
-	union record_buffer blank;
 	uint64_t blank_serial;
+	struct mad_record blank;
 };
 
 static struct file_source *to_file(struct source *source)
@@ -119,11 +119,11 @@ static bool take_packet(const struct packet *packet, const struct capture_interf
 
 	if (reader->blank_serial != interface->serial) {
 		reader->blank_serial = interface->serial;
-		reader->blank.record = (struct mad_record){ .origin.direction = MAD_PASSING };
-		read_link(&reader->blank.record, interface, packet->interface);
-		note_link(reader, &reader->blank.record);
+		reader->blank = (struct mad_record){ .origin.direction = MAD_PASSING };
+		read_link(&reader->blank, interface, packet->interface);
+		note_link(reader, &reader->blank);
 	}
-	*record = reader->blank.record;
+	*record = reader->blank;
 	record->time_ns = packet->time_ns;
 	if (packet->direction == PACKET_INBOUND || packet->direction == PACKET_OUTBOUND)
 		record->origin.direction = packet->direction == PACKET_INBOUND ? MAD_RX : MAD_TX;

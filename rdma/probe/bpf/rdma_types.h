@@ -3,14 +3,15 @@
  * The members of the kernel's structures that the programs read. Their offsets
  * come from the running kernel's BTF, so only names and kinds matter here.
  */
-#ifndef SNOOP_BPF_KERNEL_H
-#define SNOOP_BPF_KERNEL_H
+#ifndef PROBE_BPF_RDMA_TYPES_H
+#define PROBE_BPF_RDMA_TYPES_H
 
 #include <linux/types.h>
 
 #define RDMA_CORE_CAP_OPA_MAD 0x00000020
 #define RDMA_CORE_CAP_PROT_IB 0x00100000
 #define OPA_MGMT_BASE_VERSION 0x80
+#define IB_QP_STATE 1
 #define IB_AH_GRH 1
 #define IB_WC_GRH 1
 #define IB_WC_WITH_NETWORK_HDR_TYPE (1 << 6)
@@ -18,6 +19,12 @@
 
 enum ib_qp_type {
 	IB_QPT_SMI = 0
+};
+enum ib_qp_state {
+	IB_QPS_ERR = 6
+};
+enum ib_mtu {
+	IB_MTU_256 = 1
 };
 enum ib_wc_status {
 	IB_WC_SUCCESS = 0,
@@ -53,7 +60,18 @@ struct ib_device {
 	struct ib_port_data *port_data;
 };
 
+struct task_struct {
+	int tgid;
+};
+
+struct rdma_restrack_entry {
+	struct task_struct *task;
+};
+
 struct ib_qp {
+	struct ib_device *device;
+	struct rdma_restrack_entry res;
+	__u32 qp_num;
 	enum ib_qp_type qp_type;
 };
 
@@ -63,6 +81,8 @@ struct ib_ah {
 
 struct ib_global_route {
 	union ib_gid dgid;
+	__u8 sgid_index;
+	__u8 traffic_class;
 };
 
 struct ib_ah_attr {
@@ -76,9 +96,19 @@ struct opa_ah_attr {
 struct rdma_ah_attr {
 	struct ib_global_route grh;
 	__u8 ah_flags;
+	__u8 sl;
 	enum rdma_ah_attr_type type;
 	struct ib_ah_attr ib;
 	struct opa_ah_attr opa;
+};
+
+struct ib_qp_attr {
+	enum ib_qp_state qp_state;
+	enum ib_mtu path_mtu;
+	struct rdma_ah_attr ah_attr;
+	__u8 timeout;
+	__u8 retry_cnt;
+	__u8 rnr_retry;
 };
 
 struct ib_wc {

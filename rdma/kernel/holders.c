@@ -4,7 +4,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "kernel/leaving.h"
+#include "kernel/holders.h"
 #include "sys/process.h"
 
 struct holder_search {
@@ -23,12 +23,17 @@ static bool is_wanted(dev_t number, const void *context)
 	return access(path, F_OK);
 }
 
+bool process_holds_node(uint32_t pid, const struct verbs_node *node)
+{
+	return process_holds_device(pid, "uverbs", is_wanted, node);
+}
+
 static void note_if_holder(uint32_t pid, void *context)
 {
 	struct holder_search *search = context;
 	char text[128];
 
-	if (!process_holds_device(pid, "uverbs", is_wanted, search->node))
+	if (!process_holds_node(pid, search->node))
 		return;
 	snprintf(text, sizeof(text), "pid %u (%s)", pid, process_name(pid).text);
 	word_list_add(search->holders, text);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Addresses as users read and type them. */
-#ifndef SNOOP_ADDRESS_H
-#define SNOOP_ADDRESS_H
+#ifndef TABLE_ADDRESS_H
+#define TABLE_ADDRESS_H
 
 #include <netinet/in.h>
 
@@ -16,13 +16,17 @@ void print_gid(const uint8_t gid[16]);
 const char *address_text(char text[ADDRESS_TEXT_SIZE], const struct mad_address *address);
 void print_address(const struct mad_address *address);
 
-/* Takes what address_text() gives, or a bare LID. */
-int address_parse(struct mad_address *address, const char *word);
-
-/* Whether @address has the LID or GID that @wanted has. */
-bool address_matches(const struct mad_address *wanted, const struct mad_address *address);
-
 /* Of the part that address_text() shows. */
 uint64_t address_hash(const struct mad_address *address);
+
+/* From a struct sockaddr. False if it is neither IPv4 nor IPv6. */
+bool address_of_socket(const void *socket, size_t length, struct mad_address *address,
+		       uint16_t *port);
+
+/* As an operator thinks of it: by its GID if that is what routes the packets, else by its LID. */
+struct mad_address path_peer(const struct mad_address *destination);
+
+/* IPv4 without its prefix. */
+const char *gid_text(char text[ADDRESS_TEXT_SIZE], const uint8_t gid[16]);
 
 #endif

@@ -4,11 +4,9 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "cli/number.h"
-#include "cmd/snoop/address.h"
 #include "out/cache.h"
-#include "out/diag.h"
 #include "out/print.h"
+#include "table/address.h"
 
 #define LID_PREFIX "lid:"
 
@@ -35,18 +33,20 @@ void print_gid(const uint8_t gid[16])
 	print_cached(print_any_gid, gid, 16);
 }
 
+const char *gid_text(char text[ADDRESS_TEXT_SIZE], const uint8_t gid[16])
+{
+	if (!memcmp(gid, ipv4_prefix, sizeof(ipv4_prefix)))
+		return inet_ntop(AF_INET, gid + sizeof(ipv4_prefix), text, ADDRESS_TEXT_SIZE);
+	return inet_ntop(AF_INET6, gid, text, ADDRESS_TEXT_SIZE);
+}
+
 const char *address_text(char text[ADDRESS_TEXT_SIZE], const struct mad_address *address)
 {
 	if (address->has_lid) {
 		snprintf(text, ADDRESS_TEXT_SIZE, LID_PREFIX "%u", address->lid);
 		return text;
 	}
-	if (!address->has_gid)
-		return "?";
-	if (!memcmp(address->gid, ipv4_prefix, sizeof(ipv4_prefix)))
-		return inet_ntop(AF_INET, address->gid + sizeof(ipv4_prefix), text,
-				 ADDRESS_TEXT_SIZE);
-	return inet_ntop(AF_INET6, address->gid, text, ADDRESS_TEXT_SIZE);
+	return address->has_gid ? gid_text(text, address->gid) : "?";
 }
 
 static void print_any_address(const void *address)
@@ -61,34 +61,38 @@ void print_address(const struct mad_address *address)
 	print_cached(print_any_address, address, sizeof(*address));
 }
 
-int address_parse(struct mad_address *address, const char *word)
-{
-	const char *digits =
-		word + (strncmp(word, LID_PREFIX, strlen(LID_PREFIX)) ? 0 : strlen(LID_PREFIX));
-	uint64_t lid;
-
-	*address = (struct mad_address){ .has_gid = true };
-	memcpy(address->gid, ipv4_prefix, sizeof(ipv4_prefix));
-	if (inet_pton(AF_INET, word, address->gid + sizeof(ipv4_prefix)) == 1 ||
-	    inet_pton(AF_INET6, word, address->gid) == 1)
-		return 0;
-
-	if (number_scan(&digits, 10, &lid) || *digits || !lid || lid > UINT32_MAX)
-		return fail("peer takes a LID, a GID or an IP address, not '%s'.", word);
-	*address = (struct mad_address){ .lid = lid, .has_lid = true };
-	return 0;
-}
-
-bool address_matches(const struct mad_address *wanted, const struct mad_address *address)
-{
-	if (wanted->has_lid)
-		return address->has_lid && address->lid == wanted->lid;
-	return address->has_gid && !memcmp(address->gid, wanted->gid, sizeof(wanted->gid));
-}
-
 uint64_t address_hash(const struct mad_address *address)
 {
 	if (address->has_lid)
 		return hash_mix(1, address->lid);
 	return address->has_gid ? gid_hash(address->gid) : 0;
+}
+
+bool address_of_socket(const void *bytes, size_t length, struct mad_address *address,
+		       uint16_t *port)
+{
+	union {
+		struct sockaddr_in v4;
+		struct sockaddr_in6 v6;
+	} socket = { .v6 = { 0 } };
+
+	memcpy(&socket, bytes, MIN(length, sizeof(socket)));
+	*address = (struct mad_address){ .has_gid = true };
+	*port = ntohs(socket.v4.sin_port);
+	if (socket.v4.sin_family == AF_INET6)
+		memcpy(address->gid, &socket.v6.sin6_addr, sizeof(address->gid));
+	else
+		memcpy(mempcpy(address->gid, ipv4_prefix, sizeof(ipv4_prefix)), &socket.v4.sin_addr,
+		       sizeof(socket.v4.sin_addr));
+	return (socket.v4.sin_family == AF_INET && length >= sizeof(socket.v4)) ||
+	       (socket.v4.sin_family == AF_INET6 && length >= sizeof(socket.v6));
+}
+
+struct mad_address path_peer(const struct mad_address *destination)
+{
+	struct mad_address peer = *destination;
+
+	peer.has_gid = peer.has_gid && (get_be(peer.gid, 8) || get_be(peer.gid + 8, 8));
+	peer.has_lid = peer.has_lid && !peer.has_gid;
+	return peer;
 }

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Which device a verb was for. */
+#ifndef SNOOP_VERBS_DEVICES_H
+#define SNOOP_VERBS_DEVICES_H
+
+#include "cmd/snoop/verbs/call.h"
+
+struct call_devices {
+	struct kernel *kernel;
+	struct id_map names_by_node; /* kept, for the calls that are read after a device has gone */
+	uint64_t read_ns;
+	uint64_t own_netns;
+};
+
+void call_devices_open(struct call_devices *devices, struct kernel *kernel);
+void call_devices_close(struct call_devices *devices);
+
+/* Sets the call's device, its name, and whether it was made in our network namespace. */
+int call_find_device(struct call_devices *devices, struct call *call);
+
+#endif

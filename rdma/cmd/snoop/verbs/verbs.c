@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* rdma snoop verbs: the words, and the way from the probes to the lines. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "cmd/snoop/run.h"
+#include "cmd/snoop/verbs/devices.h"
+#include "kernel/uevents.h"
+#include "out/diag.h"
+#include "probe/hooks.h"
+#include "sys/process.h"
+
+/* A provider that is refused tries again at once, asking for less. */
+#define RETRY_NS (NS_PER_SECOND / 2)
+
+#define NO_RESOLUTION "rdma_cm's address and route resolution will not show"
+
+DECLARE_BPF_OBJECT(verbs);
+
+static const struct hook hooks[] = {
+	{ "returning", RETURN, "ib_uverbs", "ib_uverbs_ioctl", NULL, NULL },
+	{ "entering", ENTRY, "ib_uverbs", "ib_uverbs_ioctl", NULL, NULL },
+	{ "resolved", ENTRY, "rdma_ucm", "ucma_event_handler", NO_RESOLUTION, NULL },
+	{ "asked_to_resolve", RETURN, "rdma_cm", "rdma_resolve_addr", NO_RESOLUTION, NULL },
+	{ "asked_to_resolve", RETURN, "rdma_cm", "rdma_resolve_route", NO_RESOLUTION, NULL },
+	{ "resolving_address", ENTRY, "rdma_cm", "rdma_resolve_addr", NO_RESOLUTION, NULL },
+	{ "resolving_route", ENTRY, "rdma_cm", "rdma_resolve_route", NO_RESOLUTION, NULL },
+};
+
+struct verbs_capture {
+	struct run run;
+	struct source source;
+	struct scope scope;
+	struct verbs_control control;
+	uint64_t duration_ns;
+	struct probes *probes;
+	struct uevents uevents;
+	struct call_devices devices;
+	/* Failed openings, oldest first, which wait to see whether a retry works. */
+	struct verb_call *held;
+	size_t held_count;
+};
+
+static struct verbs_capture *to_capture(struct source *source)
+{
+	return container_of(source, struct verbs_capture, source);
+}
+
+/* A resolution that failed for want of a route is on no link, and so concerns each. */
+static bool is_on_link(const struct scope *scope, const struct call *call)
+{
+	const char *name = call->device_name;
+
+	if (!scope->word || !name)
+		return !scope->word || (!call->raw->node && call->raw->error);
+	return !strncmp(name, scope->word, scope->name_length) && !name[scope->name_length];
+}
+
+static void show(struct verbs_capture *capture, const struct verb_call *raw)
+{
+	struct call call = { .raw = raw,
+			     .time_ns = raw->start_ns + clock_ns(CLOCK_REALTIME) -
+					clock_ns(CLOCK_MONOTONIC) };
+
+	if (call_find_device(&capture->devices, &call)) {
+		capture->run.has_failed = true;
+	} else if (!capture->run.is_complete && (raw->error || !capture->control.errors_only) &&
+		   is_on_link(&capture->scope, &call)) {
+		call_print(&call);
+		run_count_one(&capture->run);
+	}
+}
+
+static void release(struct verbs_capture *capture, size_t index, bool is_shown)
+{
+	if (is_shown)
+		show(capture, &capture->held[index]);
+	memmove(&capture->held[index], &capture->held[index + 1],
+		(--capture->held_count - index) * sizeof(*capture->held));
+}
+
+static bool take_sample(const void *sample, size_t size __maybe_unused, void *context)
+{
+	struct verbs_capture *capture = context;
+	const struct verb_call *call = sample;
+
+	for (size_t i = capture->held_count; i--;)
+		if (capture->held[i].thread == call->thread)
+			release(capture, i,
+				call->verb != VERB_OPEN_DEVICE ||
+					call->node != capture->held[i].node);
+	if (call->verb == VERB_OPEN_DEVICE && call->error)
+		*append(capture->held, capture->held_count) = *call;
+	else
+		show(capture, call);
+	return run_wants_more(&capture->run) && !capture->run.has_failed;
+}
+
+static int source_read(struct source *source)
+{
+	int err = probes_read(to_capture(source)->probes, take_sample, to_capture(source));
+
+	return err ? fail("Cannot read the capture: %s.", strerror(-err)) : 0;
+}
+
+static void source_stop(struct source *source)
+{
+	probes_detach(to_capture(source)->probes);
+}
+
+static uint64_t source_dropped(struct source *source)
+{
+	struct verbs_control control = { 0 };
+
+	probes_get_control(to_capture(source)->probes, &control);
+	return control.dropped;
+}
+
+static void take_uevent(const struct uevent *uevent, void *capture)
+{
+	if (uevent->type == UEVENT_MODULE || uevent->type == UEVENT_OVERFLOW)
+		probes_follow_modules(((struct verbs_capture *)capture)->probes);
+}
+
+static int after_read(struct run *run, int result)
+{
+	struct verbs_capture *capture = container_of(run, struct verbs_capture, run);
+
+	uevents_read(&capture->uevents);
+	for (run->wake_ns = 0; capture->held_count; run->wake_ns = 0) {
+		run->wake_ns = capture->held->start_ns + capture->held->duration_ns + RETRY_NS;
+		if (!run->is_draining && clock_ns(CLOCK_MONOTONIC) < run->wake_ns)
+			break;
+		release(capture, 0, true);
+	}
+	return result;
+}
+
+static void listen_until_done(struct verbs_capture *capture)
+{
+	int err;
+
+	capture->source = (struct source){ "bpf", probes_fd(capture->probes), source_read,
+					   source_stop, .dropped = source_dropped };
+	capture->run.source = &capture->source;
+	capture->run.after_read = after_read;
+	capture->uevents.take = take_uevent;
+	capture->uevents.context = capture;
+	err = uevents_open(&capture->uevents, &capture->run.loop, false);
+	if (err)
+		notice("Warning: cannot listen to uevents: %s. A module that is loaded from now on will not be probed.",
+		       strerror(-err));
+	if (!sees_every_process())
+		notice("Note: pids are those of the host, not of this PID namespace.");
+	call_devices_open(&capture->devices, capture->scope.kernel);
+
+	run_announce(&capture->run, &capture->scope, capture->duration_ns);
+	run_until_done(&capture->run);
+	run_report(&capture->run, "shown");
+
+	call_devices_close(&capture->devices);
+	uevents_close(&capture->uevents, &capture->run.loop);
+	probes_close(capture->probes);
+	free(capture->held);
+}
+
+static int parse_link(void *capture, struct args *args)
+{
+	return scope_parse_link(&((struct verbs_capture *)capture)->scope, args, LINK_PORTS);
+}
+
+static int parse_pid(void *capture, struct args *args)
+{
+	uint64_t pid = 0;
+	int result = args_number(args, "pid", 1, UINT32_MAX, &pid);
+
+	((struct verbs_capture *)capture)->control.pid = pid;
+	return result;
+}
+
+static int parse_errors(void *capture, struct args *args __maybe_unused)
+{
+	((struct verbs_capture *)capture)->control.errors_only = true;
+	return 0;
+}
+
+static int parse_count(void *capture, struct args *args)
+{
+	return args_number(args, "count", 1, UINT64_MAX,
+			   &((struct verbs_capture *)capture)->run.limit);
+}
+
+static int parse_duration(void *capture, struct args *args)
+{
+	return args_seconds(args, "duration", &((struct verbs_capture *)capture)->duration_ns);
+}
+
+int snoop_verbs(struct args *args)
+{
+	static const struct keyword keywords[] = {
+		{ "link", parse_link },		{ "pid", parse_pid },
+		{ "errors", parse_errors },	{ "count", parse_count },
+		{ "duration", parse_duration },
+	};
+	static const struct probe_set set = { verbs_bpf, verbs_bpf_end, hooks, ARRAY_SIZE(hooks) };
+	/* Explaining a failure can open the device. */
+	struct verbs_capture capture = { .scope = SCOPE_ALL(args),
+					 .control.own_pid = sees_every_process() ? getpid() : 0 };
+	char reason[PROBE_REASON_SIZE];
+
+	if (args_keywords(args, keywords, &capture) || devices_load(capture.scope.kernel) ||
+	    (capture.scope.word && !scope_resolve(&capture.scope)))
+		return -1;
+	loop_begin(&capture.run.loop, true);
+	capture.probes = probes_open(&set, &capture.control, reason);
+	if (capture.probes)
+		listen_until_done(&capture);
+	else
+		notice("Cannot start eBPF capture: %s.", reason);
+	loop_end(&capture.run.loop);
+	return !capture.probes || capture.run.has_failed ? -1 : 0;
+}

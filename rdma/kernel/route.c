@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <linux/neighbour.h>
+#include <linux/rtnetlink.h>
+#include <netinet/in.h>
+
+#include "base/bytes.h"
+#include "kernel/nldev.h"
+#include "kernel/route.h"
+
+#define HAS_ADDRESS (NUD_PERMANENT | NUD_NOARP | NUD_REACHABLE | NUD_PROBE | NUD_STALE | NUD_DELAY)
+
+/* Both kinds of request begin with the family. Returns the rest of that header. */
+static void *begin_request(struct nlmsghdr *request, unsigned int type, size_t header_size,
+			   unsigned int attr, const uint8_t address[16])
+{
+	uint8_t *family = mnl_nlmsg_put_extra_header(request, header_size);
+	bool is_v4 = !get_be(address, 8) && get_be(address + 8, 4) == 0xffff;
+
+	request->nlmsg_type = type;
+	request->nlmsg_flags = NLM_F_REQUEST;
+	*family = is_v4 ? AF_INET : AF_INET6;
+	mnl_attr_put(request, attr, is_v4 ? 4 : 16, address + (is_v4 ? 12 : 0));
+	return family;
+}
+
+static int ask(struct nlmsghdr *request, netlink_handler *handler, void *context)
+{
+	struct netlink socket = { 0 };
+	int err = netlink_open(&socket, NETLINK_ROUTE) ?:
+			  netlink_talk(&socket, request, handler, context);
+
+	netlink_close(&socket);
+	return err;
+}
+
+static int take_route(const struct nlmsghdr *message, void *context)
+{
+	const struct rtmsg *header = mnl_nlmsg_get_payload(message);
+	struct route *route = context;
+
+	route->is_local = header->rtm_type == RTN_LOCAL;
+	attr_for_each(attr, header + 1, mnl_nlmsg_get_payload_len(message) - sizeof(*header)) {
+		if (attr_type(attr) == RTA_OIF)
+			route->netdev_index = attr_uint(attr);
+		if (attr_type(attr) == RTA_GATEWAY &&
+		    attr_length(attr) <= sizeof(route->next_hop)) {
+			memcpy(route->next_hop + sizeof(route->next_hop) - attr_length(attr),
+			       attr_data(attr), attr_length(attr));
+			route->has_gateway = true;
+		}
+	}
+	return 0;
+}
+
+static int ask_for_route(struct route *route, const uint8_t destination[16], uint32_t netdev_index,
+			 unsigned int flags)
+{
+	_Alignas(struct nlmsghdr) char buffer[128];
+	struct nlmsghdr *request = mnl_nlmsg_put_header(buffer);
+	struct rtmsg *header = begin_request(request, RTM_GETROUTE, sizeof(*header), RTA_DST,
+					     destination);
+
+	header->rtm_flags = flags;
+	if (netdev_index)
+		mnl_attr_put_u32(request, RTA_OIF, netdev_index);
+	*route = (struct route){ 0 };
+	memcpy(route->next_hop, destination, sizeof(route->next_hop));
+	return ask(request, take_route, route);
+}
+
+int route_find(struct route *route, const uint8_t destination[16], uint32_t netdev_index)
+{
+	/* Given an interface, IPv4 makes a route up; only the table's own entry shows that. */
+	int err = ask_for_route(route, destination, netdev_index, RTM_F_FIB_MATCH);
+
+	/* That entry may have several next hops, and this picks one. */
+	if (!err && !route->netdev_index)
+		err = ask_for_route(route, destination, netdev_index, 0);
+	if (!err && !if_indextoname(route->netdev_index, route->netdev))
+		err = -errno;
+	return err == -EHOSTUNREACH ? -ENETUNREACH : err;
+}
+
+static int take_neighbour(const struct nlmsghdr *message, void *state)
+{
+	*(unsigned int *)state = ((const struct ndmsg *)mnl_nlmsg_get_payload(message))->ndm_state;
+	return 0;
+}
+
+int route_has_neighbour(const struct route *route)
+{
+	_Alignas(struct nlmsghdr) char buffer[128];
+	struct nlmsghdr *request = mnl_nlmsg_put_header(buffer);
+	struct ndmsg *header = begin_request(request, RTM_GETNEIGH, sizeof(*header), NDA_DST,
+					     route->next_hop);
+	unsigned int state = 0;
+	int err;
+
+	header->ndm_ifindex = (int)route->netdev_index;
+	err = ask(request, take_neighbour, &state);
+	return err && err != -ENOENT ? err : !!(state & HAS_ADDRESS);
+}

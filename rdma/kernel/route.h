@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* How the IP stack would reach an address. */
+#ifndef KERNEL_ROUTE_H
+#define KERNEL_ROUTE_H
+
+#include <net/if.h>
+
+#include "base/util.h"
+
+/* Addresses are 16 bytes, with IPv4 mapped into IPv6. */
+struct route {
+	uint32_t netdev_index;
+	char netdev[IF_NAMESIZE];
+	uint8_t next_hop[16];
+	bool has_gateway;
+	bool is_local;
+};
+
+/* Through @netdev_index unless that is 0. -ENETUNREACH if there is none. */
+int route_find(struct route *route, const uint8_t destination[16], uint32_t netdev_index);
+
+/* Returns 1 if the next hop has a link-layer address, 0 if not, or a negative errno. */
+int route_has_neighbour(const struct route *route);
+
+#endif

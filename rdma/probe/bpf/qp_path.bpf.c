@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The kernel queries each QP that it lists, and sends little of the answer. These see all of it. */
+#include "probe/bpf/common.h"
+#include "probe/bpf/qp_path.h"
+#include "probe/bpf/rdma_types.h"
+
+DEFINE_PROBES(struct qp_path_control, QP_PATH_RING_SIZE);
+
+struct query {
+	struct ib_qp *qp;
+	struct ib_qp_attr *attr;
+};
+
+/* The reader has one thread. */
+DEFINE_MAP(queries, ARRAY, 1, __u32, struct query);
+
+static __always_inline struct query *own_query(void)
+{
+	struct qp_path_control *settings = get_control();
+	struct bpf_pidns_info current;
+	__u32 only = 0;
+
+	if (!settings ||
+	    bpf_get_ns_current_pid_tgid(settings->namespace_device, settings->namespace_inode,
+					&current, sizeof(current)) ||
+	    current.pid != settings->pid)
+		return NULL;
+	return bpf_map_lookup_elem(&queries, &only);
+}
+
+static __always_inline void report(struct ib_qp *qp, struct qp_path *path)
+{
+	struct qp_path_control *settings = get_control();
+
+	path->device_index = BPF_CORE_READ(qp, device, index);
+	path->qpn = BPF_CORE_READ(qp, qp_num);
+	if (bpf_ringbuf_output(&ring, path, sizeof(*path), BPF_RB_NO_WAKEUP) && settings)
+		__sync_fetch_and_add(&settings->dropped, 1);
+}
+
+SEC("kprobe")
+int querying(struct pt_regs *context)
+{
+	struct query *query = own_query();
+
+	if (query)
+		*query = (struct query){ (void *)PT_REGS_PARM1(context),
+					 (void *)PT_REGS_PARM2(context) };
+	return 0;
+}
+
+SEC("kretprobe")
+int queried(struct pt_regs *context)
+{
+	struct query *query = own_query();
+	enum rdma_ah_attr_type type;
+	struct ib_qp_attr *attr;
+	struct qp_path path;
+	struct ib_qp *qp;
+
+	if (!query || (int)PT_REGS_RC(context))
+		return 0;
+	qp = query->qp;
+	attr = query->attr;
+	type = BPF_CORE_READ(attr, ah_attr.type);
+
+	__builtin_memset(&path, 0, sizeof(path));
+	path.process = BPF_CORE_READ(qp, res.task, tgid);
+	if (type == RDMA_AH_ATTR_TYPE_IB)
+		path.peer.lid = BPF_CORE_READ(attr, ah_attr.ib.dlid);
+	else if (type == RDMA_AH_ATTR_TYPE_OPA)
+		path.peer.lid = BPF_CORE_READ(attr, ah_attr.opa.dlid);
+	path.peer.has_lid = path.peer.lid != 0;
+	path.peer.has_gid = BPF_CORE_READ(attr, ah_attr.ah_flags) & IB_AH_GRH;
+	BPF_CORE_READ_INTO(&path.peer.gid, attr, ah_attr.grh.dgid.raw);
+	path.mtu = BPF_CORE_READ(attr, path_mtu);
+	path.gid_index = BPF_CORE_READ(attr, ah_attr.grh.sgid_index);
+	path.tclass = BPF_CORE_READ(attr, ah_attr.grh.traffic_class);
+	path.sl = BPF_CORE_READ(attr, ah_attr.sl);
+	path.timeout = BPF_CORE_READ(attr, timeout);
+	path.retry_cnt = BPF_CORE_READ(attr, retry_cnt);
+	path.rnr_retry = BPF_CORE_READ(attr, rnr_retry);
+	report(qp, &path);
+	return 0;
+}
+
+/* A QP that is taken down in order is first moved to ERR, and then looks like one that failed. */
+SEC("kprobe")
+int modifying(struct pt_regs *context)
+{
+	struct ib_qp_attr *attr = (void *)PT_REGS_PARM2(context);
+	struct qp_path request;
+
+	if (!(PT_REGS_PARM3(context) & IB_QP_STATE))
+		return 0;
+	__builtin_memset(&request, 0, sizeof(request));
+	request.is_request = true;
+	request.asks_for_error = BPF_CORE_READ(attr, qp_state) == IB_QPS_ERR;
+	report((void *)PT_REGS_PARM1(context), &request);
+	return 0;
+}

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "kernel/each_object.h"
+#include "kernel/schema.h"
+#include "probe/qp_paths.h"
+#include "table/address.h"
+
+#define CM_STATE_DISCONNECT 6
+#define KERNEL_MINOR_BITS 20
+
+DECLARE_BPF_OBJECT(qp_path);
+
+static const struct hook hooks[] = {
+	{ "querying", ENTRY, "ib_core", "ib_query_qp", NULL, NULL },
+	{ "queried", RETURN, "ib_core", "ib_query_qp", NULL, NULL },
+	{ "modifying", ENTRY, "ib_core", "ib_modify_qp_with_udata", NULL, NULL },
+	{ "modifying", ENTRY, "ib_core", "ib_modify_qp", NULL, NULL },
+};
+
+void qp_paths_open(struct qp_paths *paths, bool with_requests)
+{
+	static const struct probe_set sets[] = {
+		{ qp_path_bpf, qp_path_bpf_end, hooks, 2 },
+		{ qp_path_bpf, qp_path_bpf_end, hooks, ARRAY_SIZE(hooks) },
+	};
+	struct qp_path_control control = { .pid = getpid() };
+	struct stat namespace;
+
+	paths->is_open = true;
+	if (stat("/proc/self/ns/pid", &namespace)) {
+		snprintf(paths->reason, sizeof(paths->reason), "cannot read /proc/self/ns/pid: %s",
+			 strerror(errno));
+		return;
+	}
+	control.namespace_device = (uint64_t)major(namespace.st_dev) << KERNEL_MINOR_BITS |
+				   minor(namespace.st_dev);
+	control.namespace_inode = namespace.st_ino;
+	paths->probes = probes_open(&sets[with_requests], &control, paths->reason);
+}
+
+void qp_paths_close(struct qp_paths *paths)
+{
+	if (paths->probes)
+		probes_close(paths->probes);
+	id_map_free(&paths->by_qp, free);
+	qp_paths_forget_cm(paths);
+}
+
+static uint64_t key_of(uint32_t device_index, uint32_t qpn)
+{
+	return (uint64_t)device_index << 32 | qpn;
+}
+
+static bool take_sample(const void *sample, size_t size __maybe_unused, void *context)
+{
+	const struct qp_path *news = sample;
+	struct qp_paths *paths = context;
+	uint64_t key = key_of(news->device_index, news->qpn);
+	struct qp_path *path = id_map_get(&paths->by_qp, key) ?: copy_of(news, sizeof(*news));
+	bool asks_for_error = news->is_request ? news->asks_for_error : path->asks_for_error;
+
+	if (!news->is_request)
+		*path = *news;
+	path->asks_for_error = asks_for_error;
+	id_map_set(&paths->by_qp, key, path);
+	return true;
+}
+
+void qp_paths_read(struct qp_paths *paths)
+{
+	if (paths->probes)
+		probes_read(paths->probes, take_sample, paths);
+}
+
+const struct qp_path *qp_paths_find(struct qp_paths *paths, const struct device *device,
+				    uint32_t qpn)
+{
+	const struct qp_path *path;
+
+	qp_paths_read(paths);
+	path = id_map_get(&paths->by_qp, key_of(device->index, qpn));
+	return path && !path->is_request ? path : NULL;
+}
+
+const struct qp_path *qp_paths_query(struct qp_paths *paths, const struct device *device,
+				     uint32_t qpn)
+{
+	struct attrs reply;
+
+	return paths->probes && !qp_get(device, qpn, &reply) ? qp_paths_find(paths, device, qpn) :
+							       NULL;
+}
+
+static void note_cm_id(const struct attrs *id, const struct counter_qps *qps __maybe_unused,
+		       void *context)
+{
+	const struct nlattr *socket = attrs_get(id, ATTR(RES_DST_ADDR));
+	struct cm_peer peer = { .is_disconnected = attrs_uint(id, ATTR(RES_STATE)) ==
+						   CM_STATE_DISCONNECT };
+	uint32_t qpn = attrs_uint(id, ATTR(RES_LQPN));
+	struct qp_paths *paths = context;
+	uint16_t port;
+
+	if (!qpn || !socket ||
+	    !address_of_socket(attr_data(socket), attr_length(socket), &peer.address, &port))
+		return;
+	free(id_map_get(&paths->cm_peers, qpn));
+	id_map_set(&paths->cm_peers, qpn, copy_of(&peer, sizeof(peer)));
+}
+
+const struct cm_peer *qp_paths_ask_cm(struct qp_paths *paths, const struct device *device,
+				      uint32_t qpn)
+{
+	if (paths->cm_device != device) {
+		qp_paths_forget_cm(paths);
+		paths->cm_device = device;
+		paths->cm_error =
+			dump_each(&(struct dump){ .kind = &cm_id_kind, .device = device }, note_cm_id, paths) ?:
+				paths->cm_error;
+	}
+	return id_map_get(&paths->cm_peers, qpn);
+}
+
+void qp_paths_forget_cm(struct qp_paths *paths)
+{
+	id_map_free(&paths->cm_peers, free);
+	paths->cm_device = NULL;
+}
