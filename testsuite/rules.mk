@@ -57,10 +57,10 @@ without-bpf: $(addprefix $(BUILD)/,$(OBJECTS_n))
 shim: $(BUILD)/shim.so $(BUILD)/fail_request.so
 
 $(BUILD)/tools/hold: TOOL_LIBS := -libverbs -lmlx5 -pthread
-$(BUILD)/tools/transfer: TOOL_LIBS := -libverbs -pthread
+$(BUILD)/tools/transfer $(BUILD)/tools/doomed: TOOL_LIBS := -libverbs -pthread
 $(BUILD)/tools/ask $(BUILD)/tools/floor: TOOL_LIBS := -lmnl
 $(BUILD)/tools/twice: TOOL_LIBS := -lmnl -pthread
-$(BUILD)/tools/connect: TOOL_LIBS := -lrdmacm -libverbs
+$(BUILD)/tools/connect $(BUILD)/tools/plant: TOOL_LIBS := -lrdmacm -libverbs
 $(BUILD)/tools/madgen: TOOL_LIBS := -libumad
 
 $(BUILD)/tools/%: testsuite/tools/%.c testsuite/tools/verbs.h $(BUILD)/config.h
@@ -75,11 +75,13 @@ $(BUILD)/shim-commands.h: include/uapi/rdma/nldev.h
 $(BUILD)/shim-attributes.h: include/uapi/rdma/nldev.h
 	$(call say,GEN) sed -nE 's/^\s(RDMA_NLDEV_((SYS_)?ATTR_|NET_)(\w+)) =.*/{ \1, "\4" },/p' $< >$@
 
-SHIM_SOURCES := $(addprefix testsuite/models/shim/,socket.c rules.c) rdma/kernel/schema.c lib/netlink/attrs.c
+SHIM_SOURCES := $(addprefix testsuite/models/shim/,socket.c rules.c) rdma/kernel/schema.c \
+		lib/netlink/attrs.c lib/base/names.c
 $(BUILD)/shim.so: $(SHIM_SOURCES) testsuite/models/shim/rules.h $(BUILD)/shim-commands.h \
 		  $(BUILD)/shim-attributes.h $(BUILD)/config.h
 	$(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -shared -fPIC \
-		-fvisibility=hidden -ffunction-sections -Wl,--gc-sections -o $@ $(SHIM_SOURCES) -lmnl
+		-fvisibility=hidden -ffunction-sections -Wl,--gc-sections,--no-undefined \
+		-o $@ $(SHIM_SOURCES) -lmnl
 
 $(BUILD)/fail_request.so: testsuite/models/shim/fail_request.c $(BUILD)/config.h
 	$(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -shared -fPIC -o $@ $<

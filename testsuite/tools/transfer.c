@@ -14,45 +14,23 @@
 
 #include "verbs.h"
 
-#define IPV4_GID_INDEX 1
-
 static uint32_t message_size = 4096;
-
-static void modify(struct ibv_qp *qp, struct ibv_qp_attr attr, int mask)
-{
-	errno = ibv_modify_qp(qp, &attr, IBV_QP_STATE | mask);
-	if (errno)
-		err(1, "modify QP");
-}
 
 /* With no timeout nothing is sent twice, so the counts are exact. */
 static void connect_to(struct ibv_qp *qp, const struct ibv_qp *peer)
 {
-	struct ibv_qp_attr ready = {
-		.qp_state = IBV_QPS_RTR,
-		.dest_qp_num = peer->qp_num,
-		.ah_attr = { .is_global = 1,
-			     .port_num = 1,
-			     .grh = { .sgid_index = IPV4_GID_INDEX, .hop_limit = 1 } },
-	};
+	struct ibv_qp_attr attr = attributes_to_itself(qp->context, peer->qp_num);
 	struct ibv_port_attr port;
 
 	if (ibv_query_port(qp->context, 1, &port))
 		err(1, "query port");
-	ready.path_mtu = port.active_mtu;
-	if (ibv_query_gid(qp->context, 1, IPV4_GID_INDEX, &ready.ah_attr.grh.dgid))
-		err(1, "query GID");
-	modify(qp,
-	       (struct ibv_qp_attr){ .qp_state = IBV_QPS_INIT,
-				     .port_num = 1,
-				     .qp_access_flags = IBV_ACCESS_REMOTE_WRITE },
-	       IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS);
-	modify(qp, ready,
-	       IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN |
-		       IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER);
-	modify(qp, (struct ibv_qp_attr){ .qp_state = IBV_QPS_RTS },
-	       IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY | IBV_QP_SQ_PSN |
-		       IBV_QP_MAX_QP_RD_ATOMIC);
+	attr.path_mtu = port.active_mtu;
+	attr.timeout = 0;
+	for (enum ibv_qp_state state = IBV_QPS_INIT; state <= IBV_QPS_RTS; state++) {
+		errno = move_qp(qp, &attr, state);
+		if (errno)
+			err(1, "modify QP");
+	}
 }
 
 static void write_one(struct ibv_qp *qp, const struct ibv_mr *mr)

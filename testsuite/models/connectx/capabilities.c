@@ -14,15 +14,15 @@ enum page {
 };
 
 struct capability {
-	enum page page;
 	const char *name;
 	struct field field;
+	enum page page;
 	u32 value;
 };
 
 #define CAPABILITY(page, type, member, name, value)    \
 	{                                              \
-		page, name, PLACE(type, member), value \
+		name, PLACE(type, member), page, value \
 	}
 #define GENERAL(member, value) CAPABILITY(PAGE_GENERAL, cmd_hca_cap, member, #member, value)
 #define ETHERNET(member, value) \
@@ -31,8 +31,10 @@ struct capability {
 #define RC_ODP(member)                                                                    \
 	CAPABILITY(PAGE_ODP, odp_cap, transport_page_fault_scheme_cap.rc_odp_caps.member, \
 		   "odp." #member, 1)
+/* NOLINTBEGIN(bugprone-macro-parentheses): @part names a member. */
 #define FLOW(name, part, member, value) \
 	CAPABILITY(PAGE_FLOW_TABLE, flow_table_nic_cap, part.member, name "." #member, value)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define FLOW_TABLES(name, part)                                                                  \
 	FLOW(name, part, ft_support, 1), FLOW(name, part, flow_counter, 1),                      \
 		FLOW(name, part, flow_modify_en, 1), FLOW(name, part, modify_root, 1),           \

@@ -158,6 +158,16 @@ static void count(struct request *request)
 		reject(request, "the QP has no such counter", request->words[1]);
 }
 
+static void break_qp(struct request *request)
+{
+	struct object *qp = object_find(request->adapter, KIND_QP, number(request, 0));
+
+	if (qp)
+		SET(create_qp_in, qp->in, qpc.state, QP_ERROR);
+	else
+		reject(request, "no such QP", request->words[0]);
+}
+
 static void fault(struct request *request)
 {
 	u8 data[EVENT_BYTES] = { [FAULT_TYPE] = FAULT_TYPE_RDMA_WRITE };
@@ -190,6 +200,7 @@ static const struct verb {
 	{ "inject", 4, 7, inject, "rx|tx QPN PACKETS SIZE [ce] [cnp] [ipv6]",
 	  "pass packets through the flow tables" },
 	{ "count", 3, 3, count, "QPN COUNTER N", "add to a counter of the QP's set" },
+	{ "break", 1, 1, break_qp, "QPN", "put a QP in the error state" },
 	{ "fault", 3, 3, fault, "RKEY ADDRESS LENGTH", "fault on a remote write to an ODP region" },
 	{ "unplug", 0, 0, unplug, "", "pull the cable" },
 	{ "plug", 0, 0, plug, "", "put the cable back" },

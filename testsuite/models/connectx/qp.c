@@ -15,18 +15,13 @@ static const struct transition {
 	enum qp_state to;
 	struct field taken[8];
 } transitions[] = {
-	{ OP(RST2INIT_QP),
-	  QP_RESET,
-	  QP_INIT,
-	  { CONTEXT(q_key), CONTEXT(rre), CONTEXT(rwe), CONTEXT(primary_address_path.pkey_index),
-	    CONTEXT(primary_address_path.vhca_port_num) } },
+	{ OP(RST2INIT_QP), QP_RESET, QP_INIT, { CONTEXT(q_key), CONTEXT(rre), CONTEXT(rwe) } },
 	{ OP(INIT2INIT_QP), QP_INIT, QP_INIT, {} },
 	{ OP(INIT2RTR_QP),
 	  QP_INIT,
 	  QP_RTR,
 	  { CONTEXT(mtu), CONTEXT(log_msg_max), CONTEXT(remote_qpn), CONTEXT(next_rcv_psn),
-	    CONTEXT(min_rnr_nak), CONTEXT(primary_address_path.rlid),
-	    CONTEXT(primary_address_path.grh), CONTEXT(primary_address_path.sl) } },
+	    CONTEXT(min_rnr_nak), CONTEXT(primary_address_path) } },
 	{ OP(RTR2RTS_QP),
 	  QP_RTR,
 	  QP_RTS,
@@ -78,11 +73,20 @@ static enum status take_counter_set(struct adapter *adapter, u8 *context, const 
 	return STATUS_OK;
 }
 
+static void copy_field(u8 *to, const u8 *from, struct field field)
+{
+	for (struct field bit = { field.first_bit, 1 };
+	     bit.first_bit < field.first_bit + field.bits; bit.first_bit++)
+		set_field(to, bit, get_field(from, bit));
+}
+
 enum status modify_qp(struct adapter *adapter, struct command *command)
 {
 	struct object *qp = object_named(adapter, KIND_QP, GET(rts2rts_qp_in, command->in, qpn));
 	const u8 *given = PART(rts2rts_qp_in, command->in, qpc);
 	const struct transition *transition = transitions;
+	u64 port, pkey_index;
+	const u8 *kept;
 	u8 *context;
 
 	if (!qp)
@@ -98,8 +102,14 @@ enum status modify_qp(struct adapter *adapter, struct command *command)
 	    take_counter_set(adapter, context, given))
 		return STATUS_BAD_RESOURCE;
 
+	kept = transition->from == QP_RESET ? given : context;
+	port = GET(qpc, kept, primary_address_path.vhca_port_num);
+	pkey_index = GET(qpc, kept, primary_address_path.pkey_index);
 	for (size_t i = 0; i < ARRAY_SIZE(transition->taken); i++)
-		set_field(context, transition->taken[i], get_field(given, transition->taken[i]));
+		copy_field(context, given, transition->taken[i]);
+	/* The port and the P_Key are in the path, but a QP keeps those that it has. */
+	SET(qpc, context, primary_address_path.vhca_port_num, port);
+	SET(qpc, context, primary_address_path.pkey_index, pkey_index);
 	SET(qpc, context, state, transition->to);
 	if (transition->to == QP_ERROR)
 		flush_receives(adapter, qp);

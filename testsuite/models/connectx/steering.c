@@ -5,10 +5,12 @@
 #include "model.h"
 
 #define MATCH_BYTES SIZE_OF(fte_match_param)
+/* NOLINTBEGIN(bugprone-macro-parentheses): @part names a member. */
 #define MATCH(part, name)                                \
 	{                                                \
 #name, PLACE(fte_match_param, part.name) \
 	}
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 enum {
 	ECN_CAPABLE = 2,

@@ -122,14 +122,14 @@ void flush_receives(struct adapter *adapter, struct object *qp)
 static void deliver(struct adapter *adapter, const struct datagram *datagram)
 {
 	struct object *qp = object_find(adapter, KIND_QP, adapter->special_qps[datagram->qp]);
+	size_t queue_size = qp ? receive_queue_size(qp) : 0;
 	u8 cqe[CQE_BYTES] = { [CQE_SL] = datagram->sl };
 	const u8 *wqe;
 
-	if (!qp || (QPC(qp, state) != QP_RTR && QPC(qp, state) != QP_RTS) ||
+	if (!qp || (QPC(qp, state) != QP_RTR && QPC(qp, state) != QP_RTS) || !queue_size ||
 	    !has_receive(adapter, qp))
 		return;
-	wqe = buffer_at(adapter, qp,
-			qp->work.received * receive_stride(qp) % receive_queue_size(qp),
+	wqe = buffer_at(adapter, qp, qp->work.received * receive_stride(qp) % queue_size,
 			SEGMENT_BYTES);
 	memcpy(guest_memory(adapter, get_be(wqe + DATA_ADDRESS, 8) + GRH_BYTES, MAD_BYTES),
 	       datagram->mad, MAD_BYTES);

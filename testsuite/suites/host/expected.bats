@@ -27,6 +27,7 @@ reads_as_expected()
 
 # Text that is cached by too small a key would show on the wrong line.
 @test "MADs that differ in just one thing read as expected" {
-	craft near-twins >near-twins
+	craft near-twins >capture
+	mv capture near-twins
 	reads_as_expected near-twins
 }

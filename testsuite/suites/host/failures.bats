@@ -103,12 +103,12 @@ STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
 2 2'
 }
 
-@test "optional counters come with a hint if none is enabled, but not in JSON" {
+@test "a port that cannot count bytes says what it can count, but not in JSON" {
 	kernel mlx5
 	but 'on STAT_GET STAT_RES=19 reply STAT_MODE=1 STAT_AUTO_MODE_MASK=1 STAT_OPCOUNTER_ENABLED=1'
 	run -0 rdma statistic qp set mode auto optional-counters on
-	equal "${#lines[@]}" 1
-	contains "$output" "'rdma statistic set link mlx5_0/2 optional-counters NAME[,NAME]' with any of: cc_rx"
+	equal "${#lines[@]}" 2
+	equal "${lines[1]}" 'Note: mlx5_0/2 has no optional counter of bytes. It supports: cc_rx_ce_pkts.'
 	prints '[]' rdma -j statistic qp set mode auto optional-counters on
 }
 
@@ -157,6 +157,7 @@ STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
 
 @test "a kernel that is too old for a setting is named as such" {
 	kernel drivers
+	but 'on SYS_GET reply NETNS_MODE=1'
 	refuses 'came with Linux 6.7' rdma system set privileged-qkey on
 	refuses 'needs Linux 5.13' rdma resource show srq
 }

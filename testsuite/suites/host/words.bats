@@ -151,7 +151,10 @@ load helpers
 	res set frmr_pools dev a pinned 1:2:3:1 | give a number for pinned
 	stat link | Unknown statistic command 'link'
 	stat show link a/1 x | Unknown parameter 'x'
-	stat set link a optional-counters x | Name a port, as in a/1
+	stat qp bind link a lqpn 1 | Name a port, as in a/1
+	stat qp bind pid 1,x | pid
+	snoop verbs pid 0 | out of range
+	resource show qp peer nowhere | peer
 	stat set link a/1 optional-counters , | Name the counters
 	stat unset link a/1 optional-counters x | Unknown parameter 'x'
 	stat qp set link a/1 auto type on optional-counters | Valid next: off, on.
@@ -162,8 +165,8 @@ load helpers
 	stat qp set mode off optional-counters on | Unknown parameter 'optional-counters'
 	stat qp set mode auto type,colour | Unknown auto mode 'type,colour'
 	stat qp set mode auto optional-counters yes | Valid here: off, on.
-	stat qp bind link a/1 lqpn 1-2 | takes a number
-	stat qp bind link a/1 | Valid next: lqpn.
+	stat qp bind link a/1 lqpn 1-x | lqpn
+	stat qp bind link a/1 | Valid next: lqpn, pid.
 	stat qp unbind link a/1 cntn 4294967296 | out of range
 	monitor x | Unknown monitor command 'x'. Valid here: help, all, dev, link, clients.
 	dev -n | -n option requires an argument

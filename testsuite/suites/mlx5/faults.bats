@@ -2,7 +2,7 @@
 # bats file_tags=roce,series
 
 load helpers
-declare -g started qps
+declare -g qps
 
 upset()
 {

@@ -80,3 +80,10 @@ declare -g started qps
 		told reads "^read.*\"\\\\x01(\\\\x00){7}\\\\x$type.* = 16$"
 	done
 }
+
+@test "a QP's peer is a LID, in its path and in its verbs" {
+	start_until listening verbs rdma -j snoop verbs link mlx5_0
+	start_until ready job doomed mlx5_0 retry
+	told verbs '"state":"RTR","peer":"?(lid )?2'
+	prints '[[2,null,1024,1]]' query 'map([.peer, .gid_index, .mtu, .sl]) | unique' -v resource show qp peer 2
+}

@@ -110,8 +110,8 @@ declare -g started qps
 	within 1 "$(total rates tx_packets)" 1000
 	prints 3 total rates errors
 
-	rdma statistic export link mlx5_0 >metrics
-	"$CACHE/servers/usr/bin/promtool" check metrics <metrics
-	grep -E "^rdma_port_errors_total\{.*mlx5_0.*local_ack_timeout_err.\} $(port_value local_ack_timeout_err)$" metrics
-	grep -E '^rdma_\w*transmit_bytes_total\{.*mlx5_0.*\} [0-9]{7,}$' metrics
+	rdma statistic export link mlx5_0 >port.prom
+	"$CACHE/servers/usr/bin/promtool" check metrics <port.prom
+	grep -E "^rdma_port_errors_total\{.*mlx5_0.*local_ack_timeout_err.\} $(port_value local_ack_timeout_err)$" port.prom
+	grep -E '^rdma_\w*transmit_bytes_total\{.*mlx5_0.*\} [0-9]{7,}$' port.prom
 }

@@ -57,7 +57,7 @@ teardown()
 
 @test "by default QPs of one type share a counter, which has only the enabled counters" {
 	run -0 rdma statistic qp set mode auto optional-counters on
-	contains "$output" "'rdma statistic set link rxe0/1 optional-counters NAME[,NAME]' with any of: rdma_tx_bytes"
+	contains "$output" 'rdma statistic set link rxe0/1 optional-counters rdma_tx_bytes,rdma_rx_bytes'
 	rdma statistic set link rxe0/1 optional-counters rdma_rx_bytes
 	prepare small 1
 	prepare large 2

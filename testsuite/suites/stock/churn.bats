@@ -77,6 +77,7 @@ untouched()
 	equal "$(grep -c 'nlmsg_flags=.*\(0x300\|DUMP\)' calls)" 2
 }
 
+# bats test_tags=any-kernel
 @test "nor when as many objects come as go, so that the count hides it" {
 	await has_qps 1
 	plant

@@ -31,13 +31,14 @@ names()
 	refuses 'has such a link already' rdma link add other type rxe netdev test2
 	refuses 'Another device has that name' rdma link add rxe0 type rxe net other2
 	refuses 'no such network interface' rdma link add other type rxe netdev absent
-	refuses 'has a driver for the type' rdma link add other type bogus netdev other2
+	refuses 'No module for that type is loaded' rdma link add other type bogus netdev other2
 	refuses "use 'link delete'" rdma dev delete z0
 	refuses 'ub-devices' rdma dev add smi0 type smi parent z0
 	prints '' rdma link del z0
 	prints 'rxe0 rxe1' names
 }
 
+# bats test_tags=any-kernel
 @test "a setting that fails takes the others back" {
 	refuses 'Another device has that name' rdma dev set rxe0 adaptive-moderation on name rxe1
 	ip netns add elsewhere
@@ -75,6 +76,7 @@ names()
 	refuses 'CAP_NET_ADMIN; run it as root' as_nobody statistic qp set mode auto
 }
 
+# bats test_tags=any-kernel
 @test "a batch shares one socket and sees its own renames" {
 	printf '%s\n' 'dev set rxe1 name z1' 'link show z1/1' 'dev set z1 name rxe1' 'res show rxe1' >file
 	run -0 strace -o calls -e trace=socket rdma -b file

@@ -11,7 +11,9 @@ declare -g started
 	grep -xF 'rdma_port_unreadable{device="rxe0",port="1",counter="counters"} 1' metrics
 	refuses 'Cannot read the folder in sysfs of rxe0/1' \
 		without /sys/class/infiniband rdma statistic watch link rxe0 count 2 interval 0.01
-	refuses 'What only sysfs tells of the port is left out' without /sys/class rdma -v link show rxe0
+	prints "$(rdma -v link show rxe0)" without /sys/class rdma -v link show rxe0
+	refuses 'What only sysfs tells of the port is left out' \
+		without /dev/infiniband sh -c 'mount -t tmpfs none /sys/class && rdma -v link show rxe0'
 	run -1 without /sys/class/infiniband timeout --preserve-status 3 rdma monitor link
 	contains "$output" 'Cannot read the GIDs and P_Keys in sysfs of rxe0/1'
 }
@@ -50,6 +52,7 @@ declare -g started
 	told kept REGISTER
 }
 
+# bats test_tags=any-kernel
 @test "a capture follows its link's name when the device is made again" {
 	add_link 2
 	rdma link add rxe3 type rxe netdev other2

@@ -108,6 +108,7 @@ failing_request()
 # without FOLDER COMMAND...
 without()
 {
+	# shellcheck disable=SC2016 # the inner shell expands these
 	unshare -m sh -c 'mount -t tmpfs none "$0" && exec "$@"' "$@"
 }
 

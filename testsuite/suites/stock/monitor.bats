@@ -33,6 +33,7 @@ story()
 	equal "$(tail -n 1 json.out | jq -r '"\(.event_type) \(.rdma_dev)"')" '[UNREGISTER] z0'
 }
 
+# bats test_tags=any-kernel
 @test "a monitor that fell behind says so, reports the net change and goes on" {
 	add_link 2
 	# A small queue overflows after few events, which take long in an emulator.
@@ -148,6 +149,7 @@ rpcrdma_told()
 	equal "$(trace_settings)" "$before"
 }
 
+# bats test_tags=any-kernel
 @test "without privilege clients is refused, and all goes on without it" {
 	refuses 'run it as root' as_nobody monitor clients
 	start_until 'clients are left out' all as_nobody monitor all

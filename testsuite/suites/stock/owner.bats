@@ -15,6 +15,7 @@ declare -g started
 	prints "$(query "$counts" resource show)" query "$counts" resource show owner
 }
 
+# bats test_tags=any-kernel
 @test "-d names the cgroup" {
 	mkdir cgroups
 	mount -t cgroup2 none cgroups
@@ -33,6 +34,7 @@ declare -g started
 	equal "$(grep -oE 'owner other-pid-namespace ctxn [0-9]+ pd 1 cq 1 qp [0-9]' rows | awk '{ print $NF }' | xargs)" '5 3'
 }
 
+# bats test_tags=any-kernel
 @test "every kind is filtered by comm" {
 	start_until ready one hold rxe0 name wanted srq 1 mr 1
 	start_until ready other hold rxe0 name wanted2 srq 1 mr 1
@@ -48,6 +50,7 @@ has_a_listener()
 	[ -n "$(rdma resource show cm_id state listen)" ]
 }
 
+# bats test_tags=any-kernel
 @test "addresses match by prefix and in any spelling" {
 	start server rping -s -a 10.9.0.1 -p 7300
 	await has_a_listener

@@ -30,6 +30,7 @@ as_hardware()
 	fi
 }
 
+# bats test_tags=any-kernel
 @test "watch goes on through a rename and a replaced device, with no spike" {
 	add_link 2
 	prepare sender 20 4096 rxe2
@@ -69,6 +70,7 @@ frames()
 	TERM=xterm LANG=C.UTF-8 script -qec "stty columns $1 rows $2; rdma statistic watch interval 0.01 ${*:3}" /dev/null
 }
 
+# bats test_tags=any-kernel
 @test "on a terminal the table is redrawn in place and fits the window" {
 	frames 80 24 count 40 >small
 	equal "$(grep -cF $'\e[H' small)" 41
@@ -79,6 +81,7 @@ frames()
 	grep -q 'quieter lines do not fit' tiny
 }
 
+# bats test_tags=any-kernel
 @test "a rising error counter is named and highlighted" {
 	add_link 2
 	start table frames 100 24 link rxe2
@@ -94,6 +97,7 @@ scrape()
 	exec 4<>/dev/tcp/127.0.0.1/9100 && printf 'GET /metrics HTTP/1.0\r\n\r\n' >&4 && cat <&4
 }
 
+# bats test_tags=any-kernel
 @test "export passes promtool, and node_exporter serves it" {
 	add_link 2
 	rdma dev set rxe2 name $'q"\\\xff'
@@ -123,6 +127,7 @@ scrape()
 	prints 8 query '.[] | select(.name == "rdma_resources" and .labels.kind == "qp").value' statistic export link rxe0
 }
 
+# bats test_tags=any-kernel
 @test "export replaces its file whole or not at all" {
 	mkdir small
 	mount -t tmpfs -o size=4k none small

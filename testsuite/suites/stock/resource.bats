@@ -75,6 +75,7 @@ setup_file()
 	END
 }
 
+# bats test_tags=any-kernel
 @test "filters that iproute2 gets wrong are right" {
 	read -r mr key < <(query '.[1] | "\(.mrn) \(.lkey)"' resource show mr dev rxe0)
 	prints "[$mr]" query 'map(.mrn)' resource show mr dev rxe0 lkey "0x$key"
@@ -96,6 +97,7 @@ setup_file()
 	[[ $(rdma resource show srq pid "$started") =~ lqpn\ ([0-9]+,){119}[0-9]+\ pdn ]]
 }
 
+# bats test_tags=any-kernel
 @test "a process name stays text" {
 	start_until ready odd hold rxe1 name $'\e[2J\r\n"\xff\xc3\xa9'
 	contains "$(rdma resource show ctx pid "$started")" 'comm \x1b[2J\x0d\x0a"\xffé '

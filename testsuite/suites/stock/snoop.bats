@@ -55,6 +55,7 @@ has_left_nothing()
 	equal "$(<all.err)" $'listening on all links via bpf\n4 shown, 0 dropped'
 }
 
+# bats test_tags=any-kernel
 @test "a refused connection is explained in one line, live and from its file" {
 	start_until listening live rdma snoop mad link rxe1 count 2
 	echo "$started" >live.pid
@@ -71,6 +72,7 @@ has_left_nothing()
 	prints 600 stat -c %a saved
 }
 
+# bats test_tags=any-kernel
 @test "a capture that is killed, or fills the disk, leaves a readable file" {
 	mkdir small
 	mount -t tmpfs -o size=8k none small
@@ -106,6 +108,7 @@ has_left_nothing()
 		seen errors 'select(.class != 3) | "\(.dir) \(.src)>\(.dst) \(.attr_name)"'
 }
 
+# bats test_tags=any-kernel
 @test "each filter word keeps what it names and drops the rest" {
 	snoop link link rxe1/1 class bm
 	snoop version version 1 qp gsi
@@ -173,6 +176,7 @@ has_left_nothing()
 	prints timeout seen late .event
 }
 
+# bats test_tags=any-kernel
 @test "a stalled reader loses MADs, and is told exactly how many" {
 	snoop stalled write saved
 	kill -STOP "$started"
@@ -197,6 +201,7 @@ has_left_nothing()
 	[ "$dropped" -le 1 ] || equal "$dropped" 0
 }
 
+# bats test_tags=any-kernel
 @test "duration ends a capture, and a failed write does too" {
 	prints $'listening on rxe0 via bpf\n0 shown, 0 dropped' rdma snoop mad link rxe0 duration 0.1 via bpf
 	start_until listening full sh -c 'exec rdma snoop mad >/dev/full'
@@ -205,6 +210,7 @@ has_left_nothing()
 	equal "$status $(tail -n 1 full.err)" '1 Cannot write to standard output: No space left on device.'
 }
 
+# bats test_tags=any-kernel
 @test "nothing stays in the kernel after SIGKILL" {
 	await test ! -s /sys/kernel/debug/kprobes/list
 	await has_left_nothing "0"$'\n'"0"$'\n'"$(</sys/module/ib_core/refcnt)"
@@ -227,6 +233,7 @@ has_left_nothing()
 	grep -qE 'tx fe80\S+ > \? SA Get' bare.out
 }
 
+# bats test_tags=any-kernel
 @test "a connection request that nobody answers times out once" {
 	snoop cm class cm link rxe0
 	ip neighbour replace 10.9.0.99 lladdr 02:00:00:00:00:99 dev veth0

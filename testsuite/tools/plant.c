@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* plant DEV MISTAKE [ARGUMENT]: make a mistake in a control verb, and print its errno. */
+#include <arpa/inet.h>
+#include <errno.h>
+#include <rdma/rdma_cma.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "verbs.h"
+
+#define PAGE 4096UL
+#define ADDRESS ((char *)0x7000000000)
+
+static struct ibv_context *context;
+static struct ibv_device_attr limits;
+static struct ibv_pd *pd;
+static struct ibv_cq *cq;
+
+static int outcome(const void *object)
+{
+	return object ? 0 : errno;
+}
+
+static char *map(char *address, size_t size, int protection)
+{
+	if (mmap(address, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) ==
+	    MAP_FAILED)
+		err(1, "map memory");
+	return address;
+}
+
+static int register_memory(size_t size)
+{
+	return outcome(ibv_reg_mr(pd, ADDRESS, size, IBV_ACCESS_LOCAL_WRITE));
+}
+
+static int pin_too_much(const char *unused)
+{
+	(void)unused;
+	map(ADDRESS, 256 * PAGE, PROT_READ | PROT_WRITE);
+	return register_memory(32 * PAGE) ?: register_memory(256 * PAGE);
+}
+
+/* The second page is "absent", "read-only" or "closed". It stays so until stdin ends. */
+static int register_bad_page(const char *how)
+{
+	int error;
+
+	map(ADDRESS, PAGE, PROT_READ | PROT_WRITE);
+	if (strcmp(how, "absent") != 0)
+		map(ADDRESS + PAGE, PAGE, strcmp(how, "closed") ? PROT_READ : PROT_NONE);
+	error = register_memory(2 * PAGE);
+	getchar();
+	return error;
+}
+
+static int create_too_large(const char *what)
+{
+	struct ibv_srq_init_attr srq = { .attr = { limits.max_srq_wr + 1, 1, 0 } };
+	struct ibv_qp_init_attr qp = { .send_cq = cq,
+				       .recv_cq = cq,
+				       .qp_type = IBV_QPT_RC,
+				       .cap = { limits.max_qp_wr + 1, 1, 1, 1, 0 } };
+
+	if (!strcmp(what, "cq"))
+		return outcome(ibv_create_cq(context, limits.max_cqe + 1, NULL, NULL, 0));
+	if (!strcmp(what, "srq"))
+		return outcome(ibv_create_srq(pd, &srq));
+	return outcome(ibv_create_qp(pd, &qp));
+}
+
+static int skip_states(const char *unused)
+{
+	struct ibv_qp_attr attr = attributes_to_itself(context, 1);
+
+	(void)unused;
+	return move_qp(new_qp(pd, cq, NULL, IBV_QPT_RC), &attr, IBV_QPS_RTS);
+}
+
+static int leave_out_attribute(const char *unused)
+{
+	struct ibv_qp_attr attr = { .qp_state = IBV_QPS_INIT, .port_num = 1 };
+
+	(void)unused;
+	return ibv_modify_qp(new_qp(pd, cq, NULL, IBV_QPT_RC), &attr,
+			     IBV_QP_STATE | IBV_QP_PORT | IBV_QP_PKEY_INDEX);
+}
+
+static int make_ready(struct ibv_qp_attr *attr)
+{
+	struct ibv_qp *qp = new_qp(pd, cq, NULL, IBV_QPT_RC);
+
+	return move_qp(qp, attr, IBV_QPS_INIT)	      ?:
+		       move_qp(qp, attr, IBV_QPS_RTR) ?:
+		       move_qp(qp, attr, IBV_QPS_RTS) ?:
+							ibv_destroy_qp(qp);
+}
+
+static int use_gid_index(const char *index)
+{
+	struct ibv_qp_attr attr = attributes_to_itself(context, 1);
+
+	attr.ah_attr.is_global = 1;
+	attr.ah_attr.grh.sgid_index = strtol(index, NULL, 10);
+	return make_ready(&attr);
+}
+
+static int connect_to(const char *peer)
+{
+	struct ibv_qp_attr attr = attributes_to_itself(context, 1);
+
+	set_peer(&attr, peer);
+	return make_ready(&attr);
+}
+
+static int resolve(const char *peer)
+{
+	struct rdma_cm_id *id;
+	struct sockaddr_in to = { .sin_family = AF_INET, .sin_port = htons(7000) };
+
+	if (!inet_aton(peer, &to.sin_addr) || rdma_create_id(NULL, &id, NULL, RDMA_PS_TCP))
+		err(1, "%s", peer);
+	return rdma_resolve_addr(id, NULL, (void *)&to, 2000) || rdma_resolve_route(id, 2000) ?
+		       errno :
+		       0;
+}
+
+static int do_right(const char *qps)
+{
+	struct ibv_srq_init_attr srq = { .attr = { 1, 1, 0 } };
+	struct ibv_qp_attr attr = attributes_to_itself(context, 1);
+	int error = 0;
+
+	for (long left = strtol(qps, NULL, 10); left > 0 && !error; left--)
+		error = make_ready(&attr);
+	map(ADDRESS, PAGE, PROT_READ | PROT_WRITE);
+	return error								     ?:
+		       register_memory(PAGE)					     ?:
+		       ibv_destroy_srq(must(ibv_create_srq(pd, &srq), "create SRQ")) ?:
+		       ibv_destroy_cq(cq);
+}
+
+int main(int argc, char **argv)
+{
+	static const struct {
+		const char *name;
+		int (*make)(const char *argument);
+	} mistakes[] = {
+		{ "memlock", pin_too_much },
+		{ "page", register_bad_page },
+		{ "size", create_too_large },
+		{ "order", skip_states },
+		{ "mask", leave_out_attribute },
+		{ "gid", use_gid_index },
+		{ "peer", connect_to },
+		{ "resolve", resolve },
+		{ "none", do_right },
+	};
+
+	for (size_t i = 0; argc > 2 && i < sizeof(mistakes) / sizeof(*mistakes); i++) {
+		if (strcmp(argv[2], mistakes[i].name) != 0)
+			continue;
+		context = open_device(argv[1]);
+		if (ibv_query_device(context, &limits))
+			err(1, "query device");
+		pd = must(ibv_alloc_pd(context), "allocate PD");
+		cq = must(ibv_create_cq(context, 1, NULL, NULL, 0), "create CQ");
+		printf("%d\n", mistakes[i].make(argv[3] ?: "1"));
+		return 0;
+	}
+	errx(2, "usage: plant DEV memlock | page absent|read-only|closed | size cq|qp|srq | order\n"
+		"  | mask | gid INDEX | peer ADDRESS | resolve ADDRESS | none [QPS]");
+}
