@@ -16,6 +16,10 @@ typedef uint64_t u64;
 #define BIT_ULL(n) (1ULL << (n))
 #define DECLARE_FLEX_ARRAY(type, name) type name[0]
 
+/* It nests structures that end in a flexible array, which only clang remarks on. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wgnu-variable-sized-type-not-at-end"
+#endif
 #include "mlx5/mlx5_ifc.h"
 
 struct field {
