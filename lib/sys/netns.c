@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +19,7 @@
 #include "sys/process.h"
 
 #define NETNS_DIRECTORY "/var/run/netns"
+#define OWN_NAMESPACE "/proc/self/ns/net"
 #define TRACING "/sys/kernel/tracing"
 
 int netns_open(const char *word)
@@ -82,50 +84,107 @@ int netns_enter(const char *word)
 	return 0;
 }
 
+struct errand {
+	const char *path;
+	void (*run)(void *context);
+	void *context;
+	int err;
+};
+
+static void *run_errand(void *argument)
+{
+	struct errand *errand = argument;
+	int fd = open(errand->path, O_RDONLY | O_CLOEXEC);
+
+	errand->err = fd < 0 || setns(fd, CLONE_NEWNET) ? errno : mount_own_sysfs();
+	if (fd >= 0)
+		close(fd);
+	if (!errand->err)
+		errand->run(errand->context);
+	return NULL;
+}
+
+/* Namespaces belong to a thread, and leaving a mount namespace would lose the working folder. */
+int netns_run_in(const struct netns *netns, void (*run)(void *context), void *context)
+{
+	struct errand errand = { netns->path, run, context, 0 };
+	pthread_t thread;
+	int err = pthread_create(&thread, NULL, run_errand, &errand) ?: pthread_join(thread, NULL);
+
+	return -(err ?: errand.err);
+}
+
 struct namespace_search {
-	struct word_list *list;
+	netns_visitor *visit;
+	void *context;
 	ino_t *seen;
 	size_t count;
 };
 
-static bool is_new(struct namespace_search *search, int directory, const char *path)
+/* 0 if it is none, or has been seen. */
+static ino_t new_namespace(struct namespace_search *search, const char *path)
 {
 	struct stat status;
 
-	if (fstatat(directory, path, &status, 0) || !S_ISREG(status.st_mode))
-		return false;
+	if (stat(path, &status) || !S_ISREG(status.st_mode))
+		return 0;
 	for (size_t i = 0; i < search->count; i++)
 		if (search->seen[i] == status.st_ino)
-			return false;
-	*append(search->seen, search->count) = status.st_ino;
-	return true;
+			return 0;
+	return *append(search->seen, search->count) = status.st_ino;
 }
 
-static void note_process(uint32_t pid, void *context)
+static void visit_process(uint32_t pid, void *context)
 {
 	struct namespace_search *search = context;
+	struct netns netns = { .pid = pid };
+	ino_t inode;
+
+	snprintf(netns.path, sizeof(netns.path), "/proc/%u/ns/net", pid);
+	inode = new_namespace(search, netns.path);
+	snprintf(netns.name, sizeof(netns.name), "net:[%ju]", (uintmax_t)inode);
+	if (inode)
+		search->visit(&netns, search->context);
+}
+
+static void for_each_but(const char *excepted, netns_visitor *visit, void *context)
+{
+	struct namespace_search search = { .visit = visit, .context = context };
+	DIR *named = opendir(NETNS_DIRECTORY);
+	const struct dirent *entry;
+
+	if (!new_namespace(&search, excepted))
+		new_namespace(&search, OWN_NAMESPACE);
+	while (named && (entry = readdir(named))) {
+		struct netns netns = { 0 };
+
+		snprintf(netns.name, sizeof(netns.name), "%s", entry->d_name);
+		snprintf(netns.path, sizeof(netns.path), NETNS_DIRECTORY "/%s", entry->d_name);
+		if (new_namespace(&search, netns.path))
+			visit(&netns, context);
+	}
+	if (named)
+		closedir(named);
+	process_for_each(visit_process, &search);
+	free(search.seen);
+}
+
+void netns_for_each_other(netns_visitor *visit, void *context)
+{
+	for_each_but(OWN_NAMESPACE, visit, context);
+}
+
+static void add_to_list(const struct netns *netns, void *list)
+{
 	char text[128];
 
-	snprintf(text, sizeof(text), "/proc/%u/ns/net", pid);
-	if (!is_new(search, AT_FDCWD, text))
-		return;
-	snprintf(text, sizeof(text), "that of pid %u (%s)", pid, process_name(pid).text);
-	word_list_add(search->list, text);
+	if (netns->pid)
+		snprintf(text, sizeof(text), "that of pid %u (%s)", netns->pid,
+			 process_name(netns->pid).text);
+	word_list_add(list, netns->pid ? text : netns->name);
 }
 
 void netns_list_others(struct word_list *list)
 {
-	struct namespace_search search = { .list = list };
-	DIR *named = opendir(NETNS_DIRECTORY);
-	const struct dirent *entry;
-
-	if (!is_new(&search, AT_FDCWD, "/proc/1/ns/net"))
-		is_new(&search, AT_FDCWD, "/proc/self/ns/net");
-	while (named && (entry = readdir(named)))
-		if (is_new(&search, dirfd(named), entry->d_name))
-			word_list_add(list, entry->d_name);
-	if (named)
-		closedir(named);
-	process_for_each(note_process, &search);
-	free(search.seen);
+	for_each_but("/proc/1/ns/net", add_to_list, list);
 }

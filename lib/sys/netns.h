@@ -3,6 +3,8 @@
 #ifndef SYS_NETNS_H
 #define SYS_NETNS_H
 
+#include <limits.h>
+
 #include "base/names.h"
 
 /* Returns a descriptor, or says why not and returns -1. */
@@ -10,6 +12,20 @@ int netns_open(const char *word);
 
 /* Moves this process there, with a /sys that shows the namespace's devices. */
 int netns_enter(const char *word);
+
+struct netns {
+	char name[NAME_MAX + 1]; /* from 'ip netns', or else as in "net:[4026532345]" */
+	char path[NAME_MAX + 32];
+	uint32_t pid; /* of a process in it, if it has no name */
+};
+
+typedef void netns_visitor(const struct netns *netns, void *context);
+
+/* Those that have a name or a process, as far as they can be seen. */
+void netns_for_each_other(netns_visitor *visit, void *context);
+
+/* As netns_enter(), for the time of one call. Returns 0 or a negative errno. */
+int netns_run_in(const struct netns *netns, void (*run)(void *context), void *context);
 
 /* Names the namespaces other than the first process's, as far as they can be seen. */
 void netns_list_others(struct word_list *list);

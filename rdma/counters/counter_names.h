@@ -3,33 +3,21 @@
 #ifndef COUNTERS_COUNTER_NAMES_H
 #define COUNTERS_COUNTER_NAMES_H
 
-#include "base/util.h"
+#include "counters/drivers.h"
 
-enum traffic {
-	TX_BYTES,
-	RX_BYTES,
-	TX_PACKETS,
-	RX_PACKETS,
-	TRAFFIC_KINDS,
-};
+/* mlx5 puts this before the names of a representor's counters. */
+#define REPRESENTOR_PREFIX "vport_"
 
-struct traffic_source {
-	const char *name;
-	unsigned int scale;
-	const char *plus; /* a second counter to add, or NULL */
-};
-
-/* Our name for each, and the counters that can give it: best first, then one without a name. */
-extern const struct traffic_kind {
-	const char *name;
-	struct traffic_source sources[8];
-} traffic_kinds[TRAFFIC_KINDS];
+/* Our own name for each. */
+extern const char *const traffic_names[TRAFFIC_KINDS];
 
 bool counter_gives(const char *name, enum traffic traffic);
-bool counter_is_error(const char *name);
 
-/* A level, such as the number of QPs, which has no rate. */
-bool counter_is_level(const char *name);
+/* From the drivers' tables or, for a name that is in none, by its words. */
+enum counter_role counter_role(const char *name);
+
+/* Whether it is one of sysfs's counters/ that the kernel reads as the attribute PortCounters. */
+bool sysfs_counter_is_narrow(const char *name);
 
 /* Those in sysfs's counters/ stop at the largest value of their width. */
 bool sysfs_counter_is_stuck(const char *name, uint64_t value);

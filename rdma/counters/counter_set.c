@@ -10,7 +10,7 @@ struct counter_set *counter_set_new(void)
 	struct counter_set *set = zeroed(sizeof(*set));
 
 	for (size_t i = 0; i < TRAFFIC_KINDS; i++)
-		snprintf(set->traffic[i].name, COUNTER_NAME_SIZE, "%s", traffic_kinds[i].name);
+		snprintf(set->traffic[i].name, COUNTER_NAME_SIZE, "%s", traffic_names[i]);
 	set->errors = (struct counter){ .name = "errors", .is_error = true };
 	return set;
 }
@@ -40,20 +40,30 @@ struct counter *counter_set_find(struct counter_set *set, const char *name)
 	return NULL;
 }
 
+/* Each driver lists an original before its copy. */
+static bool is_copy(struct counter_set *set, const char *name)
+{
+	for (const struct counter_copy *copy = counter_copies; copy->name; copy++)
+		if (!strcmp(name, copy->name) && counter_set_find(set, copy->original))
+			return true;
+	return false;
+}
+
 struct counter *counter_set_add(struct counter_set *set, const char *name)
 {
-	struct counter *counter;
+	enum counter_role role = counter_role(name);
+	struct counter counter = { .is_copy = is_copy(set, name), .is_level = role == ROLE_LEVEL };
 
-	counter = append(set->counters, set->count);
-	*counter = (struct counter){ .is_error = counter_is_error(name) };
-	snprintf(counter->name, sizeof(counter->name), "%s", name);
-	return counter;
+	counter.is_error = role == ROLE_ERROR && !counter.is_copy;
+	snprintf(counter.name, sizeof(counter.name), "%s", name);
+	*append(set->counters, set->count) = counter;
+	return &set->counters[set->count - 1];
 }
 
 struct counter *counter_set_find_any(struct counter_set *set, const char *name)
 {
 	for (size_t i = 0; i < TRAFFIC_KINDS; i++)
-		if (!strcmp(name, set->traffic[i].name))
+		if (!strcmp(name, traffic_names[i]))
 			return &set->traffic[i];
 	return strcmp(name, set->errors.name) ? counter_set_find(set, name) : &set->errors;
 }
@@ -79,9 +89,10 @@ void counter_set_take(struct counter_set *set, struct counter *counter, uint64_t
 	bool has_fallen = counter->had_value && value < counter->value;
 	bool is_back = counter->fell_from && value >= counter->fell_from;
 
-	counter->is_stuck = counter->is_in_sysfs && sysfs_counter_is_stuck(counter->name, value);
+	counter->is_stuck = counter->origin == FROM_PORT_COUNTERS && !counter->is_copy &&
+			    sysfs_counter_is_stuck(counter->name, value);
 	counter->has_rate = counter->had_value && set->interval_ns && !has_fallen && !is_back &&
-			    !counter->is_stuck && !counter_is_level(counter->name);
+			    !counter->is_stuck && !counter->is_level;
 	if (counter->has_rate) {
 		counter->rate = (double)(value - counter->value) * 1e9 / (double)set->interval_ns;
 		counter->growth += value - counter->value;
@@ -92,6 +103,45 @@ void counter_set_take(struct counter_set *set, struct counter *counter, uint64_t
 		counter->fell_from = 0;
 	counter->value = value;
 	counter->has_value = true;
+}
+
+static struct counter *find_prefixed(struct counter_set *set, const char *prefix, const char *name)
+{
+	char whole[COUNTER_NAME_SIZE];
+
+	snprintf(whole, sizeof(whole), "%s%s", prefix, name);
+	return counter_set_find(set, whole);
+}
+
+/* Not without the first part, the flushes: bnxt_re has such totals too, and no remainder. */
+static void derive_remainder(struct counter_set *set, const struct counter_remainder *remainder,
+			     const char *prefix)
+{
+	const struct counter *total = find_prefixed(set, prefix, remainder->total);
+	char name[COUNTER_NAME_SIZE];
+	struct counter *rest;
+	uint64_t value;
+
+	if (!total || !total->has_value || !find_prefixed(set, prefix, remainder->parts[0]))
+		return;
+	value = total->value;
+	for (const char *const *each = remainder->parts; *each; each++) {
+		const struct counter *part = find_prefixed(set, prefix, *each);
+
+		value -= part ? MIN(value, part->value) : 0;
+	}
+	snprintf(name, sizeof(name), "%s%s", prefix, remainder->name);
+	rest = counter_set_find(set, name) ?: counter_set_add(set, name);
+	rest->origin = FROM_OTHERS;
+	counter_set_take(set, rest, value);
+}
+
+void counter_set_derive(struct counter_set *set)
+{
+	for (const struct counter_remainder *each = counter_remainders; each->name; each++) {
+		derive_remainder(set, each, "");
+		derive_remainder(set, each, REPRESENTOR_PREFIX);
+	}
 }
 
 static void add_traffic(struct counter *sum, const struct counter *part, unsigned int scale)
@@ -111,16 +161,17 @@ static void derive_traffic(struct counter_set *set, enum traffic kind)
 	bool is_best = true;
 
 	traffic->has_value = traffic->has_rate = false;
-	for (const struct traffic_source *source = traffic_kinds[kind].sources;
-	     source->name && !traffic->has_rate; source++) {
-		const struct counter *part = counter_set_find(set, source->name);
+	for (size_t i = 0; i < driver_counter_rows && !traffic->has_rate; i++) {
+		const struct traffic_source *source = &driver_counters[i].traffic[kind];
+		const struct counter *part = source->name ? counter_set_find(set, source->name) :
+							    NULL;
 		struct counter sum = { .has_value = true, .has_rate = true };
 
 		if (!part)
 			continue;
-		add_traffic(&sum, part, source->scale);
+		add_traffic(&sum, part, source->counts_words ? 4 : 1);
 		if (source->plus)
-			add_traffic(&sum, counter_set_find(set, source->plus), source->scale);
+			add_traffic(&sum, counter_set_find(set, source->plus), 1);
 		traffic->has_rate = sum.has_rate;
 		traffic->rate = sum.rate;
 		if (is_best) {

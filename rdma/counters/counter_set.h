@@ -8,10 +8,18 @@
 
 #define COUNTER_NAME_SIZE 64
 
+enum counter_origin {
+	FROM_NETLINK,
+	FROM_PORT_COUNTERS, /* these three are folders in sysfs */
+	FROM_HW_COUNTERS,
+	FROM_DEVICE_HW_COUNTERS,
+	FROM_OTHERS, /* a remainder */
+};
+
 struct counter {
 	char name[COUNTER_NAME_SIZE];
-	bool is_in_sysfs;
-	bool is_error;
+	enum counter_origin origin;
+	bool is_error, is_level, is_copy;
 	bool is_wanted;
 	bool is_lacking; /* sysfs says that the port has no such count */
 	struct retry retry;
@@ -28,6 +36,7 @@ struct counter {
 struct counter_set {
 	uint32_t device_index, port;
 	char device_name[DEVICE_NAME_SIZE];
+	const char *netns; /* NULL for our own */
 	bool is_qp;
 	uint32_t cntn;
 	uint32_t pid; /* 0 unless all its QPs are one process's */
@@ -43,6 +52,7 @@ struct counter_set {
 	uint64_t interval_ns; /* 0 in its first sample */
 	bool is_present;
 	struct retry driver_retry;
+	bool needs_hw_counters; /* netlink does not give the driver's counters */
 	bool has_listed_sysfs;
 	int sysfs_error;
 };
@@ -60,6 +70,8 @@ struct counter *counter_set_find_any(struct counter_set *set, const char *name);
 /* A sample is a beginning, a value for each counter that has one, and an end. */
 void counter_set_begin(struct counter_set *set, uint64_t time_ns);
 void counter_set_take(struct counter_set *set, struct counter *counter, uint64_t value);
+/* Netlink's counters are all there, and sysfs's not yet: makes those that are remainders. */
+void counter_set_derive(struct counter_set *set);
 void counter_set_end(struct counter_set *set);
 
 #endif

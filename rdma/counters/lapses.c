@@ -24,6 +24,7 @@ void lapses_add(struct lapses *lapses, const struct device *device, uint32_t por
 	bool is_said = lapses->is_quiet;
 
 	lapse->part = part;
+	lapse->netns = device->kernel->netns;
 	snprintf(lapse->device, sizeof(lapse->device), "%s", device->name);
 	snprintf(lapse->text, sizeof(lapse->text), "Cannot read %s %s%s%.0u: %s.", what,
 		 device->name, port ? "/" : "", port, strerror(-err));

@@ -7,6 +7,7 @@
 
 struct lapse {
 	char device[DEVICE_NAME_SIZE];
+	const char *netns;
 	const char *part; /* of a device, for export; NULL if a port's own metrics mark it */
 	char text[256];
 };

@@ -1,27 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <dirent.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "counters/qp_process.h"
 #include "counters/sampler.h"
+#include "counters/sysfs_counters.h"
 #include "kernel/schema.h"
 #include "kernel/sysfs.h"
 #include "out/diag.h"
 #include "sys/loop.h"
-#include "sys/textfile.h"
-
-static struct counter *add_counter(const struct sampler *sampler, struct counter_set *set,
-				   const char *name)
-{
-	struct counter *counter = counter_set_add(set, name);
-
-	counter->is_wanted = selection_needs(&sampler->selection, counter);
-	return counter;
-}
 
 static struct counter_set *begin_set(struct sampler *sampler, const struct device *device,
 				     uint32_t port, const struct nlattr *cntn)
@@ -39,6 +28,7 @@ static struct counter_set *begin_set(struct sampler *sampler, const struct devic
 		set = counter_set_new();
 		set->device_index = device->index;
 		set->port = port;
+		set->netns = device->kernel->netns;
 		set->is_qp = cntn;
 		set->cntn = cntn ? attr_uint(cntn) : 0;
 		*append(sampler->sets, sampler->count) = set;
@@ -52,6 +42,8 @@ static struct counter_set *begin_set(struct sampler *sampler, const struct devic
 static void take_driver_counters(const struct sampler *sampler, struct counter_set *set,
 				 const struct nlattr *table)
 {
+	size_t known = set->count;
+
 	if (!table)
 		return;
 	attr_for_each_nested(entry, table) {
@@ -61,102 +53,49 @@ static void take_driver_counters(const struct sampler *sampler, struct counter_s
 
 		if (!counter_entry(entry, &name, &value))
 			continue;
-		counter = counter_set_find(set, name) ?: add_counter(sampler, set, name);
-		if (!counter->is_in_sysfs && !counter->has_value)
+		counter = counter_set_find(set, name) ?: counter_set_add(set, name);
+		if (counter->origin == FROM_NETLINK && !counter->has_value)
 			counter_set_take(set, counter, value);
 	}
+	counter_set_derive(set);
+	for (; known < set->count; known++)
+		set->counters[known].is_wanted = selection_needs(&sampler->selection,
+								 &set->counters[known]);
 }
 
 static bool wants_driver_counters(const struct sampler *sampler, const struct counter_set *set)
 {
-	for (size_t i = 0; i < set->count; i++)
-		if (set->counters[i].is_wanted && !set->counters[i].is_in_sysfs)
+	for (const struct counter *each = set->counters; each && each < set->counters + set->count;
+	     each++)
+		if (each->is_wanted &&
+		    (each->origin == FROM_NETLINK || each->origin == FROM_OTHERS))
 			return true;
 	return !sampler->selection.name_count || !set->interval_ns || set->driver_retry.err;
 }
 
+/* hfi1's counters can outgrow the reply, and cxgb4's are in sysfs alone. */
 static void ask_driver(struct sampler *sampler, struct counter_set *set, const struct target *port)
 {
 	struct attrs reply;
 	int err;
 
-	if (wants_driver_counters(sampler, set) && retry_is_due(&set->driver_retry)) {
+	if (!set->needs_hw_counters && wants_driver_counters(sampler, set) &&
+	    retry_is_due(&set->driver_retry)) {
 		err = nldev_get(target_request(port, RDMA_NLDEV_CMD_STAT_GET), &reply);
 		if (!err)
 			take_driver_counters(sampler, set,
 					     attrs_get(&reply, ATTR(STAT_HWCOUNTERS)));
-		retry_note(&set->driver_retry, counters_are_lacking(port, err) ? 0 : err);
+		if (counters_are_lacking(port, err) ||
+		    (err == -EMSGSIZE && sysfs_has_hw_counters(port->device, port->port))) {
+			set->needs_hw_counters = true;
+			set->has_listed_sysfs = false;
+			err = 0;
+		}
+		retry_note(&set->driver_retry, err);
 	}
 	if (set->driver_retry.err)
 		lapses_add(&sampler->lapses, port->device, port->port, NULL,
 			   "the driver's counters of", set->driver_retry.err);
-}
-
-static int is_not_hidden(const struct dirent *entry)
-{
-	return entry->d_name[0] != '.';
-}
-
-/* Where the driver has a counter of the same name, that one stands. */
-static void find_sysfs_counters(struct sampler *sampler, struct counter_set *set,
-				const struct device *device)
-{
-	struct dirent **files;
-	char path[PATH_MAX];
-	int count;
-
-	snprintf(path, sizeof(path), SYSFS_PORT "counters", set->device_name, set->port);
-	count = scandir(path, &files, is_not_hidden, alphasort);
-	/* Software devices have no such folder. */
-	set->sysfs_error = count >= 0	   ? 0 :
-			   errno == ENOENT ? sysfs_check_port(device, set->port) :
-					     -errno;
-	set->has_listed_sysfs = !set->sysfs_error;
-	if (set->sysfs_error)
-		lapses_add(&sampler->lapses, device, set->port, NULL, "the folder in sysfs of",
-			   set->sysfs_error);
-	for (int i = 0; i < count; i++) {
-		if (!counter_set_find(set, files[i]->d_name))
-			add_counter(sampler, set, files[i]->d_name)->is_in_sysfs = true;
-		free(files[i]);
-	}
-	if (count >= 0)
-		free(files);
-}
-
-static int read_sysfs_counter(struct counter_set *set, struct counter *counter,
-			      const struct device *device)
-{
-	char text[64];
-	const char *digits = text;
-	uint64_t value;
-	int err = textfile_read(text, sizeof(text), SYSFS_PORT "counters/%s", device->name,
-				set->port, counter->name);
-
-	if (err)
-		return (err == -ENOENT || err == -ENODEV) && device_has_changed(device) ? 0 : err;
-	counter->is_lacking = !strncmp(text, "N/A", strlen("N/A"));
-	if (counter->is_lacking)
-		return 0;
-	if (number_scan(&digits, 10, &value) || *digits)
-		return -EBADMSG;
-	counter_set_take(set, counter, value);
-	return 0;
-}
-
-static void sample_sysfs_counter(struct sampler *sampler, struct counter_set *set,
-				 struct counter *counter, const struct device *device)
-{
-	char what[COUNTER_NAME_SIZE + sizeof(" of")];
-
-	if (retry_is_due(&counter->retry))
-		retry_note(&counter->retry, read_sysfs_counter(set, counter, device));
-	snprintf(what, sizeof(what), "%s of", counter->name);
-	if (counter->retry.err)
-		lapses_add(&sampler->lapses, device, set->port, NULL, what, counter->retry.err);
-	else if (counter->is_lacking && !sampler->lapses.is_quiet)
-		notice("Warning: %s/%u does not count %s. It stays unknown.", device->name,
-		       set->port, counter->name);
 }
 
 static void sample_port(struct sampler *sampler, const struct device *device, uint32_t port)
@@ -164,14 +103,7 @@ static void sample_port(struct sampler *sampler, const struct device *device, ui
 	struct counter_set *set = begin_set(sampler, device, port, NULL);
 
 	ask_driver(sampler, set, &(struct target){ &sampler->scope, device, port, NULL });
-	if (!set->has_listed_sysfs)
-		find_sysfs_counters(sampler, set, device);
-	for (size_t i = 0; i < set->count; i++) {
-		struct counter *counter = &set->counters[i];
-
-		if (counter->is_in_sysfs && counter->is_wanted && !counter->is_lacking)
-			sample_sysfs_counter(sampler, set, counter, device);
-	}
+	sysfs_counters_sample(set, device, &sampler->selection, &sampler->lapses);
 	counter_set_end(set);
 }
 
@@ -194,7 +126,7 @@ static void sample_qp_counter(const struct attrs *counter, const struct counter_
 	sample->err = qp_counter_find_process(set, sample->device, counter, qps) ?: sample->err;
 }
 
-static void sample_device(struct sampler *sampler, const struct device *device)
+void sampler_add_device(struct sampler *sampler, const struct device *device)
 {
 	const struct dump dump = { .kind = &qp_counter_kind,
 				   .device = device,
@@ -261,7 +193,9 @@ int sampler_take(struct sampler *sampler)
 		sampler->sets[i]->is_present = false;
 	for_each_device(device, sampler->scope.kernel)
 		if (!sampler->scope.word || device == named)
-			sample_device(sampler, device);
+			sampler_add_device(sampler, device);
+	if (sampler->add_more)
+		sampler->add_more(sampler);
 	drop_absent(sampler);
 	sampler->has_sampled = true;
 	return is_first ? selection_check(&sampler->selection, sampler->sets, sampler->count) : 0;

@@ -11,6 +11,7 @@ struct sampler {
 	bool takes_ports, takes_qps;
 	struct selection selection;
 	struct lapses lapses;
+	void (*add_more)(struct sampler *sampler); /* may be NULL */
 
 	/* What the last sample found. */
 	struct counter_set **sets;
@@ -21,6 +22,9 @@ struct sampler {
 
 /* Reads the device list afresh. The first sample also checks the link and the names. */
 int sampler_take(struct sampler *sampler);
+
+/* For add_more(): a device outside the scope. */
+void sampler_add_device(struct sampler *sampler, const struct device *device);
 
 /* Returns -1 if anything could not be read. */
 int sampler_end(struct sampler *sampler);

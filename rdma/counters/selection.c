@@ -46,7 +46,7 @@ bool selection_needs(const struct selection *selection, const struct counter *co
 
 	for (enum traffic kind = 0; kind < TRAFFIC_KINDS; kind++)
 		if (counter_gives(counter->name, kind) &&
-		    (by_default || is_named(selection, traffic_kinds[kind].name)))
+		    (by_default || is_named(selection, traffic_names[kind])))
 			return true;
 	if (counter->is_error && (by_default || is_named(selection, "errors")))
 		return true;
@@ -93,8 +93,7 @@ void selection_for_each(const struct selection *selection, struct counter_set *s
 	for (size_t i = 0; selection->is_everything && i < set->count; i++) {
 		struct counter *counter = &set->counters[i];
 
-		if (counter_set_find_any(set, counter->name) == counter &&
-		    !counter_is_level(counter->name))
+		if (counter_set_find_any(set, counter->name) == counter && !counter->is_level)
 			visit(counter->name, counter, context);
 	}
 }

@@ -99,6 +99,13 @@ bool summary_entry(const struct nlattr *entry, const char **name, uint64_t *coun
 			    count);
 }
 
+bool summary_entry_maximum(const struct nlattr *entry, const char **name, uint64_t *count)
+{
+	return named_number(entry, ATTR(RES_SUMMARY_ENTRY_NAME), name, ATTR(RES_SUMMARY_ENTRY_MAX),
+			    count) &&
+	       *count;
+}
+
 bool counter_entry(const struct nlattr *entry, const char **name, uint64_t *value)
 {
 	return named_number(entry, ATTR(STAT_HWCOUNTER_ENTRY_NAME), name,

@@ -34,6 +34,7 @@ uint32_t entry_port(const struct nlattr *entry);
 
 /* One of a summary's counts, and one hardware counter. False if it lacks a part. */
 bool summary_entry(const struct nlattr *entry, const char **name, uint64_t *count);
+bool summary_entry_maximum(const struct nlattr *entry, const char **name, uint64_t *count);
 bool counter_entry(const struct nlattr *entry, const char **name, uint64_t *value);
 
 /* Whether a QP counter's entry lacks the values, because more entries for it follow. */

@@ -16,6 +16,7 @@ struct ibv_device;
 /* The socket, and what has been learned through it. Every command is given one. */
 struct kernel {
 	struct netlink socket;
+	const char *netns; /* the name of the socket's namespace, unless that is the process's */
 	bool cannot_connect;
 	int owner_error; /* of a lookup that was to tell whose an object is */
 	unsigned int

@@ -21,6 +21,14 @@ int sysfs_check_port(const struct device *device, uint32_t port)
 	return err && !device_has_changed(device) ? err : 0;
 }
 
+bool sysfs_has_hw_counters(const struct device *device, uint32_t port)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), SYSFS_PORT "hw_counters", device->name, port);
+	return !access(path, X_OK);
+}
+
 bool gid_is_assigned(const struct device *device, const uint8_t gid[GID_SIZE])
 {
 	return get_be(gid + 8, 8) || !strcmp(device->protocol, "roce") ||

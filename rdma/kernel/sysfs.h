@@ -5,11 +5,14 @@
 
 #include "kernel/device.h"
 
-#define SYSFS_PORT "/sys/class/infiniband/%s/ports/%u/"
+#define SYSFS_DEVICE "/sys/class/infiniband/%s/"
+#define SYSFS_PORT SYSFS_DEVICE "ports/%u/"
 #define GID_SIZE 16
 
 /* 0 unless the port's folder is out of reach though the device still has its name. */
 int sysfs_check_port(const struct device *device, uint32_t port);
+
+bool sysfs_has_hw_counters(const struct device *device, uint32_t port);
 
 /* On InfiniBand an unused entry has the subnet's prefix, and no GUID. */
 bool gid_is_assigned(const struct device *device, const uint8_t gid[GID_SIZE]);

@@ -15,7 +15,7 @@ static const char *rates(const char *name, const char *shown, const uint64_t *va
 	struct counter_set *set = counter_set_new();
 	char *end = text;
 
-	counter_set_add(set, name)->is_in_sysfs = true;
+	counter_set_add(set, name)->origin = FROM_PORT_COUNTERS;
 	for (size_t i = 0; i < count; i++) {
 		const struct counter *counter = counter_set_find_any(set, shown);
 
@@ -46,9 +46,5 @@ int main(void)
 	/* Half of a sum is no answer. */
 	CHECK_TEXT(RATES("ip4InOctets", "rx_bytes", 0, 100), "? ? ");
 	CHECK_TEXT(RATES("active_qps", "active_qps", 0, 100), "? ? ");
-
-	CHECK(counter_is_error("rcvd_seq_err") && counter_is_error("tcpProtoErrors"));
-	CHECK(counter_is_error("out_of_buffer") && counter_is_error("rx_icrc_encapsulated"));
-	CHECK(!counter_is_error("ack_deferred") && !counter_is_error("interrupts"));
 	return 0;
 }

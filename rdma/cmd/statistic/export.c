@@ -3,8 +3,10 @@
 #include <stdio.h>
 
 #include "cmd/statistic/inventory.h"
+#include "cmd/statistic/namespaces.h"
 #include "cmd/statistic/statistic.h"
 #include "counters/sampler.h"
+#include "out/diag.h"
 #include "out/metrics.h"
 #include "out/print.h"
 #include "out/replace_file.h"
@@ -13,6 +15,7 @@
 struct exporter {
 	struct sampler sampler;
 	struct inventory inventory;
+	struct namespaces namespaces;
 	const char *path;
 };
 
@@ -50,7 +53,7 @@ static bool is_in_group(const struct counter *counter, enum group group)
 					counter->is_lacking || counter->retry.err;
 	if (!counter->is_wanted || !counter->has_value)
 		return false;
-	if (counter_is_level(counter->name))
+	if (counter->is_level)
 		return group == LEVELS;
 	return group == (counter->is_error ? ERRORS : EVENTS);
 }
@@ -66,8 +69,7 @@ static void begin_family(const struct family *family, bool of_qps)
 static void print_sample(const struct counter_set *set, const char *label, const char *text,
 			 uint64_t value)
 {
-	metric_begin();
-	metric_label("device", set->device_name);
+	begin_device_metric(set->device_name, set->netns);
 	metric_label_uint("port", set->port);
 	if (set->is_qp)
 		metric_label_uint("cntn", set->cntn);
@@ -133,8 +135,7 @@ static void print_lapses(const struct lapses *lapses)
 				 !strcmp(lapse[-1].device, lapse->device);
 
 		if (lapse->part && !is_repeat) {
-			metric_begin();
-			metric_label("device", lapse->device);
+			begin_device_metric(lapse->device, lapse->netns);
 			metric_label("part", lapse->part);
 			metric_value(1);
 		}
@@ -151,6 +152,11 @@ static void print_metrics(void *context)
 	print_counters(&export->sampler, true);
 	print_processes(&export->sampler);
 	print_lapses(&export->sampler.lapses);
+	metric_family("rdma_netns_unreadable", "gauge", "1 if a namespace's devices are missing.");
+	if (export->namespaces.has_failed) {
+		metric_begin();
+		metric_value(1);
+	}
 	print_list_end();
 }
 
@@ -162,10 +168,31 @@ static int parse_file(void *settings, struct args *args)
 	return export->path ? 0 : -1;
 }
 
+static void take_device(struct namespaces *namespaces, const struct device *device)
+{
+	struct exporter *export = container_of(namespaces, struct exporter, namespaces);
+
+	sampler_add_device(&export->sampler, device);
+	inventory_take(&(struct target){ &export->sampler.scope, device, 0, &export->inventory });
+}
+
+static void add_namespaces(struct sampler *sampler)
+{
+	namespaces_visit(&container_of(sampler, struct exporter, sampler)->namespaces,
+			 sampler->scope.kernel);
+}
+
+static int parse_netns(void *settings, struct args *args)
+{
+	((struct sampler *)settings)->add_more = add_namespaces;
+	return args_expect(args, "all");
+}
+
 static const struct keyword keywords[] = {
 	{ "file", parse_file },
 	{ "link", sampler_parse_link },
 	{ "counters", sampler_parse_counters },
+	{ "netns", parse_netns },
 };
 
 /* One device's failure must not blind a fleet to the others, so the rest is written. */
@@ -173,10 +200,14 @@ static int run(struct exporter *export)
 {
 	int result;
 
+	if (export->sampler.add_more && export->sampler.scope.word)
+		return fail(
+			"Give either link or netns all; -n reaches a link in another namespace.");
+	export->inventory.lapses = &export->sampler.lapses;
 	if (sampler_take(&export->sampler))
 		return -1;
-	export->inventory.lapses = &export->sampler.lapses;
 	result = scope_visit_devices(&export->sampler.scope, inventory_take, &export->inventory);
+	result = export->namespaces.has_failed ? -1 : result;
 	if (export->path && strcmp(export->path, "-") != 0)
 		return replace_file(export->path, print_metrics, export) ?: result;
 	print_metrics(export);
@@ -188,9 +219,11 @@ int export_command(struct args *args)
 	struct exporter export = {
 		.sampler = { SCOPE_ALL(args), .takes_ports = true, .takes_qps = true,
 			     .selection.is_everything = true },
+		.namespaces.take = take_device,
 	};
 	int result = args_keywords(args, keywords, &export) ?: run(&export);
 
 	inventory_free(&export.inventory);
+	namespaces_free(&export.namespaces);
 	return sampler_end(&export.sampler) ?: result;
 }

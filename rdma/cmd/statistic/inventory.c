@@ -52,10 +52,17 @@ void inventory_free(struct inventory *inventory)
 	free(inventory->items);
 }
 
-static void begin_sample(const struct inventory_item *item)
+void begin_device_metric(const char *device, const char *netns)
 {
 	metric_begin();
-	metric_label("device", item->device->name);
+	metric_label("device", device);
+	if (netns)
+		metric_label("netns", netns);
+}
+
+static void begin_sample(const struct inventory_item *item)
+{
+	begin_device_metric(item->device->name, item->device->kernel->netns);
 	if (item->number)
 		metric_label_uint("port", item->number);
 }
@@ -73,7 +80,9 @@ static void print_device_info(const struct inventory_item *item)
 	metric_value(1);
 }
 
-static void print_resources(const struct inventory_item *item)
+static void print_summary(const struct inventory_item *item,
+			  bool (*read)(const struct nlattr *entry, const char **kind,
+				       uint64_t *count))
 {
 	const struct nlattr *summary = attrs_get(&item->port.reply.attrs, ATTR(RES_SUMMARY));
 	const char *kind;
@@ -82,12 +91,22 @@ static void print_resources(const struct inventory_item *item)
 	if (!summary)
 		return;
 	attr_for_each_nested(entry, summary) {
-		if (summary_entry(entry, &kind, &count)) {
+		if (read(entry, &kind, &count)) {
 			begin_sample(item);
 			metric_label("kind", kind);
 			metric_value(count);
 		}
 	}
+}
+
+static void print_resources(const struct inventory_item *item)
+{
+	print_summary(item, summary_entry);
+}
+
+static void print_maxima(const struct inventory_item *item)
+{
+	print_summary(item, summary_entry_maximum);
 }
 
 static void print_port_info(const struct inventory_item *item)
@@ -127,6 +146,8 @@ void inventory_print(const struct inventory *inventory)
 	} families[] = {
 		{ "rdma_device_info", "1 for each device.", false, print_device_info },
 		{ "rdma_resources", "Objects that exist, by kind.", false, print_resources },
+		{ "rdma_resources_max", "The most that the device can have, by kind.", false,
+		  print_maxima },
 		{ "rdma_port_info", "1 for each port.", true, print_port_info },
 		{ "rdma_port_up", "1 if the port is active, else 0.", true, print_up },
 		{ "rdma_port_speed_bytes_per_second", "The rate of an active link.", true,

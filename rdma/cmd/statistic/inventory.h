@@ -17,4 +17,7 @@ int inventory_take(const struct target *target);
 void inventory_print(const struct inventory *inventory);
 void inventory_free(struct inventory *inventory);
 
+/* @netns is NULL for our own. */
+void begin_device_metric(const char *device, const char *netns);
+
 #endif

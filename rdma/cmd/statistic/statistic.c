@@ -20,7 +20,7 @@ static int help(struct args *args __maybe_unused)
 		"       @ statistic qp { bind | unbind } [ link LINK ] pid N[,N]...\n"
 		"       @ statistic watch [ link LINK ] [ qp ] [ interval SECONDS ] [ count N ]\n"
 		"                            [ counters NAME[,NAME]... ]\n"
-		"       @ statistic export [ file PATH ] [ link LINK ] [ counters NAME[,NAME]... ]\n"
+		"       @ statistic export [ file PATH ] [ link LINK | netns all ] [ counters NAME[,NAME]... ]\n"
 		"where  LINK := DEV[/PORT]\n"
 		"       CRITERIA := { type | pid | type,pid }\n"
 		"       OPTIONAL := optional-counters { on | off }\n"

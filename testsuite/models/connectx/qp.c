@@ -43,7 +43,7 @@ static const struct {
 } counters[] = {
 	COUNTER(rx_write_requests),	COUNTER(rx_read_requests), COUNTER(out_of_buffer),
 	COUNTER(out_of_sequence),	COUNTER(packet_seq_err),   COUNTER(rnr_nak_retry_err),
-	COUNTER(local_ack_timeout_err), COUNTER(req_cqe_error),
+	COUNTER(local_ack_timeout_err), COUNTER(req_cqe_error),	   COUNTER(req_cqe_flush_error),
 };
 
 enum status create_qp(struct adapter *adapter, struct command *command)

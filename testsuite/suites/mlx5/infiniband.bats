@@ -87,3 +87,11 @@ declare -g started qps
 	told verbs '"state":"RTR","peer":"?(lid )?2'
 	prints '[[2,null,1024,1]]' query 'map([.peer, .gid_index, .mtu, .sl]) | unique' -v resource show qp peer 2
 }
+
+# bats test_tags=ib,any-kernel
+@test "a port that refuses its error counters is asked once, and each is marked" {
+	connectx fail ACCESS_REG
+	refuses "Cannot read the link's error counters of mlx5_0/1: Invalid argument." \
+		strace -o calls -e trace=openat rdma statistic export link mlx5_0 counters errors file metrics
+	equal "$(grep -c /counters/ calls) $(grep -c ^rdma_port_unreadable metrics)" '1 12'
+}

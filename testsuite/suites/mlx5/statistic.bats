@@ -115,3 +115,44 @@ declare -g started qps
 	grep -E "^rdma_port_errors_total\{.*mlx5_0.*local_ack_timeout_err.\} $(port_value local_ack_timeout_err)$" port.prom
 	grep -E '^rdma_\w*transmit_bytes_total\{.*mlx5_0.*\} [0-9]{7,}$' port.prom
 }
+
+# bats test_tags=any-kernel
+@test "errors leaves out a teardown's flushes, and has the faults that mlx5 counts only in a total" {
+	job a 1
+	start_waiting rates rdma -j statistic watch link mlx5_0 interval 0.2
+	connectx count "${qps[0]}" req_cqe_flush_error 512
+	connectx count "${qps[0]}" req_cqe_error 514
+	told rates '"req_cqe_other_error":[0-9]'
+	kill -INT "$started"
+	wait "$started"
+	equal "$(total rates errors)" 2
+}
+
+# bats test_tags=any-kernel
+@test "export netns all adds the devices of other namespaces, named or not, and says if it may not" {
+	up() { query '[.[] | select(.name == "rdma_port_up").labels | [.device, .netns]] | sort' statistic export "$@"; }
+
+	ip netns add pod
+	prints '[["mlx5_0",null],["rxe0",null],["rxe1",null]]' up netns all
+	ip netns delete pod
+	await rdma system set netns exclusive
+	ip netns add pod
+	rdma dev set mlx5_0 netns pod
+	prints '[["rxe0",null],["rxe1",null]]' up
+	prints '[["mlx5_0","pod"],["rxe0",null],["rxe1",null]]' up netns all
+	rdma statistic export netns all file metrics
+	prints '' "$CACHE/servers/usr/bin/promtool" check metrics <metrics
+	# This one is from the namespace's own sysfs.
+	grep -E '^rdma_port_errors_total.device="mlx5_0",netns="pod",port="1",counter="symbol_error". 0$' metrics
+	run -1 as_nobody statistic export netns all
+	contains "$output" 'This takes CAP_SYS_ADMIN'
+	contains "$output" $'\nrdma_netns_unreadable 1'
+
+	start pod nsenter --net=/run/netns/pod sleep infinity
+	await grep -q sleep "/proc/$started/comm"
+	ip netns delete pod
+	contains "$(up netns all)" "[\"mlx5_0\",\"$(readlink "/proc/$started/ns/net")\"]"
+	kill "$started"
+	await rdma system set netns shared
+	reload
+}

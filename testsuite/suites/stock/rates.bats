@@ -149,3 +149,59 @@ scrape()
 	refuses 'not a regular file' rdma statistic export file small
 	refuses 'No such file or directory' rdma statistic export file absent/rdma.prom
 }
+
+@test "export gives the summary's maxima where the kernel has them" {
+	local maximum='.[] | select(.name == "rdma_resources_max" and .labels.kind == "qp").value' expected=''
+
+	! kernel_is_at_least 7.3 || expected=$(ibv_devinfo -vd rxe0 | awk '$1 == "max_qp:" { print $2 }')
+	prints "$expected" query "$maximum" statistic export link rxe0
+}
+
+# pretending RULES COMMAND...: with the shim for netlink, and the folders class and net for sysfs.
+pretending()
+{
+	SHIM_RULES=$1 unshare -m sh -c 'mount --bind class /sys/class/infiniband && mount --bind net /sys/class/net &&
+		LD_PRELOAD=$0 exec "$@"' "$TOP/build/release/shim.so" "${@:2}"
+}
+
+# counter FILE VALUE
+counter()
+{
+	mkdir -p net "class/${1%/*}"
+	echo "$2" >"class/$1"
+}
+
+exported()
+{
+	pretending "$1 on STAT_GET dump on RES_GET reply on PORT_GET reply PORT_STATE=4" rdma -j statistic export |
+		jq -r '.[] | select(.name | test("_total")) | [.labels.port, .labels.counter // .name, .value] | join(" ")'
+}
+
+# bats test_tags=any-kernel
+@test "a switchdev function's counters show once, not for each representor" {
+	for port in 1 2 3 4; do
+		counter mlx5_0/ports/$port/counters/symbol_error 7
+	done
+	mkdir net/rep net/second
+	echo c1pf0vf3 >net/rep/phys_port_name
+	echo p1 >net/second/phys_port_name
+	prints $'1 symbol_error 7\n2 vport_out_of_buffer 5\n4 symbol_error 7' exported '
+		on GET dump reply DEV_INDEX=0 DEV_NAME=mlx5_0 PORT_INDEX=4
+		on STAT_GET PORT_INDEX=2 reply STAT_HWCOUNTERS{ STAT_HWCOUNTER_ENTRY{
+			STAT_HWCOUNTER_ENTRY_NAME=vport_out_of_buffer STAT_HWCOUNTER_ENTRY_VALUE=5 } }
+		on STAT_GET reply
+		on PORT_GET PORT_INDEX=3 reply NDEV_NAME=rep
+		on PORT_GET PORT_INDEX=4 reply NDEV_NAME=second'
+}
+
+# bats test_tags=any-kernel
+@test "counters that netlink does not give come from hw_counters, the port's or else the device's" {
+	counter hfi1_0/ports/1/hw_counters/RcvHdrOvr50 3
+	counter hfi1_0/ports/1/hw_counters/lifespan 10
+	prints '1 RcvHdrOvr50 3' exported 'on GET dump reply DEV_INDEX=0 DEV_NAME=hfi1_0 PORT_INDEX=1 on STAT_GET error 90'
+
+	counter cxgb4_0/hw_counters/ip4RetransSegs 4
+	mkdir -p class/cxgb4_0/ports/{1,2}
+	prints '1 ip4RetransSegs 4' exported '
+		on GET dump reply DEV_INDEX=0 DEV_NAME=cxgb4_0 PORT_INDEX=2 on STAT_GET error 22 on STAT_GET_STATUS error 22'
+}
