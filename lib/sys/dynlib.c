@@ -4,6 +4,18 @@
 
 #include "sys/dynlib.h"
 
+#ifdef STATIC_PROGRAM
+
+const char *dynlib_load(const char *library __maybe_unused, const struct dynlib_symbol *symbols,
+			size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		memcpy(symbols[i].pointer, &symbols[i].linked, sizeof(symbols[i].linked));
+	return NULL;
+}
+
+#else
+
 const char *dynlib_load(const char *library, const struct dynlib_symbol *symbols, size_t count)
 {
 	void *handle = dlopen(library, RTLD_NOW);
@@ -19,3 +31,5 @@ const char *dynlib_load(const char *library, const struct dynlib_symbol *symbols
 	}
 	return NULL;
 }
+
+#endif

@@ -1,53 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/names.h"
 #include "kernel/schema.h"
 #include "kernel/sysfs.h"
 #include "kernel/verbs.h"
 #include "sys/dynlib.h"
+#include "sys/kallsyms.h"
+#include "sys/kernel_version.h"
+#include "sys/silence.h"
 
 struct verbs verbs;
 
 static const char *load_library(void)
 {
 	static const struct dynlib_symbol symbols[] = {
-		{ "ibv_get_device_list", &verbs.get_device_list },
-		{ "ibv_free_device_list", &verbs.free_device_list },
-		{ "ibv_get_device_index", &verbs.get_device_index },
-		{ "ibv_open_device", &verbs.open_device },
-		{ "ibv_close_device", &verbs.close_device },
-		{ "ibv_query_device", &verbs.query_device },
-		{ "ibv_query_port", &verbs.query_port },
-		{ "_ibv_query_gid_table", &verbs.query_gid_table },
-		{ "ibv_get_async_event", &verbs.get_async_event },
-		{ "ibv_ack_async_event", &verbs.ack_async_event },
+		{ "ibv_get_device_list", &verbs.get_device_list, NULL },
+		{ "ibv_free_device_list", &verbs.free_device_list, NULL },
+		{ "ibv_get_device_index", &verbs.get_device_index, NULL },
+		{ "ibv_open_device", &verbs.open_device, NULL },
+		{ "ibv_close_device", &verbs.close_device, NULL },
+		{ "ibv_query_device", &verbs.query_device, NULL },
+		{ "ibv_query_port", &verbs.query_port, NULL },
+		{ "_ibv_query_gid_table", &verbs.query_gid_table, NULL },
+		{ "ibv_get_async_event", &verbs.get_async_event, NULL },
+		{ "ibv_ack_async_event", &verbs.ack_async_event, NULL },
+		{ "ibv_alloc_pd", &verbs.alloc_pd, NULL },
+		{ "ibv_dealloc_pd", &verbs.dealloc_pd, NULL },
+		{ "ibv_reg_mr", &verbs.reg_mr, NULL },
+		{ "ibv_dereg_mr", &verbs.dereg_mr, NULL },
 	};
 
+	if (!HAS_VERBS)
+		return "this static program cannot load libibverbs";
 	return dynlib_load("libibverbs.so.1", symbols, ARRAY_SIZE(symbols));
-}
-
-/* The library and its providers print warnings, and scripts parse stderr with the JSON. */
-static int silence_stderr(void)
-{
-	int saved = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
-	int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
-
-	if (saved >= 0 && null >= 0)
-		dup2(null, STDERR_FILENO);
-	if (null >= 0)
-		close(null);
-	return saved;
-}
-
-static void restore_stderr(int saved)
-{
-	if (saved >= 0) {
-		dup2(saved, STDERR_FILENO);
-		close(saved);
-	}
 }
 
 /* Sets errno, to 0 if the library does not list the device. */
@@ -123,6 +111,33 @@ int verbs_node_of(const struct device *device, struct verbs_node *node)
 	node->number = attrs_uint(&reply, ATTR(CHARDEV));
 	node->driver = attrs_uint(&reply, ATTR(UVERBS_DRIVER_ID));
 	return 0;
+}
+
+/* The kernel cannot be asked, but it lists the function of a driver that has one. */
+bool verbs_can_disassociate(const struct verbs_node *node)
+{
+	/* Older headers lack the last three numbers. */
+	static const struct name functions[] = {
+		{ RDMA_DRIVER_I40IW, "irdma_disassociate_ucontext" },
+		{ RDMA_DRIVER_BNXT_RE, "bnxt_re_disassociate_ucontext" },
+		{ 19, "erdma_disassociate_ucontext" },
+		{ 20, "mana_ib_disassociate_ucontext" },
+		{ 21, "ionic_disassociate_ucontext" },
+		{ 0 },
+	};
+	const char *function = name_of(functions, node->driver);
+	uint64_t address;
+
+	switch (node->driver) {
+	case RDMA_DRIVER_MLX5:
+	case RDMA_DRIVER_MLX4:
+	case RDMA_DRIVER_HNS:
+		return true;
+	case RDMA_DRIVER_RXE:
+		return kernel_is_at_least(7, 3);
+	default:
+		return function && kallsyms_find(NULL, function, &address);
+	}
 }
 
 bool verbs_limits(const struct device *device, struct ibv_device_attr *limits)

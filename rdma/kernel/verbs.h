@@ -10,6 +10,13 @@
 
 #include "kernel/device.h"
 
+/* Its providers are plugins, which a static program cannot load. */
+#ifdef STATIC_PROGRAM
+#define HAS_VERBS false
+#else
+#define HAS_VERBS true
+#endif
+
 /* Valid once a device is open. */
 extern struct verbs {
 	struct ibv_device **(*get_device_list)(int *count);
@@ -22,6 +29,10 @@ extern struct verbs {
 	__typeof__(_ibv_query_gid_table) *query_gid_table;
 	__typeof__(ibv_get_async_event) *get_async_event;
 	__typeof__(ibv_ack_async_event) *ack_async_event;
+	__typeof__(ibv_alloc_pd) *alloc_pd;
+	__typeof__(ibv_dealloc_pd) *dealloc_pd;
+	struct ibv_mr *(*reg_mr)(struct ibv_pd *pd, void *address, size_t length, int access);
+	__typeof__(ibv_dereg_mr) *dereg_mr;
 } verbs;
 
 /* NULL, with @reason valid until the next call, if it cannot be opened from here. */
@@ -36,6 +47,9 @@ struct verbs_node {
 
 /* Returns 0 or a negative errno. */
 int verbs_node_of(const struct device *device, struct verbs_node *node);
+
+/* Whether the kernel can take the device from its users; if not, its removal waits for them. */
+bool verbs_can_disassociate(const struct verbs_node *node);
 
 /* False if it cannot be opened from here. */
 bool verbs_limits(const struct device *device, struct ibv_device_attr *limits);

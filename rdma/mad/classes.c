@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <endian.h>
-#include <infiniband/umad_str.h>
-#include <infiniband/umad_types.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "kernel/umad.h"
 #include "mad/classes.h"
 
 static const struct mad_attribute no_attributes[] = { { 0 } };
@@ -49,7 +48,7 @@ const char *mad_class_name(uint8_t number)
 /* libibumad calls what it does not know "<unknown>", or "<unknown". */
 const char *mad_method_name(uint8_t class, uint8_t method)
 {
-	const char *name = umad_method_str(class, method);
+	const char *name = umad_load() ? "<" : umad.umad_method_str(class, method);
 
 	return name[0] == '<' ? NULL : name;
 }
@@ -98,13 +97,17 @@ void mad_status_text(uint8_t class, uint16_t status, char text[MAD_STATUS_TEXT_S
 	uint16_t specific = status & UMAD_STATUS_CLASS_MASK;
 
 	text[0] = '\0';
+	if (status && umad_load()) {
+		add_part(text, "Error");
+		return;
+	}
 	for (size_t i = 0; i < ARRAY_SIZE(common_parts); i++)
 		if (status & common_parts[i])
-			add_part(text,
-				 umad_common_mad_status_str(htobe16(status & common_parts[i])));
+			add_part(text, umad.umad_common_mad_status_str(
+					       htobe16(status & common_parts[i])));
 	if (specific)
 		add_part(text, class == UMAD_CLASS_SUBN_ADM ?
-				       umad_sa_mad_status_str(htobe16(specific)) :
+				       umad.umad_sa_mad_status_str(htobe16(specific)) :
 				       "Class-specific error");
 	if (status && !text[0])
 		add_part(text, "Reserved bits set");
