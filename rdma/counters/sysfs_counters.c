@@ -8,6 +8,7 @@
 
 #include "cli/number.h"
 #include "counters/sysfs_counters.h"
+#include "kernel/netdev.h"
 #include "kernel/port.h"
 #include "kernel/schema.h"
 #include "out/diag.h"
@@ -62,18 +63,17 @@ static int list_folder(const struct reading *reading, enum counter_origin origin
 static bool is_representor(const struct reading *reading)
 {
 	const struct counter_set *set = reading->set;
-	char name[32] = "";
 	struct port port;
+	bool is_one;
 
 	if (set->port == 1)
 		return false;
 	if (set->count && !fnmatch(REPRESENTOR_PREFIX "*", set->counters[0].name, 0))
 		return true;
-	if (!port_read(&port, reading->device, set->port, 0, NULL))
-		textfile_read(name, sizeof(name), "/sys/class/net/%s/phys_port_name",
-			      attrs_string(&port.reply.attrs, ATTR(NDEV_NAME)) ?: "");
+	is_one = !port_read(&port, reading->device, set->port, 0, NULL) &&
+		 netdev_is_representor(port_netdev(&port) ?: "");
 	port_free(&port);
-	return !fnmatch("?(c+([0-9]))pf[0-9]*", name, FNM_EXTMATCH);
+	return is_one;
 }
 
 static int list_counters(const struct reading *reading)

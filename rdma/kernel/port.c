@@ -42,7 +42,12 @@ bool port_is_up(const struct port *port)
 	return state == IBV_PORT_ACTIVE || state == IBV_PORT_ACTIVE_DEFER;
 }
 
-static struct port_rate rate_of(const struct ibv_port_attr *attr)
+const char *port_netdev(const struct port *port)
+{
+	return attrs_string(&port->reply.attrs, ATTR(NDEV_NAME));
+}
+
+struct port_rate port_rate_of(uint8_t width, uint8_t speed)
 {
 	static const uint8_t lanes_by_width[] = { [1] = 1, [2] = 4, [4] = 8, [8] = 12, [16] = 2 };
 	/* One lane at each bit of active_speed. */
@@ -53,9 +58,9 @@ static struct port_rate rate_of(const struct ibv_port_attr *attr)
 	};
 	struct port_rate rate = { 0 };
 
-	if (attr->active_speed && attr->active_width < ARRAY_SIZE(lanes_by_width)) {
-		rate = speeds[__builtin_ctz(attr->active_speed)];
-		rate.lanes = lanes_by_width[attr->active_width];
+	if (speed && width < ARRAY_SIZE(lanes_by_width)) {
+		rate = speeds[__builtin_ctz(speed)];
+		rate.lanes = lanes_by_width[width];
 		rate.megabits *= rate.lanes;
 	}
 	return rate;
@@ -111,7 +116,7 @@ static bool ask_verbs(struct port *port, const struct device *device, uint32_t n
 	if (answers) {
 		snprintf(port->link_layer, sizeof(port->link_layer), "%s",
 			 name_of(link_layers, attr.link_layer) ?: "");
-		port->rate = rate_of(&attr);
+		port->rate = port_rate_of(attr.active_width, attr.active_speed);
 		/* The field has eight bits, so the kernel reports anything faster as NDR. */
 		if (attr.active_speed == SPEED_NDR)
 			sysfs_rate(device, number, &port->rate);

@@ -41,6 +41,12 @@ void port_free(struct port *port);
 /* Whether it carries traffic. */
 bool port_is_up(const struct port *port);
 
+/* NULL if it has no network interface in this namespace. */
+const char *port_netdev(const struct port *port);
+
+/* Each is one bit, as in struct ibv_port_attr. */
+struct port_rate port_rate_of(uint8_t width, uint8_t speed);
+
 /* Of an enum ibv_mtu; 0 if it is none. */
 unsigned int mtu_bytes(unsigned int mtu);
 bool gid_is_used(const union ibv_gid *gid);

@@ -5,8 +5,10 @@
 
 #include "cmd/commands.h"
 #include "cmd/dev/set.h"
+#include "cmd/dev/verbose.h"
 #include "cmd/removal.h"
 #include "kernel/schema.h"
+#include "out/diag.h"
 #include "out/print.h"
 #include "sys/kernel_version.h"
 #include "table/failure.h"
@@ -84,19 +86,25 @@ static int help(struct args *args __maybe_unused)
 			   "       @ dev delete DEV\n"
 			   "       @ dev set DEV name NAME\n"
 			   "       @ dev set DEV netns { NSNAME | PID | PATH } [ name NAME ]\n"
-			   "       @ dev set DEV adaptive-moderation { on | off }\n");
+			   "       @ dev set DEV adaptive-moderation { on | off }\n"
+			   "With -v, show adds the PCI address, NUMA node and PCIe link.\n");
 }
 
 static int show_device(const struct target *target)
 {
+	struct pci_place place = { 0 };
+	int err = print_style.verbose ? pci_place_read(&place, target->device) : 0;
 	struct attrs attrs;
 
 	nldev_parse(&attrs, target->device->message);
 	print_row_begin();
 	print_index_head(target->device);
 	fields_print(fields, &(struct row){ .attrs = &attrs });
+	dev_print_verbose(&place);
 	print_row_end();
-	return 0;
+	return err ? fail("Cannot read " SYSFS_DEVICE ": %s. Its place on the bus is left out.",
+			  target->device->name, strerror(-err)) :
+		     0;
 }
 
 static int show(struct args *args)

@@ -5,6 +5,7 @@
 
 #include "cmd/commands.h"
 #include "cmd/link/add.h"
+#include "cmd/link/check/check.h"
 #include "cmd/link/verbose.h"
 #include "cmd/removal.h"
 #include "kernel/schema.h"
@@ -76,6 +77,7 @@ static int help(struct args *args __maybe_unused)
 	return print_usage("Usage: @ link show [ DEV[/PORT] ] [ netdev NETDEV ] [ state STATE ]\n"
 			   "       @ link add NAME type TYPE netdev NETDEV\n"
 			   "       @ link delete DEV\n"
+			   "       @ link check [ DEV[/PORT] ] [ wait SECONDS ]\n"
 			   "where  TYPE := { rxe | siw }\n"
 			   "With -v, show adds the rate, the MTU and the GIDs.\n");
 }
@@ -145,7 +147,7 @@ int link_command(struct args *args)
 {
 	static const struct command commands[] = {
 		{ "add", link_add }, { "delete", del }, { "show", show },
-		{ "list", show },    { "help", help },
+		{ "list", show },    { "help", help },	{ "check", link_check },
 	};
 
 	return args_dispatch(args, "link command", commands, show);

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Whether the ports' error counters are rising. */
+#include <stdio.h>
+
+#include "cmd/link/check/check.h"
+#include "counters/sampler.h"
+
+#define WINDOW_NS (NS_PER_SECOND / 2)
+
+static void judge(const struct subject *subject, const struct counter_set *set)
+{
+	struct word_list rising = { 0 }, stuck = { 0 }, unread = { 0 };
+	size_t before = subject->report->count;
+	char word[COUNTER_NAME_SIZE + 32];
+	bool has_any = false;
+
+	for (size_t i = 0; i < set->count; i++) {
+		const struct counter *counter = &set->counters[i];
+
+		if (!counter->is_error || counter->is_lacking)
+			continue;
+		has_any = true;
+		snprintf(word, sizeof(word), "%s +%ju", counter->name, (uintmax_t)counter->growth);
+		if (counter->growth)
+			word_list_add(&rising, word);
+		else if (counter->is_stuck)
+			word_list_add(&stuck, counter->name);
+		else if (!counter->has_value || !counter->had_value)
+			word_list_add(&unread, counter->name);
+	}
+	if (rising.length)
+		cure(found(subject, LEVEL_WARNING, "Error counters are rising: %.200s.",
+			   rising.text),
+		     "Follow them with 'rdma statistic watch'.");
+	if (stuck.length)
+		cure(found(subject, LEVEL_WARNING,
+			   "Error counters have stopped at their limit: %.200s.", stuck.text),
+		     "Reset them with 'perfquery -R'.");
+	if (set->driver_retry.err || set->sysfs_error)
+		found(subject, LEVEL_UNCHECKED, "Cannot read all of the counters: %s.",
+		      strerror(-(set->driver_retry.err ?: set->sysfs_error)));
+	else if (unread.length)
+		found(subject, LEVEL_UNCHECKED, "Cannot read %.200s.", unread.text);
+	else if (!has_any)
+		found(subject, LEVEL_UNCHECKED, "The port has no error counters.");
+	if (subject->report->count == before)
+		found(subject, LEVEL_OK, "No error counter rose in half a second.");
+}
+
+static const struct counter_set *set_of(const struct sampler *sampler, const struct report *report)
+{
+	for (size_t i = 0; i < sampler->count; i++)
+		if (sampler->sets[i]->device_index == report->device_index &&
+		    sampler->sets[i]->port == report->port && sampler->sets[i]->interval_ns)
+			return sampler->sets[i];
+	return NULL;
+}
+
+void check_errors(struct loop *loop, const struct scope *scope, struct report *reports,
+		  size_t count)
+{
+	struct sampler sampler = { .scope = *scope, .takes_ports = true, .lapses.is_quiet = true };
+
+	if (!sampler_take(&sampler) && loop_sleep(loop, clock_ns(CLOCK_MONOTONIC) + WINDOW_NS))
+		sampler_take(&sampler);
+	for (size_t i = 0; i < count; i++) {
+		const struct subject subject = { .report = &reports[i], .check = "errors" };
+		const struct counter_set *set = set_of(&sampler, &reports[i]);
+
+		if (set)
+			judge(&subject, set);
+		else
+			found(&subject, LEVEL_UNCHECKED, "The counters were not read twice.");
+	}
+	/* The findings have said it. */
+	sampler.lapses.had_any = false;
+	sampler_end(&sampler);
+}

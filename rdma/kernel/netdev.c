@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <fnmatch.h>
+#include <ifaddrs.h>
+#include <linux/ethtool.h>
+#include <linux/sockios.h>
+#include <net/if.h>
+#include <netinet/in.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "kernel/netdev.h"
+#include "sys/textfile.h"
+
+/* The count of a mask's 32-bit words is a signed byte. */
+#define MAX_MODE_WORDS 127
+
+static int ask(const char *netdev, unsigned long command, struct ifreq *request)
+{
+	int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0), err;
+
+	if (fd < 0)
+		return -errno;
+	snprintf(request->ifr_name, sizeof(request->ifr_name), "%s", netdev);
+	err = ioctl(fd, command, request) ? -errno : 0;
+	close(fd);
+	return err;
+}
+
+int netdev_flags(const char *netdev)
+{
+	struct ifreq request = { 0 };
+
+	return ask(netdev, SIOCGIFFLAGS, &request) ?: (uint16_t)request.ifr_flags;
+}
+
+static bool is_address(const struct sockaddr *socket, const uint8_t wanted[16])
+{
+	struct in6_addr address = { .s6_addr = { [10] = 0xff, [11] = 0xff } };
+
+	if (socket->sa_family == AF_INET)
+		address.s6_addr32[3] = ((const struct sockaddr_in *)socket)->sin_addr.s_addr;
+	else if (socket->sa_family == AF_INET6)
+		address = ((const struct sockaddr_in6 *)socket)->sin6_addr;
+	else
+		return false;
+	return wanted ? !memcmp(&address, wanted, 16) : !IN6_IS_ADDR_LINKLOCAL(&address);
+}
+
+int netdev_has_address(const char *netdev, const uint8_t address[16])
+{
+	struct ifaddrs *all;
+	bool has_it = false;
+
+	if (getifaddrs(&all))
+		return -errno;
+	/* An address with a label is listed as "eth0:LABEL". */
+	for (const struct ifaddrs *each = all; each; each = each->ifa_next)
+		has_it |= each->ifa_addr && strcspn(each->ifa_name, ":") == strlen(netdev) &&
+			  !strncmp(each->ifa_name, netdev, strlen(netdev)) &&
+			  is_address(each->ifa_addr, address);
+	freeifaddrs(all);
+	return has_it;
+}
+
+static int ask_ethtool(const char *netdev, void *command)
+{
+	return ask(netdev, SIOCETHTOOL, &(struct ifreq){ .ifr_data = command });
+}
+
+/* The kernel's name for a mode begins with its speed, as "100000baseCR4/Full" does. */
+int netdev_speeds(const char *netdev, uint32_t *speed, uint32_t *best_speed)
+{
+	struct ethtool_link_settings *link =
+		zeroed(sizeof(*link) + sizeof(uint32_t[3][MAX_MODE_WORDS]));
+	struct ethtool_gstrings *names =
+		zeroed(sizeof(*names) + sizeof(char[MAX_MODE_WORDS * 32][ETH_GSTRING_LEN]));
+	int err;
+
+	/* The first reply gives only the size of the masks, negated. */
+	link->cmd = ETHTOOL_GLINKSETTINGS;
+	err = ask_ethtool(netdev, link);
+	link->link_mode_masks_nwords = (int8_t)-link->link_mode_masks_nwords;
+	err = err ?: ask_ethtool(netdev, link);
+	*names = (struct ethtool_gstrings){ ETHTOOL_GSTRINGS, ETH_SS_LINK_MODES, 0 };
+	err = err ?: ask_ethtool(netdev, names);
+
+	*speed = link->speed == (uint32_t)SPEED_UNKNOWN ? 0 : link->speed;
+	*best_speed = 0;
+	for (size_t mode = 0; !err && mode < names->len; mode++) {
+		const char *name = (const char *)names->data + mode * ETH_GSTRING_LEN;
+		uint32_t megabits = strtoul(name, NULL, 10);
+
+		if (link->link_mode_masks[mode / 32] >> mode % 32 & 1)
+			*best_speed = MAX(*best_speed, megabits);
+	}
+	free(link);
+	free(names);
+	return err;
+}
+
+bool netdev_is_representor(const char *netdev)
+{
+	char name[32];
+
+	textfile_read(name, sizeof(name), "/sys/class/net/%s/phys_port_name", netdev);
+	return !fnmatch("?(c+([0-9]))pf[0-9]*", name, FNM_EXTMATCH);
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the network stack says of an interface in this namespace. Errors are negative errnos. */
+#ifndef KERNEL_NETDEV_H
+#define KERNEL_NETDEV_H
+
+#include "base/util.h"
+
+/* Returns its IFF_ flags. */
+int netdev_flags(const char *netdev);
+
+/* Returns 1 if it has @address, which maps IPv4 into IPv6, or for NULL any that is routable. */
+int netdev_has_address(const char *netdev, const uint8_t address[16]);
+
+/* In megabits a second; 0 if the driver does not say. */
+int netdev_speeds(const char *netdev, uint32_t *speed, uint32_t *best_speed);
+
+/* Whether it stands for a port of the adapter's switch. */
+bool netdev_is_representor(const char *netdev);
+
+#endif
