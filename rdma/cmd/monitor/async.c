@@ -1,44 +1,44 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "cmd/monitor/monitor.h"
+#include "kernel/devlink.h"
+#include "kernel/pci.h"
 #include "kernel/verbs.h"
 #include "out/diag.h"
-#include "sys/kernel_version.h"
+#include "out/print.h"
 
 /* udev may still be making the node or setting its mode, so a failure is not the last word. */
 #define OPEN_ATTEMPTS 5
 
 struct listener {
-	uint32_t device_index;
+	struct event place;
+	char bus_name[BUS_NAME_SIZE];
 	struct ibv_context *context;
 	unsigned int attempts_left;
+	bool has_held_back_fatal;
 };
 
-/*
- * The kernel cannot be asked whether a driver has disassociate_ucontext. With
- * any other, removal waits for every process that has the device open.
- */
-static bool lets_go_of_users(const struct device *device)
+/* On Ethernet, mlx5 turns its local loopback on for as long as it has a second user. */
+static bool is_harmless_to_open(const struct device *device)
 {
-	static const struct {
-		unsigned int driver, major, minor;
-	} since[] = {
-		{ RDMA_DRIVER_MLX5, 5, 10 }, { RDMA_DRIVER_MLX4, 5, 10 },
-		{ RDMA_DRIVER_HNS, 5, 10 },  { RDMA_DRIVER_I40IW /* irdma */, 6, 1 },
-		{ RDMA_DRIVER_RXE, 7, 3 },
-	};
 	struct verbs_node node;
 
-	if (verbs_node_of(device, &node))
-		return false;
-	for (size_t i = 0; i < ARRAY_SIZE(since); i++)
-		if (since[i].driver == node.driver)
-			return kernel_is_at_least(since[i].major, since[i].minor);
-	return false;
+	return !verbs_node_of(device, &node) && verbs_can_disassociate(&node) &&
+	       (node.driver != RDMA_DRIVER_MLX5 || !strcmp(device->protocol, "ib"));
+}
+
+static void tell(const struct listener *listener, const char *type, uint32_t port)
+{
+	struct event place = listener->place;
+
+	place.port = port;
+	event_begin_at(type, &place);
+	print_row_end();
 }
 
 static void hang_up(struct monitor *monitor, struct listener *listener)
@@ -56,7 +56,7 @@ static void try_to_listen(struct monitor *monitor, struct listener *listener,
 	const char *reason = NULL;
 
 	listener->attempts_left--;
-	listener->context = lets_go_of_users(device) ? verbs_open(device, &reason) : NULL;
+	listener->context = is_harmless_to_open(device) ? verbs_open(device, &reason) : NULL;
 	if (reason && !listener->attempts_left)
 		notice("Warning: cannot open %s for its events: %s. A change that lasts less than a second may be missed.",
 		       device->name, reason);
@@ -70,26 +70,72 @@ static void try_to_listen(struct monitor *monitor, struct listener *listener,
 static struct listener *find(struct monitor *monitor, uint32_t device_index)
 {
 	for (size_t i = 0; i < monitor->listener_count; i++)
-		if (monitor->listeners[i].device_index == device_index)
+		if (monitor->listeners[i].place.device_index == device_index)
 			return &monitor->listeners[i];
 	return NULL;
 }
 
+static void take_fatal_from_devlink(const char *bus_name, void *context)
+{
+	struct monitor *monitor = context;
+
+	for (size_t i = 0; i < monitor->listener_count; i++)
+		if (!monitor->listeners[i].context &&
+		    !strcmp(monitor->listeners[i].bus_name, bus_name))
+			tell(&monitor->listeners[i], "[DEVICE_FATAL]", 0);
+}
+
+static void read_devlink(struct monitor *monitor)
+{
+	int err = monitor->devlink.socket ?
+			  devlink_read(&monitor->devlink, take_fatal_from_devlink, monitor) :
+			  0;
+
+	if (err)
+		notice("Warning: lost news from devlink: %s. A fatal error may have been missed.",
+		       strerror(-err));
+}
+
+static void listen_to_devlink(struct monitor *monitor)
+{
+	int err = devlink_listen(&monitor->devlink);
+
+	monitor->has_tried_devlink = true;
+	if (!err)
+		loop_watch(&monitor->loop, netlink_fd(&monitor->devlink));
+	else if (err != -ENOENT)
+		notice("Warning: cannot listen to devlink: %s. A fatal error may be missed.",
+		       strerror(-err));
+}
+
+static struct listener *add_listener(struct monitor *monitor, const struct device *device)
+{
+	struct listener *listener = append(monitor->listeners, monitor->listener_count);
+	struct pci_place pci;
+
+	*listener =
+		(struct listener){ .place = { .has_device = true, .device_index = device->index },
+				   .attempts_left = OPEN_ATTEMPTS };
+	pci_place_read(&pci, device);
+	memcpy(listener->bus_name, pci.bus_name, sizeof(pci.bus_name));
+	if (*pci.bus_name && !monitor->has_tried_devlink)
+		listen_to_devlink(monitor);
+	return listener;
+}
+
+/* A device's last words are heard before it is forgotten. The kernel ends an open one's events. */
 void async_follow_devices(struct monitor *monitor)
 {
-	for (size_t i = monitor->listener_count; i--;) {
-		if (!devices_find_index(monitor->kernel, monitor->listeners[i].device_index)) {
-			hang_up(monitor, &monitor->listeners[i]);
+	read_devlink(monitor);
+	for (size_t i = monitor->listener_count; i--;)
+		if (!monitor->listeners[i].context &&
+		    !devices_find_index(monitor->kernel, monitor->listeners[i].place.device_index))
 			monitor->listeners[i] = monitor->listeners[--monitor->listener_count];
-		}
-	}
 	for_each_device(device, monitor->kernel) {
-		struct listener *listener = find(monitor, device->index);
+		struct listener *listener = find(monitor, device->index) ?:
+						    add_listener(monitor, device);
 
-		if (!listener) {
-			listener = append(monitor->listeners, monitor->listener_count);
-			*listener = (struct listener){ device->index, NULL, OPEN_ATTEMPTS };
-		}
+		snprintf(listener->place.device_name, DEVICE_NAME_SIZE, "%s", device->name);
 		if (!listener->context && listener->attempts_left)
 			try_to_listen(monitor, listener, device);
 	}
@@ -100,6 +146,7 @@ void async_close(struct monitor *monitor)
 	while (monitor->listener_count)
 		hang_up(monitor, &monitor->listeners[--monitor->listener_count]);
 	free(monitor->listeners);
+	netlink_close(&monitor->devlink);
 }
 
 bool async_serves(struct monitor *monitor, uint32_t device_index)
@@ -109,19 +156,41 @@ bool async_serves(struct monitor *monitor, uint32_t device_index)
 	return listener && listener->context;
 }
 
+/* Every removal ends with this event too, by when the kernel no longer lists the device. */
+static void take_fatal(struct monitor *monitor, struct listener *listener)
+{
+	const struct device device = { monitor->kernel, .index = listener->place.device_index };
+
+	if (listener->has_held_back_fatal || !device_is_gone(&device))
+		tell(listener, "[DEVICE_FATAL]", 0);
+	else
+		listener->has_held_back_fatal = true;
+}
+
+static void take_event(struct monitor *monitor, struct listener *listener,
+		       const struct ibv_async_event *event)
+{
+	enum ibv_event_type type = event->event_type;
+
+	if (type == IBV_EVENT_PORT_ACTIVE || type == IBV_EVENT_PORT_ERR) {
+		ports_take_state(monitor, listener->place.device_index, event->element.port_num,
+				 type == IBV_EVENT_PORT_ACTIVE);
+		return;
+	}
+	if (type == IBV_EVENT_DEVICE_FATAL)
+		take_fatal(monitor, listener);
+	if (type == IBV_EVENT_CLIENT_REREGISTER)
+		tell(listener, "[SM_RESTART]", event->element.port_num);
+	monitor_poll_within(monitor, 0);
+}
+
 static void read_events(struct monitor *monitor, struct listener *listener)
 {
 	struct ibv_async_event event;
 
-	errno = 0;
-	while (!verbs.get_async_event(listener->context, &event)) {
+	for (errno = 0; !verbs.get_async_event(listener->context, &event); errno = 0) {
 		verbs.ack_async_event(&event);
-		if (event.event_type == IBV_EVENT_PORT_ACTIVE ||
-		    event.event_type == IBV_EVENT_PORT_ERR)
-			ports_take_state(monitor, listener->device_index, event.element.port_num,
-					 event.event_type == IBV_EVENT_PORT_ACTIVE);
-		else
-			monitor_poll_within(monitor, 0);
+		take_event(monitor, listener, &event);
 	}
 	/* The kernel has taken the device away. */
 	if (errno != EAGAIN && errno != EINTR) {
@@ -132,6 +201,7 @@ static void read_events(struct monitor *monitor, struct listener *listener)
 
 void async_read(struct monitor *monitor)
 {
+	read_devlink(monitor);
 	for (size_t i = 0; i < monitor->listener_count; i++)
 		if (monitor->listeners[i].context)
 			read_events(monitor, &monitor->listeners[i]);

@@ -24,11 +24,12 @@ enum subject {
 
 static int help(void)
 {
-	return print_usage("Usage: @ [ -j ] [ -t ] monitor [ all | dev | link | clients | qp ]...\n"
-			   "  dev      devices added, removed and renamed; the default\n"
-			   "  link     ports up and down; LID, SM, GID and P_Key changes\n"
-			   "  clients  the kernel's own users of a device, such as NFS\n"
-			   "  qp       QPs that fail, and the likely cause; not part of all\n");
+	return print_usage(
+		"Usage: @ [ -j ] [ -t ] monitor [ all | dev | link | clients | qp ]...\n"
+		"  dev      devices added, removed and renamed; the default\n"
+		"  link     ports up and down; LID, SM, GID and P_Key changes; fatal errors\n"
+		"  clients  the kernel's own users of a device, such as NFS\n"
+		"  qp       QPs that fail, and the likely cause; not part of all\n");
 }
 
 void monitor_poll_within(struct monitor *monitor, uint64_t ns)

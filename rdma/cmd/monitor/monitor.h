@@ -33,6 +33,8 @@ struct monitor {
 
 	struct listener *listeners;
 	size_t listener_count;
+	struct netlink devlink;
+	bool has_tried_devlink;
 
 	struct qp_errors *qps;	/* NULL if they are not watched */
 	struct tracer *clients; /* NULL if they are not watched */
@@ -66,7 +68,7 @@ void ports_take_netdev(struct monitor *monitor, uint32_t netdev_index, bool is_u
 /* Call before the event is printed. */
 void ports_take_device_event(struct monitor *monitor, const struct event *event);
 
-/* async.c: libibverbs' events, for the devices whose removal an open context cannot delay. */
+/* async.c: the drivers' own events, from libibverbs where opening does no harm, or else devlink. */
 void async_follow_devices(struct monitor *monitor);
 void async_close(struct monitor *monitor);
 bool async_serves(struct monitor *monitor, uint32_t device_index);
