@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/memory.h"
 #include "out/diag.h"
@@ -11,22 +10,16 @@
 #include "probe/libbpf.h"
 #include "probe/obstacles.h"
 #include "probe/tracefs.h"
-
-/* Differs each time the module is loaded, and is 0 while it is not. */
-static ino_t module_instance(const char *module)
-{
-	struct stat status;
-	char path[64];
-
-	snprintf(path, sizeof(path), "/sys/module/%s", module);
-	return stat(path, &status) ? 0 : status.st_ino;
-}
+#include "sys/kallsyms.h"
+#include "sys/module.h"
 
 static struct bpf_link *attach(const struct probes *probes, const struct hook *hook)
 {
 	struct bpf_program *program = libbpf.bpf_object__find_program_by_name(probes->object,
 									      hook->program);
+	LIBBPF_OPTS(bpf_kprobe_opts, options, .retprobe = hook->kind == RETURN);
 	struct bpf_link *link;
+	uint64_t address = 0;
 	char symbol[64];
 
 	if (hook->kind == RAW_TRACEPOINT)
@@ -35,12 +28,14 @@ static struct bpf_link *attach(const struct probes *probes, const struct hook *h
 		return libbpf.bpf_program__attach_tracepoint(program, hook->module, hook->point);
 
 	snprintf(symbol, sizeof(symbol), "%s:%s", hook->module, hook->point);
-	link = libbpf.bpf_program__attach_kprobe(program, hook->kind == RETURN, symbol);
-	/* Code that is built into the kernel belongs to no module. */
-	if (!link && errno == ENOENT)
-		link = libbpf.bpf_program__attach_kprobe(program, hook->kind == RETURN,
-							 hook->point);
-	return link;
+	link = libbpf.bpf_program__attach_kprobe_opts(program, symbol, &options);
+	if (link || errno != ENOENT)
+		return link;
+	/* Some kernels refuse that form, and code that is built in belongs to no module. */
+	kallsyms_find(hook->module, hook->point, &address);
+	options.offset = address;
+	return libbpf.bpf_program__attach_kprobe_opts(program, address ? NULL : hook->point,
+						      &options);
 }
 
 /* Returns false if the hook is essential and cannot be had; errno says why. */

@@ -3,9 +3,8 @@
 #include <stdlib.h>
 
 #include "probe/libbpf.h"
-#include "sys/dynlib.h"
 
-#define SYMBOL(function) { #function, &libbpf.function },
+#define SYMBOL(function) DYNLIB_SYMBOL(libbpf, function)
 
 struct libbpf libbpf;
 

@@ -4,9 +4,10 @@
 #define PROBE_LIBBPF_H
 
 #include <bpf/bpf.h>
+#include <bpf/btf.h>
 #include <bpf/libbpf.h>
 
-#include "base/util.h"
+#include "sys/dynlib.h"
 
 /* clang-format off */
 #define LIBBPF_FUNCTIONS(each)                    \
@@ -16,7 +17,7 @@
 	each(bpf_object__close)                   \
 	each(bpf_object__find_map_fd_by_name)     \
 	each(bpf_object__find_program_by_name)    \
-	each(bpf_program__attach_kprobe)          \
+	each(bpf_program__attach_kprobe_opts)     \
 	each(bpf_program__attach_raw_tracepoint)  \
 	each(bpf_program__attach_tracepoint)      \
 	each(bpf_program__fd)                     \
@@ -24,16 +25,23 @@
 	each(bpf_link__destroy)                   \
 	each(bpf_map_lookup_elem)                 \
 	each(bpf_map_update_elem)                 \
+	each(btf__parse_raw)                      \
+	each(btf__parse_raw_split)                \
+	each(btf__new_empty)                      \
+	each(btf__free)                           \
+	each(btf__type_cnt)                       \
+	each(btf__type_by_id)                     \
+	each(btf__name_by_offset)                 \
+	each(btf__add_type)                       \
+	each(btf__raw_data)                       \
 	each(ring_buffer__new)                    \
 	each(ring_buffer__consume)                \
 	each(ring_buffer__epoll_fd)               \
 	each(ring_buffer__free)
 /* clang-format on */
 
-#define LIBBPF_POINTER(function) __typeof__(function) *(function);
-
 extern struct libbpf {
-	LIBBPF_FUNCTIONS(LIBBPF_POINTER)
+	LIBBPF_FUNCTIONS(DYNLIB_POINTER)
 } libbpf;
 
 /* Returns NULL, or why it failed. Its messages are shown only if RDMA_DEBUG is set. */

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "probe/core_types.h"
 #include "probe/hooks.h"
 #include "probe/libbpf.h"
 #include "probe/obstacles.h"
@@ -27,11 +28,27 @@ static int take_sample(void *context, void *sample, size_t size)
 	return probes->handler(sample, size, probes->context) ? 0 : PAUSED;
 }
 
+static bool load(struct probes *probes, const char *types_path, const void *control)
+{
+	LIBBPF_OPTS(bpf_object_open_opts, options, .btf_custom_path = types_path);
+	const struct probe_set *set = probes->set;
+
+	probes->object = libbpf.bpf_object__open_mem(set->object, set->object_end - set->object,
+						     &options);
+	if (probes->object && !libbpf.bpf_object__load(probes->object) &&
+	    !probes_set_control(probes, control))
+		probes->ring = libbpf.ring_buffer__new(map_fd(probes, "ring"), take_sample, probes,
+						       NULL);
+	return probes->ring;
+}
+
 struct probes *probes_open(const struct probe_set *set, const void *control,
 			   char reason[PROBE_REASON_SIZE])
 {
 	const char *problem = libbpf_load();
+	struct core_types types = { .fd = -1 };
 	struct probes *probes;
+	bool is_loaded = false;
 
 	if (problem) {
 		snprintf(reason, PROBE_REASON_SIZE, "cannot load libbpf 1.0 or later: %s", problem);
@@ -39,15 +56,14 @@ struct probes *probes_open(const struct probe_set *set, const void *control,
 	}
 	probes = zeroed(sizeof(*probes));
 	probes->set = set;
-	probes->object = libbpf.bpf_object__open_mem(set->object, set->object_end - set->object,
-						     NULL);
-	if (probes->object && !libbpf.bpf_object__load(probes->object) &&
-	    !probes_set_control(probes, control))
-		probes->ring = libbpf.ring_buffer__new(map_fd(probes, "ring"), take_sample, probes,
-						       NULL);
-	if (!probes->ring)
-		obstacles_explain(errno, reason);
-	else if (!hooks_attach(probes, reason))
+	if (!set->reads_ib_core || core_types_find(&types, reason)) {
+		is_loaded = load(probes, types.path, control);
+		if (!is_loaded)
+			obstacles_explain(errno, reason);
+	}
+	if (types.fd >= 0)
+		close(types.fd);
+	if (is_loaded && !hooks_attach(probes, reason))
 		return probes;
 	probes_close(probes);
 	return NULL;

@@ -55,12 +55,6 @@ static bool lacks_types(void)
 	return access("/sys/kernel/btf/vmlinux", F_OK);
 }
 
-static bool lacks_module_types(void)
-{
-	return !access("/sys/module/ib_core/initstate", F_OK) &&
-	       access("/sys/kernel/btf/ib_core", F_OK);
-}
-
 void obstacles_explain(int err, char reason[PROBE_REASON_SIZE])
 {
 	static const struct {
@@ -76,8 +70,6 @@ void obstacles_explain(int err, char reason[PROBE_REASON_SIZE])
 		  "The kernel is locked down for confidentiality, and lets no program read its memory" },
 		{ lacks_types,
 		  "This kernel does not describe its types; it lacks CONFIG_DEBUG_INFO_BTF" },
-		{ lacks_module_types,
-		  "This ib_core does not describe its types; it was built without BTF" },
 	};
 	const char *text = "Set RDMA_DEBUG=1 for the details";
 

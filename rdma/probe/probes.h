@@ -29,6 +29,7 @@ struct probe_set {
 	const char *object, *object_end;
 	const struct hook *hooks; /* in attaching order */
 	size_t hook_count;
+	bool reads_ib_core; /* whose structures differ from build to build */
 };
 
 /* The bytes of NAME.bpf.c, which a build without eBPF lacks. */

@@ -27,8 +27,8 @@ static const struct hook hooks[] = {
 void qp_paths_open(struct qp_paths *paths, bool with_requests)
 {
 	static const struct probe_set sets[] = {
-		{ qp_path_bpf, qp_path_bpf_end, hooks, 2 },
-		{ qp_path_bpf, qp_path_bpf_end, hooks, ARRAY_SIZE(hooks) },
+		{ qp_path_bpf, qp_path_bpf_end, hooks, 2, true },
+		{ qp_path_bpf, qp_path_bpf_end, hooks, ARRAY_SIZE(hooks), true },
 	};
 	struct qp_path_control control = { .pid = getpid() };
 	struct stat namespace;

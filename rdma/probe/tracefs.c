@@ -24,14 +24,14 @@ static unsigned long number_after(const char *format, const char *label)
 }
 
 /* From a line such as "field:u32 index;	offset:24;	size:4;". */
-unsigned long tracefs_offset(const struct trace_format *format, const char *name)
+struct trace_field tracefs_field(const struct trace_format *format, const char *name)
 {
+	const char *line;
 	char label[64];
 
-	if (!name)
-		return 0;
 	snprintf(label, sizeof(label), " %s;\toffset:", name);
-	return number_after(format->text, label);
+	line = strstr(format->text, label) ?: "";
+	return (struct trace_field){ number_after(line, label), number_after(line, "size:") };
 }
 
 int tracefs_read_format(struct trace_format *format, const char *tracepoint)

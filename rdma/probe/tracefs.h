@@ -16,7 +16,11 @@ struct trace_format {
 /* @tracepoint is "system/event". Returns 0 or a negative errno. */
 int tracefs_read_format(struct trace_format *format, const char *tracepoint);
 
-/* 0 if there is no such field, or @name is NULL. */
-unsigned long tracefs_offset(const struct trace_format *format, const char *name);
+/* All zero if there is no such field. */
+struct trace_field {
+	unsigned long offset, size;
+};
+
+struct trace_field tracefs_field(const struct trace_format *format, const char *name);
 
 #endif

@@ -1,96 +1,45 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
-#include <linux/perf_event.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "probe/tracefs.h"
+#include "probe/perf_ring.h"
 #include "probe/tracer.h"
+#include "sys/loop.h"
 #include "sys/privilege.h"
 
-#define RING_SIZE (64 << 10)
-#define LONGEST_RECORD 512
+#define SMALLEST_RING (64 << 10)
 
-struct tracepoint_layout {
-	unsigned long id; /* 0 until it is attached */
-	unsigned long text_offset, number_offset;
+/* Every event begins so. */
+struct common_fields {
+	uint16_t id;
+	uint8_t flags, preempt_count;
+	uint32_t thread;
 };
 
-/* One for each CPU, shared by all the tracepoints. */
-struct ring {
-	int cpu, fd;
-	struct perf_event_mmap_page *page;
+struct point {
+	unsigned long id; /* 0 until it is attached */
+	struct trace_field *fields;
+	int *fds;
+	size_t fd_count;
+	uint64_t earlier_hits; /* of the events that it stood for before */
 };
 
 struct tracer {
-	struct loop *loop;
-	const struct tracepoint *points;
-	struct tracepoint_layout *attachments;
+	int epoll;
+	struct point *points;
 	size_t point_count;
-	struct ring *rings;
+	struct perf_ring *rings;
 	size_t ring_count;
-	int *fds;
-	size_t fd_count;
-	struct trace_hit *hits;
-	size_t hit_count;
 };
 
-struct sample {
-	struct perf_event_header header;
-	uint64_t time;
-	uint32_t size;
-	uint8_t raw[LONGEST_RECORD];
-};
-
-/* Returns a descriptor, which the tracer closes, or a negative errno. */
-static int open_event(struct tracer *tracer, uint32_t type, uint64_t config, int cpu)
-{
-	struct perf_event_attr attr = {
-		.size = sizeof(attr),
-		.type = type,
-		.config = config,
-		.sample_period = 1,
-		.sample_type = PERF_SAMPLE_TIME | PERF_SAMPLE_RAW,
-		.wakeup_events = 1,
-		.use_clockid = 1,
-		.clockid = CLOCK_MONOTONIC,
-	};
-	int fd = (int)syscall(SYS_perf_event_open, &attr, -1, cpu, -1, PERF_FLAG_FD_CLOEXEC);
-
-	if (fd < 0)
-		return -errno;
-	*append(tracer->fds, tracer->fd_count) = fd;
-	return fd;
-}
-
-static size_t mapping_size(void)
-{
-	return getpagesize() + MAX(RING_SIZE, getpagesize());
-}
-
-static int open_ring(struct tracer *tracer, int cpu)
-{
-	struct ring ring = { cpu, open_event(tracer, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, cpu),
-			     NULL };
-
-	if (ring.fd < 0)
-		return ring.fd == -ENODEV ? 0 /* it is offline */ : ring.fd;
-	ring.page = mmap(NULL, mapping_size(), PROT_READ | PROT_WRITE, MAP_SHARED, ring.fd, 0);
-	if (ring.page == MAP_FAILED)
-		return -errno;
-	*append(tracer->rings, tracer->ring_count) = ring;
-	loop_watch(tracer->loop, ring.fd);
-	return 0;
-}
-
-/* A descriptor for each tracepoint on each CPU is more than the usual 1,024. */
+/* A descriptor for each event on each CPU is more than the usual 1,024. */
 static void allow_many_files(void)
 {
 	struct rlimit limit;
@@ -101,22 +50,37 @@ static void allow_many_files(void)
 	}
 }
 
-struct tracer *tracer_open(struct loop *loop, const struct tracepoint *points, size_t count,
-			   const char **reason)
+static int open_rings(struct tracer *tracer, size_t queue_size)
+{
+	long cpus = sysconf(_SC_NPROCESSORS_CONF);
+	size_t size = MAX(queue_size / sysconf(_SC_NPROCESSORS_ONLN), SMALLEST_RING);
+
+	for (int cpu = 0; cpu < cpus; cpu++) {
+		struct perf_ring ring;
+		int err = perf_ring_open(&ring, cpu, size);
+
+		if (err == -ENODEV)
+			continue;
+		if (err)
+			return err;
+		*append(tracer->rings, tracer->ring_count) = ring;
+		if (epoll_ctl(tracer->epoll, EPOLL_CTL_ADD, ring.fd,
+			      &(struct epoll_event){ .events = EPOLLIN }))
+			return -errno;
+	}
+	return 0;
+}
+
+struct tracer *tracer_open(size_t point_count, size_t queue_size, const char **reason)
 {
 	struct tracer *tracer = zeroed(sizeof(*tracer));
-	long cpus = sysconf(_SC_NPROCESSORS_CONF);
-	int err = 0;
+	int err;
 
-	tracer->loop = loop;
-	tracer->points = points;
-	tracer->point_count = count;
-	tracer->attachments = zeroed(count * sizeof(*tracer->attachments));
+	tracer->point_count = point_count;
+	tracer->points = zeroed(point_count * sizeof(*tracer->points));
 	allow_many_files();
-	for (int cpu = 0; cpu < cpus && !err; cpu++)
-		err = open_ring(tracer, cpu);
-	if (!err && tracefs_path())
-		err = tracer_attach(tracer);
+	tracer->epoll = epoll_create1(EPOLL_CLOEXEC);
+	err = tracer->epoll < 0 ? -errno : open_rings(tracer, queue_size);
 	if (!err && tracefs_path())
 		return tracer;
 
@@ -128,143 +92,150 @@ struct tracer *tracer_open(struct loop *loop, const struct tracepoint *points, s
 	return NULL;
 }
 
+static void detach(struct tracer *tracer, size_t index)
+{
+	struct point *point = &tracer->points[index];
+
+	while (point->fd_count)
+		close(point->fds[--point->fd_count]);
+	free(point->fds);
+	free(point->fields);
+	*point = (struct point){ .earlier_hits = point->earlier_hits };
+}
+
 void tracer_close(struct tracer *tracer)
 {
-	for (size_t i = 0; i < tracer->ring_count; i++) {
-		loop_unwatch(tracer->loop, tracer->rings[i].fd);
-		munmap(tracer->rings[i].page, mapping_size());
-	}
-	while (tracer->fd_count)
-		close(tracer->fds[--tracer->fd_count]);
-	free(tracer->fds);
+	for (size_t i = 0; i < tracer->point_count; i++)
+		detach(tracer, i);
+	for (size_t i = 0; i < tracer->ring_count; i++)
+		perf_ring_close(&tracer->rings[i]);
+	if (tracer->epoll >= 0)
+		close(tracer->epoll);
 	free(tracer->rings);
-	free(tracer->attachments);
-	free(tracer->hits);
+	free(tracer->points);
 	free(tracer);
 }
 
-static int attach(struct tracer *tracer, size_t index)
+int tracer_fd(const struct tracer *tracer)
 {
-	const struct tracepoint *point = &tracer->points[index];
-	struct tracepoint_layout *attachment = &tracer->attachments[index];
+	return tracer->epoll;
+}
+
+int tracer_attach(struct tracer *tracer, size_t index, const char *event, const char *const *fields,
+		  size_t field_count, const char *filter)
+{
+	struct point *point = &tracer->points[index];
 	struct trace_format format;
-	int err = tracefs_read_format(&format, point->name);
+	int err = tracefs_read_format(&format, event);
 
 	if (err)
-		return err == -ENOENT ? 0 : err;
-	attachment->id = format.id;
-	attachment->text_offset = tracefs_offset(&format, point->text_field);
-	attachment->number_offset = tracefs_offset(&format, point->number_field);
+		return err;
+	point->earlier_hits = tracer_count(tracer, index);
+	detach(tracer, index);
+	point->id = format.id;
+	point->fields = zeroed(field_count * sizeof(*point->fields));
+	for (size_t i = 0; i < field_count; i++)
+		point->fields[i] = tracefs_field(&format, fields[i]);
 
 	for (size_t i = 0; i < tracer->ring_count; i++) {
-		int fd = open_event(tracer, PERF_TYPE_TRACEPOINT, attachment->id,
-				    tracer->rings[i].cpu);
+		int fd = perf_ring_add(&tracer->rings[i], point->id, filter);
 
-		if (fd == -ENODEV)
-			continue;
-		if (fd < 0)
+		if (fd >= 0)
+			*append(point->fds, point->fd_count) = fd;
+		else if (fd != -ENODEV)
 			return fd;
-		if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, tracer->rings[i].fd))
-			return -errno;
 	}
 	return 0;
 }
 
-int tracer_attach(struct tracer *tracer)
-{
-	int err = 0;
-
-	for (size_t i = 0; i < tracer->point_count && !err; i++)
-		if (!tracer_is_attached(tracer, i))
-			err = attach(tracer, i);
-	return err;
-}
-
 bool tracer_is_attached(const struct tracer *tracer, size_t point)
 {
-	return tracer->attachments[point].id;
+	return tracer->points[point].id;
 }
 
-static bool read_u32(const struct sample *sample, size_t offset, uint32_t *number)
+void tracer_stop(struct tracer *tracer)
 {
-	if (!offset || offset + sizeof(*number) > sample->size)
-		return false;
-	memcpy(number, sample->raw + offset, sizeof(*number));
+	for (size_t i = tracer->point_count; i--;)
+		for (size_t j = 0; j < tracer->points[i].fd_count; j++)
+			ioctl(tracer->points[i].fds[j], PERF_EVENT_IOC_DISABLE, 0);
+}
+
+uint64_t tracer_count(const struct tracer *tracer, size_t index)
+{
+	const struct point *point = &tracer->points[index];
+	uint64_t total = point->earlier_hits, count;
+
+	for (size_t i = 0; i < point->fd_count; i++)
+		total += read(point->fds[i], &count, sizeof(count)) == sizeof(count) ? count : 0;
+	return total;
+}
+
+static bool pass_on(const struct tracer *tracer, struct perf_ring *ring, hit_handler *handler,
+		    void *context)
+{
+	struct common_fields common;
+	struct perf_sample sample;
+
+	perf_ring_take(ring, &sample);
+	memcpy(&common, sample.raw, sizeof(common));
+	for (size_t i = 0; i < tracer->point_count; i++)
+		if (tracer->points[i].id == common.id)
+			return handler(&(struct trace_hit){ i, sample.monotonic_ns, common.thread,
+							    tracer->points[i].fields, sample.raw,
+							    sample.size },
+				       context);
 	return true;
 }
 
-static void keep_sample(struct tracer *tracer, const struct sample *sample)
+/* What comes after this began is left, or an event on one CPU could pass its cause on another. */
+bool tracer_read(struct tracer *tracer, hit_handler *handler, void *context)
 {
-	struct trace_hit hit = { .monotonic_ns = sample->time };
-	const struct tracepoint_layout *attachment = tracer->attachments;
-	uint32_t where;
-	uint16_t id;
+	struct perf_ring **busy = resize_array(NULL, tracer->ring_count, sizeof(void *));
+	uint64_t horizon_ns = clock_ns(CLOCK_MONOTONIC);
+	bool has_lost = false, goes_on = true;
+	size_t count = 0;
 
-	memcpy(&id, sample->raw, sizeof(id));
-	while (attachment->id != id)
-		if (++attachment == tracer->attachments + tracer->point_count)
-			return;
-	hit.point = &tracer->points[attachment - tracer->attachments];
-	hit.has_number = read_u32(sample, attachment->number_offset, &hit.number);
-	/* A string's field holds its length above its offset. */
-	if (read_u32(sample, attachment->text_offset, &where) &&
-	    (where & 0xffff) + (where >> 16) <= sample->size)
-		snprintf(hit.text, sizeof(hit.text), "%.*s", (int)(where >> 16),
-			 sample->raw + (where & 0xffff));
+	for (size_t i = 0; i < tracer->ring_count; i++)
+		if (perf_ring_peek(&tracer->rings[i], &has_lost))
+			busy[count++] = &tracer->rings[i];
+	while (count && goes_on) {
+		size_t oldest = 0;
 
-	*append(tracer->hits, tracer->hit_count) = hit;
-}
-
-static void copy_from_ring(void *to, const struct perf_event_mmap_page *page, uint64_t position,
-			   size_t size)
-{
-	const char *data = (const char *)page + page->data_offset;
-	size_t start = position % page->data_size;
-	size_t before_end = MIN(size, page->data_size - start);
-
-	memcpy(mempcpy(to, data + start, before_end), data, size - before_end);
-}
-
-/* The kernel tells of a loss only with its next record, so a full ring is taken for one. */
-static bool drain(struct tracer *tracer, struct perf_event_mmap_page *page)
-{
-	uint64_t head = __atomic_load_n(&page->data_head, __ATOMIC_ACQUIRE);
-	uint64_t tail = page->data_tail;
-	bool had_room = head - tail + LONGEST_RECORD < page->data_size;
-	struct sample sample;
-
-	for (; tail < head; tail += MAX(sample.header.size, sizeof(sample.header))) {
-		copy_from_ring(&sample, page, tail, sizeof(sample));
-		if (sample.header.type == PERF_RECORD_SAMPLE && sample.size <= sizeof(sample.raw))
-			keep_sample(tracer, &sample);
+		for (size_t i = 1; i < count; i++)
+			oldest = busy[i]->next_ns < busy[oldest]->next_ns ? i : oldest;
+		goes_on = busy[oldest]->next_ns <= horizon_ns &&
+			  pass_on(tracer, busy[oldest], handler, context);
+		if (!perf_ring_peek(busy[oldest], &has_lost))
+			busy[oldest] = busy[--count];
 	}
-	__atomic_store_n(&page->data_tail, head, __ATOMIC_RELEASE);
-	return had_room;
+	free(busy);
+	return !has_lost;
 }
 
-static int compare_times(const void *a, const void *b)
+const uint8_t *hit_bytes(const struct trace_hit *hit, size_t field, size_t size)
 {
-	const struct trace_hit *one = a, *other = b;
+	size_t offset = hit->fields[field].offset;
 
-	return (one->monotonic_ns > other->monotonic_ns) -
-	       (one->monotonic_ns < other->monotonic_ns);
+	return offset && offset + size <= hit->size ? hit->raw + offset : NULL;
 }
 
-bool tracer_read(struct tracer *tracer, void (*report)(const struct trace_hit *hit))
+uint64_t hit_number(const struct trace_hit *hit, size_t field)
 {
-	bool had_room = true;
-	size_t before = 0;
+	size_t size = hit->fields[field].size;
+	const uint8_t *bytes = hit_bytes(hit, field, size);
+	uint64_t number = 0;
 
-	/* Until a round finds nothing, or an event on one CPU could pass its cause on another. */
-	tracer->hit_count = 0;
-	for (int round = 0; round == 0 || (round < 8 && tracer->hit_count > before); round++) {
-		before = tracer->hit_count;
-		for (size_t i = 0; i < tracer->ring_count; i++)
-			had_room &= drain(tracer, tracer->rings[i].page);
-	}
-	if (tracer->hit_count)
-		qsort(tracer->hits, tracer->hit_count, sizeof(*tracer->hits), compare_times);
-	for (size_t i = 0; i < tracer->hit_count; i++)
-		report(&tracer->hits[i]);
-	return had_room;
+	if (bytes && size <= sizeof(number))
+		memcpy((uint8_t *)&number + (BYTE_ORDER == BIG_ENDIAN ? sizeof(number) - size : 0),
+		       bytes, size);
+	return number;
+}
+
+/* The field holds the string's length above its offset. */
+void hit_text(const struct trace_hit *hit, size_t field, char *text, size_t size)
+{
+	size_t offset = hit_number(hit, field) & 0xffff, length = hit_number(hit, field) >> 16;
+
+	snprintf(text, size, "%.*s", offset + length <= hit->size ? (int)length : 0,
+		 hit->raw + MIN(offset, hit->size));
 }

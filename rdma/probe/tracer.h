@@ -1,41 +1,62 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Reading the kernel's tracepoints through perf events. Unlike a tracefs
+ * Reading the kernel's trace events through perf events. Unlike a tracefs
  * instance these change no setting, and end with the process however it ends.
  */
 #ifndef PROBE_TRACER_H
 #define PROBE_TRACER_H
 
-#include "sys/loop.h"
-
-/* Rows of a table; the names of the fields are those in the event's format file. */
-struct tracepoint {
-	const char *name;	  /* "system/event" */
-	const char *text_field;	  /* a string of varying length */
-	const char *number_field; /* 32 bits; may be NULL */
-	const void *context;
-};
-
-struct trace_hit {
-	const struct tracepoint *point;
-	uint64_t monotonic_ns;
-	char text[64];
-	bool has_number;
-	uint32_t number;
-};
+#include "probe/tracefs.h"
 
 struct tracer;
 
-/* Returns NULL, and @reason with its cure, if tracing is not possible. The loop watches it. */
-struct tracer *tracer_open(struct loop *loop, const struct tracepoint *points, size_t count,
-			   const char **reason);
+struct trace_hit {
+	size_t point;
+	uint64_t monotonic_ns;
+	uint32_t thread;
+	const struct trace_field *fields;
+	const uint8_t *raw;
+	size_t size;
+};
+
+/* Returns false to pause the reading. */
+typedef bool hit_handler(const struct trace_hit *hit, void *context);
+
+/*
+ * For events that the caller numbers from 0 to below @point_count. The CPUs share
+ * @queue_size. Returns NULL, and @reason with its cure, if tracing is not possible.
+ */
+struct tracer *tracer_open(size_t point_count, size_t queue_size, const char **reason);
 void tracer_close(struct tracer *tracer);
 
-/* Attaches to the tracepoints that have appeared with a module. Returns 0 or a negative errno. */
-int tracer_attach(struct tracer *tracer);
+/* Readable when events have come. */
+int tracer_fd(const struct tracer *tracer);
+
+/*
+ * Has @point stand for "system/event" from now on. Hits know their @fields by
+ * their places in that list. @filter may be NULL. Returns 0 or a negative errno,
+ * which is -ENOENT if there is no such event.
+ */
+int tracer_attach(struct tracer *tracer, size_t point, const char *event, const char *const *fields,
+		  size_t field_count, const char *filter);
 bool tracer_is_attached(const struct tracer *tracer, size_t point);
 
-/* Passes on what is waiting, oldest first. Returns false if a buffer had filled up. */
-bool tracer_read(struct tracer *tracer, void (*report)(const struct trace_hit *hit));
+/* What waits can still be read. */
+void tracer_stop(struct tracer *tracer);
+
+/* Passes on what is waiting, oldest first. Returns false if a queue had filled up. */
+bool tracer_read(struct tracer *tracer, hit_handler *handler, void *context);
+
+/* How often it has been hit, whether or not there was room in the queue. */
+uint64_t tracer_count(const struct tracer *tracer, size_t point);
+
+/* NULL unless the event has the field, and @size bytes from there on. */
+const uint8_t *hit_bytes(const struct trace_hit *hit, size_t field, size_t size);
+
+/* 0 if the event lacks the field. */
+uint64_t hit_number(const struct trace_hit *hit, size_t field);
+
+/* Of a string of varying length. */
+void hit_text(const struct trace_hit *hit, size_t field, char *text, size_t size);
 
 #endif

@@ -217,14 +217,16 @@ static void print_status(const uint8_t *mad)
 
 static const char *send_error_text(int error)
 {
-	static __typeof__(ibv_wc_status_str) *status_text;
-	const struct dynlib_symbol symbol = { "ibv_wc_status_str", &status_text };
+	static struct {
+		DYNLIB_POINTER(ibv_wc_status_str)
+	} library;
+	const struct dynlib_symbol symbols[] = { DYNLIB_SYMBOL(library, ibv_wc_status_str) };
 
 	if (error < 0)
 		return error == INT_MIN ? "unknown error" : strerror(-error);
-	if (!status_text && dynlib_load("libibverbs.so.1", &symbol, 1))
+	if (!library.ibv_wc_status_str && dynlib_load("libibverbs.so.1", symbols, 1))
 		return "failed work completion";
-	return status_text(error);
+	return library.ibv_wc_status_str(error);
 }
 
 static void print_event(const struct mad_record *record)

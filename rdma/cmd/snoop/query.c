@@ -135,10 +135,10 @@ static int parse_errors(void *context, struct args *args __maybe_unused)
 static int parse_via(void *context, struct args *args)
 {
 	struct query *query = context;
-	static const char *const sources[] = { "netlink", "bpf" };
+	static const char *const sources[] = { "netlink", "bpf", "trace" };
 	int source = args_choose(args, "source", ABBREVIATED, sources);
 
-	query->via = source ? VIA_BPF : VIA_NETLINK;
+	query->via = VIA_NETLINK + source;
 	return source < 0 ? -1 : 0;
 }
 

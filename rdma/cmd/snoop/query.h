@@ -11,6 +11,7 @@ enum via {
 	VIA_ANY,
 	VIA_NETLINK,
 	VIA_BPF,
+	VIA_TRACE,
 };
 
 struct query {

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* rdma snoop: the commands, and the choice of a source. */
 #include <errno.h>
+#include <stdlib.h>
 
 #include "cmd/commands.h"
 #include "cmd/snoop/capture.h"
 #include "cmd/snoop/verbs/call.h"
+#include "kernel/umad.h"
 #include "out/diag.h"
 #include "table/failure.h"
 
@@ -14,8 +16,8 @@ static int help(struct args *args __maybe_unused)
 		"Usage: @ snoop mad [ link DEV[/PORT] ] [ qp { smi | gsi } ] [ class CLASS ]\n"
 		"                      [ version N ] [ attr ATTR ] [ oui N ] [ errors ]\n"
 		"                      [ method METHOD ] [ dir { tx | rx } ] [ peer { LID | GID | IP } ]\n"
-		"                      [ via { netlink | bpf } | read FILE ] [ write FILE ] [ summary ]\n"
-		"                      [ count N ] [ duration SECONDS ]\n"
+		"                      [ via { netlink | bpf | trace } | read FILE ] [ write FILE ]\n"
+		"                      [ summary ] [ count N ] [ duration SECONDS ]\n"
 		"       @ snoop verbs [ link DEV ] [ pid N ] [ errors ] [ count N ] [ duration SECONDS ]\n"
 		"where  CLASS := { NUMBER | smp | smp-lid | smp-dr | sa | perfmgt | cm | ... }\n"
 		"       ATTR := { NUMBER | PathRecord | NodeInfo | REJ | ... }\n");
@@ -39,14 +41,39 @@ static int resolve_link(struct query *query)
 	return 0;
 }
 
+/* A file of types that the user has named is not passed over. */
+static struct source *open_probes(const struct query *query)
+{
+	char bpf_reason[PROBE_REASON_SIZE] = "", trace_reason[PROBE_REASON_SIZE] = "";
+	const char *types = getenv("RDMA_BTF");
+	struct source *source = query->via == VIA_TRACE ? NULL :
+							  bpf_source_start(query, bpf_reason);
+
+	if (source)
+		return source;
+	if (query->via == VIA_TRACE || (query->via == VIA_ANY && !(types && *types)))
+		source = trace_source_start(query, trace_reason);
+
+	if (source && *bpf_reason)
+		notice("Note: tracing, which shows neither local SMPs nor the GIDs of sent requests. eBPF cannot start: %s.",
+		       bpf_reason);
+	else if (*bpf_reason && *trace_reason)
+		notice("Cannot start eBPF capture: %s. Nor tracing: %s.", bpf_reason, trace_reason);
+	else if (!source)
+		notice("Cannot start %s: %s%s.", *bpf_reason ? "eBPF capture" : "tracing",
+		       bpf_reason, trace_reason);
+	return source;
+}
+
 static int capture_live(const struct query *query)
 {
-	int err = query->via == VIA_BPF ? -EOPNOTSUPP : netlink_source_probe(query->scope.kernel);
+	bool wants_probes = query->via == VIA_BPF || query->via == VIA_TRACE;
+	int err = wants_probes ? -EOPNOTSUPP : netlink_source_probe(query->scope.kernel);
 
 	if (!err)
 		return capture_run(netlink_source_open, query);
 	if (query->via != VIA_NETLINK)
-		return capture_run(bpf_source_open, query);
+		return capture_run(open_probes, query);
 	if (err != -EINVAL && err != -EOPNOTSUPP && err != -EPROTO)
 		return nldev_fail(query->scope.kernel, err, NULL,
 				  "ask the kernel whether it can snoop MADs");
@@ -62,6 +89,8 @@ static int snoop_mad(struct args *args)
 	if (args->count == 1 && args_accept(args, "help"))
 		return help(args);
 	result = query_parse(&query, args);
+	if (umad_load())
+		notice("Warning: methods and statuses go by their numbers alone: %s.", umad_load());
 	if (!result)
 		result = query.read_path      ? capture_run(file_source_open, &query) :
 			 resolve_link(&query) ?:

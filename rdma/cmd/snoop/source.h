@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cmd/snoop/query.h"
+#include "probe/probes.h"
 
 #define SOURCE_END 1
 
@@ -34,7 +35,11 @@ struct source {
 
 /* Once one of these has returned, no MAD is missed. NULL means that the user has been told. */
 typedef struct source *source_opener(const struct query *query);
-source_opener bpf_source_open, netlink_source_open, file_source_open;
+source_opener netlink_source_open, file_source_open;
+
+/* These two leave the telling to the caller, who may have another source to try. */
+struct source *bpf_source_start(const struct query *query, char reason[PROBE_REASON_SIZE]);
+struct source *trace_source_start(const struct query *query, char reason[PROBE_REASON_SIZE]);
 
 /* Asks the one question that is harmless on any kernel. Returns 0 or a negative errno. */
 int netlink_source_probe(struct kernel *kernel);

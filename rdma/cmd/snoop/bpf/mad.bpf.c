@@ -430,12 +430,13 @@ int posted(struct pt_regs *context)
 
 /*
  * Only the driver knows where an address handle leads. While this tracepoint
- * has any program, the kernel asks the driver before each send.
+ * has any program, the kernel asks the driver before each send. Returning 0 would
+ * hide the tracepoint from everybody who reads it through perf.
  */
 SEC("tracepoint")
 int provoke_query(void *context __attribute__((unused)))
 {
-	return 0;
+	return 1;
 }
 
 SEC("kprobe")

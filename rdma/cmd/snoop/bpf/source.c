@@ -120,19 +120,17 @@ static void bpf_close(struct source *source)
 	free(to_bpf(source));
 }
 
-struct source *bpf_source_open(const struct query *query)
+struct source *bpf_source_start(const struct query *query, char reason[PROBE_REASON_SIZE])
 {
-	static const struct probe_set set = { mad_bpf, mad_bpf_end, hooks, ARRAY_SIZE(hooks) };
+	static const struct probe_set set = { mad_bpf, mad_bpf_end, hooks, ARRAY_SIZE(hooks),
+					      true };
 	const struct capture_control control = { .filter = query->filter,
 						 .has_backups = needs_backups() };
-	char reason[PROBE_REASON_SIZE];
 	struct probes *probes = probes_open(&set, &control, reason);
 	struct bpf_source *bpf;
 
-	if (!probes) {
-		notice("Cannot start eBPF capture: %s.", reason);
+	if (!probes)
 		return NULL;
-	}
 	bpf = zeroed(sizeof(*bpf));
 	bpf->probes = probes;
 	bpf->source = (struct source){

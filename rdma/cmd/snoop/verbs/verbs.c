@@ -202,7 +202,8 @@ int snoop_verbs(struct args *args)
 		{ "errors", parse_errors },	{ "count", parse_count },
 		{ "duration", parse_duration },
 	};
-	static const struct probe_set set = { verbs_bpf, verbs_bpf_end, hooks, ARRAY_SIZE(hooks) };
+	static const struct probe_set set = { verbs_bpf, verbs_bpf_end, hooks, ARRAY_SIZE(hooks),
+					      false };
 	/* Explaining a failure can open the device. */
 	struct verbs_capture capture = { .scope = SCOPE_ALL(args),
 					 .control.own_pid = sees_every_process() ? getpid() : 0 };

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * vmlinux describes ib_device and its like too, and libbpf prefers those. They
+ * are wrong for an ib_core that was built from other headers.
+ */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "probe/core_types.h"
+#include "probe/libbpf.h"
+#include "sys/loop.h"
+#include "sys/module.h"
+
+#define MODULE_TYPES "/sys/kernel/btf/ib_core"
+
+static const char *name_of_type(const struct btf *btf, uint32_t id)
+{
+	const struct btf_type *type = libbpf.btf__type_by_id(btf, id);
+
+	return btf_is_composite(type) ? libbpf.btf__name_by_offset(btf, type->name_off) : "";
+}
+
+/* A module's BTF repeats only the structures that differ from vmlinux's. */
+static bool is_redefined(const struct btf *both, uint32_t id, uint32_t first_of_module)
+{
+	const char *name = name_of_type(both, id);
+
+	if (strncmp(name, "ib_", 3) != 0 && strncmp(name, "rdma_", 5) != 0)
+		return false;
+	for (uint32_t other = first_of_module; other < libbpf.btf__type_cnt(both); other++)
+		if (!strcmp(name, name_of_type(both, other)))
+			return true;
+	return false;
+}
+
+/* Writes all the types as one BTF, in which vmlinux's namesakes have lost their names. */
+static bool write_merged(int fd, const struct btf *both, uint32_t first_of_module)
+{
+	struct btf *merged = libbpf.btf__new_empty();
+	bool is_well = merged;
+	const void *bytes;
+	uint32_t size;
+
+	for (uint32_t id = 1; is_well && id < libbpf.btf__type_cnt(both); id++) {
+		is_well = libbpf.btf__add_type(merged, both, libbpf.btf__type_by_id(both, id)) > 0;
+		if (is_well && id < first_of_module && is_redefined(both, id, first_of_module))
+			((struct btf_type *)libbpf.btf__type_by_id(merged, id))->name_off = 0;
+	}
+	bytes = is_well ? libbpf.btf__raw_data(merged, &size) : NULL;
+	is_well = bytes && write_all(fd, bytes, size) == size;
+	libbpf.btf__free(merged);
+	return is_well;
+}
+
+static bool prefer_module(struct core_types *types, char reason[PROBE_REASON_SIZE])
+{
+	struct btf *base = libbpf.btf__parse_raw("/sys/kernel/btf/vmlinux");
+	struct btf *both = base ? libbpf.btf__parse_raw_split(MODULE_TYPES, base) : NULL;
+
+	types->fd = both ? memfd_create("ib_core.btf", MFD_CLOEXEC) : -1;
+	snprintf(types->fd_path, sizeof(types->fd_path), "/proc/self/fd/%d", types->fd);
+	if (types->fd >= 0 && write_merged(types->fd, both, libbpf.btf__type_cnt(base)))
+		types->path = types->fd_path;
+	else
+		snprintf(reason, PROBE_REASON_SIZE, "cannot read ib_core's types: %s",
+			 strerror(errno));
+	libbpf.btf__free(both);
+	libbpf.btf__free(base);
+	return types->path;
+}
+
+/* rdma-make-btf names a structure after the ib_core that was loaded. */
+static bool is_for_another_build(const struct btf *btf)
+{
+	static const char stamp[] = "made_for_ib_core_";
+
+	for (uint32_t id = 1; id < libbpf.btf__type_cnt(btf); id++)
+		if (!strncmp(name_of_type(btf, id), stamp, strlen(stamp)))
+			return strtoul(name_of_type(btf, id) + strlen(stamp), NULL, 16) !=
+			       module_build("ib_core");
+	return false;
+}
+
+static bool take_file(struct core_types *types, const char *path, char reason[PROBE_REASON_SIZE])
+{
+	struct btf *btf = libbpf.btf__parse_raw(path);
+
+	if (!btf)
+		snprintf(reason, PROBE_REASON_SIZE, "cannot read RDMA_BTF's file %.160s: %s", path,
+			 access(path, R_OK) ? strerror(errno) : "it is no BTF");
+	else if (is_for_another_build(btf))
+		snprintf(
+			reason, PROBE_REASON_SIZE,
+			"RDMA_BTF's file %.160s was made for another ib_core; run rdma-make-btf again",
+			path);
+	else
+		types->path = path;
+	libbpf.btf__free(btf);
+	return types->path;
+}
+
+bool core_types_find(struct core_types *types, char reason[PROBE_REASON_SIZE])
+{
+	const char *path = getenv("RDMA_BTF");
+
+	*types = (struct core_types){ .fd = -1 };
+	if (path && *path)
+		return take_file(types, path, reason);
+	if (!access("/sys/module/ib_core/initstate", F_OK) && access(MODULE_TYPES, F_OK)) {
+		snprintf(
+			reason, PROBE_REASON_SIZE,
+			"this ib_core was built without BTF; rdma-make-btf makes a file for RDMA_BTF");
+		return false;
+	}
+	return !module_is_out_of_tree("ib_core") || prefer_module(types, reason);
+}

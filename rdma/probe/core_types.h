@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Where the layouts of ib_core's structures come from. */
+#ifndef PROBE_CORE_TYPES_H
+#define PROBE_CORE_TYPES_H
+
+#include "probe/probes.h"
+
+struct core_types {
+	const char *path; /* of a BTF file; NULL for the kernel's own types */
+	int fd;		  /* to close once the programs are loaded, or -1 */
+	char fd_path[32];
+};
+
+/* False, with @reason, if no types can be trusted. libbpf must be loaded. */
+bool core_types_find(struct core_types *types, char reason[PROBE_REASON_SIZE]);
+
+#endif

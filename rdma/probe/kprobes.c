@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "probe/kprobes.h"
+#include "probe/tracefs.h"
+#include "sys/kallsyms.h"
+#include "sys/loop.h"
+
+/* An event is named after its owner's start and its own. */
+#define GROUP "rdma_snoop/at_"
+#define LONGEST_COMMAND 4096
+
+/* An event is in use from moments after it is defined. */
+#define ABANDONED_AFTER_NS (60 * NS_PER_SECOND)
+
+#define SWEEPS 100
+#define SWEEP_INTERVAL_US 100000
+
+/* Opening it without O_APPEND can remove everybody's probes. */
+static int open_list(int access)
+{
+	char path[64];
+
+	snprintf(path, sizeof(path), "%s/kprobe_events", tracefs_path() ?: "/sys/kernel/tracing");
+	return open(path, access | O_APPEND | O_CLOEXEC);
+}
+
+static int command(const char *line)
+{
+	int fd = open_list(O_WRONLY), err;
+
+	if (fd < 0)
+		return -errno;
+	err = write(fd, line, strlen(line)) < 0 ? -errno : 0;
+	close(fd);
+	return err;
+}
+
+/* Also what others have left, since the kernel keeps what is in use. False if ours are not all gone. */
+static bool sweep(uint64_t owner)
+{
+	FILE *list = fdopen(open_list(O_RDONLY), "r");
+	char *text = NULL, line[KPROBE_EVENT_SIZE + 4], *end;
+	bool is_clean = true;
+	size_t size = 0;
+
+	if (list && getdelim(&text, &size, 0, list) > 0) {
+		for (const char *at = strstr(text, ":" GROUP); at; at = strstr(end, ":" GROUP)) {
+			bool is_ours = strtoull(at + sizeof(GROUP), &end, 16) == owner;
+			uint64_t defined_ns = strtoull(end + (*end == '_'), &end, 16);
+
+			snprintf(line, sizeof(line), "-%.*s\n", (int)(end - at), at);
+			if (is_ours || defined_ns + ABANDONED_AFTER_NS < clock_ns(CLOCK_MONOTONIC))
+				is_clean &= command(line) != -EBUSY || !is_ours;
+		}
+	}
+	if (list)
+		fclose(list);
+	free(text);
+	return is_clean;
+}
+
+/* A killed parent's descriptors close in any order, so its events may still be busy. */
+static void be_janitor(uint64_t owner, int lifeline)
+{
+	sigset_t all;
+	char nothing;
+
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, NULL);
+	setsid();
+	for (int fd = 0; fd < FD_SETSIZE; fd++)
+		if (fd != lifeline)
+			close(fd);
+	if (read(lifeline, &nothing, 1) <= 0)
+		for (int i = 0; i < SWEEPS && !sweep(owner); i++)
+			usleep(SWEEP_INTERVAL_US);
+	_exit(0);
+}
+
+int kprobes_begin(struct kprobes *kprobes)
+{
+	int ends[2], err;
+
+	kprobes->owner = clock_ns(CLOCK_MONOTONIC);
+	if (pipe2(ends, O_CLOEXEC))
+		return -errno;
+	kprobes->janitor = fork();
+	if (!kprobes->janitor)
+		be_janitor(kprobes->owner, ends[0]);
+	err = kprobes->janitor < 0 ? -errno : 0;
+	close(ends[0]);
+	kprobes->lifeline = ends[1];
+	if (err)
+		close(ends[1]);
+	return err;
+}
+
+void kprobes_end(struct kprobes *kprobes)
+{
+	sweep(kprobes->owner);
+	close(kprobes->lifeline);
+	while (waitpid(kprobes->janitor, NULL, 0) < 0 && errno == EINTR)
+		continue;
+}
+
+/* A word at a time, because older kernels have no arrays. */
+static int define_at(const struct kprobe *kprobe, const char *event, const char *place)
+{
+	char line[LONGEST_COMMAND];
+	FILE *text = fmemopen(line, sizeof(line), "w");
+
+	if (!text)
+		return -errno;
+	fprintf(text, "%c:%s %s", kprobe->is_return ? 'r' : 'p', event, place);
+	if (kprobe->number)
+		fprintf(text, " number=%s:s32", kprobe->number);
+	for (int at = 0; at < kprobe->window_size; at += sizeof(uint64_t))
+		fprintf(text, " window%.0d=%+d(%s):u64", at, kprobe->window_offset + at,
+			kprobe->pointer);
+	fputc('\n', text);
+	return fclose(text) ? -E2BIG : command(line);
+}
+
+int kprobes_define(const struct kprobes *kprobes, const struct kprobe *kprobe,
+		   char event[KPROBE_EVENT_SIZE])
+{
+	uint64_t address;
+	char place[96];
+
+	snprintf(event, KPROBE_EVENT_SIZE, GROUP "%" PRIx64 "_%" PRIx64, kprobes->owner,
+		 clock_ns(CLOCK_MONOTONIC));
+	snprintf(place, sizeof(place), "%s:%s", kprobe->module, kprobe->function);
+	if (!define_at(kprobe, event, place))
+		return 0;
+	/* Some kernels refuse that form, and code that is built in belongs to no module. */
+	if (kallsyms_find(kprobe->module, kprobe->function, &address) && address)
+		snprintf(place, sizeof(place), "%#" PRIx64, address);
+	else
+		snprintf(place, sizeof(place), "%s", kprobe->function);
+	return define_at(kprobe, event, place);
+}
