@@ -3,7 +3,7 @@
 VERSION := 1.0.0
 
 # These goals install what they need before they configure, or need nothing.
-UNCONFIGURED := check check-all check-debug demo lint bench bench-read fuzz modules dist deb clean distclean
+UNCONFIGURED := check check-all check-debug demo lint bench bench-read fuzz modules dist deb rpm static clean distclean
 ifneq ($(filter-out $(UNCONFIGURED),$(or $(MAKECMDGOALS),all)),)
 include config.mk
 endif
@@ -24,7 +24,7 @@ ALL_BPF_CFLAGS = -std=gnu11 -O2 -g -Wall -Wextra -iquote rdma $(BPF_CFLAGS) $(EX
 
 # Each NAME.bpf.c is compiled for the kernel, and carried in the program as NAME_bpf.
 BPF_SOURCES := $(sort $(shell find rdma -name '*.bpf.c'))
-BPF_LOADER := $(addprefix rdma/probe/,loader.c hooks.c libbpf.c obstacles.c)
+BPF_LOADER := $(addprefix rdma/probe/,loader.c core_types.c hooks.c libbpf.c obstacles.c)
 SOURCES := $(filter-out $(BPF_SOURCES) $(BPF_LOADER) rdma/probe/absent.c, \
 	$(sort $(shell find lib rdma -name '*.c')))
 OBJECTS_y := $(BPF_LOADER:.c=.o) $(BPF_SOURCES:.bpf.c=.embed.o)
@@ -63,18 +63,20 @@ $(BUILD)/%.embed.o: rdma/probe/embed.S $(BUILD)/%.bpf.o
 install: $(PROGRAM)
 	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(MANDIR)/man8'
 	install -m 755 $(PROGRAM) '$(DESTDIR)$(BINDIR)/rdma'
+	install -m 755 scripts/rdma-make-btf '$(DESTDIR)$(BINDIR)'
 	install -m 644 man/*.8 '$(DESTDIR)$(MANDIR)/man8'
 	install -Dm 644 rdma/completion.bash '$(DESTDIR)$(COMPLETIONDIR)/rdma'
 	install -Dm 644 -t '$(DESTDIR)$(DOCDIR)/examples' examples/*
 
 uninstall:
-	rm -f '$(DESTDIR)$(BINDIR)/rdma' $(patsubst man/%,'$(DESTDIR)$(MANDIR)/man8/%',$(wildcard man/*.8))
+	rm -f '$(DESTDIR)$(BINDIR)/rdma' '$(DESTDIR)$(BINDIR)/rdma-make-btf'
+	rm -f $(patsubst man/%,'$(DESTDIR)$(MANDIR)/man8/%',$(wildcard man/*.8))
 	rm -f '$(DESTDIR)$(COMPLETIONDIR)/rdma' $(patsubst %,'$(DESTDIR)$(DOCDIR)/%',$(wildcard examples/*))
 
 OUT := build
 RELEASE := rdma-$(VERSION)
 DISTRIBUTED := .ci .clang-format .clang-tidy .gitignore COPYING Makefile README.md configure debian \
-	       docs examples include lib man patches rdma scripts testsuite
+	       docs examples include lib man patches rdma rpm scripts testsuite
 
 dist:
 	@mkdir -p '$(OUT)'
@@ -89,6 +91,24 @@ deb: dist
 		(cd "$$work/$(RELEASE)" && MAKEFLAGS= dpkg-buildpackage -b --no-sign) && \
 		cp -v "$$work"/rdma_$(VERSION)_*.deb '$(OUT)'
 
+# It replaces no file of iproute's, so it goes under /opt.
+rpm: dist
+	@command -v rpmbuild >/dev/null || scripts/setup build rpm
+	@work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && \
+		MAKEFLAGS= rpmbuild -bb --quiet $$(rpm -q rpm >/dev/null 2>&1 || echo --nodeps) \
+			--define "_topdir $$work" --define '_sourcedir $(abspath $(OUT))' \
+			--define 'version $(VERSION)' rpm/rdma-tool.spec && \
+		cp -v "$$work"/RPMS/*/rdma-tool-$(VERSION)-*.rpm '$(OUT)'
+
+# Debian 12 has no static libmnl, so that one is fetched if the compiler finds none.
+STATIC_LIBS := -lmnl -libumad -libverbs -lbpf -lelf -lz -pthread
+STATIC_LIBMNL = $(CC) -print-file-name=libmnl.a | grep -o '^/.*/' || scripts/fetch static-libmnl
+static:
+	$(call prepare,static)
+	@$(MAKE) -s $(JOBS) BUILD=build/static PROGRAM=build/rdma-static EXTRA_CFLAGS=-DSTATIC_PROGRAM \
+		LIBRARY_LIBS="-static -L$$($(STATIC_LIBMNL)) $(STATIC_LIBS)" \
+		FEATURES='static, with libmnl libibumad libbpf' all
+
 clean:
 	rm -rf build rdma/rdma
 
@@ -98,5 +118,5 @@ distclean: clean
 -include testsuite/rules.mk
 -include $(OBJECTS:.o=.d) $(BPF_OBJECTS:.o=.d)
 
-.PHONY: all install uninstall dist deb clean distclean FORCE
+.PHONY: all install uninstall dist deb rpm static clean distclean FORCE
 .DELETE_ON_ERROR:

@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# iproute owns /usr/sbin/rdma and its manual pages, and rdma-core provides the name "rdma".
+%global home /opt/rdma-tool
+%global debug_package %{nil}
+%global _build_id_links none
+
+Name: rdma-tool
+Version: %{version}
+Release: 1%{?dist}
+Summary: Inspect, configure and trace RDMA devices
+License: GPL-2.0-only
+Source0: rdma-%{version}.tar.gz
+BuildRequires: gcc make libmnl-devel rdma-core-devel
+Recommends: libibverbs libibumad libbpf
+
+%description
+A replacement for iproute's rdma that keeps its commands and output. It adds
+the capture and decoding of management datagrams, rates, metrics, owners and
+link events. It is installed beside iproute's, under %{home}.
+
+%prep
+%setup -q -n rdma-%{version}
+
+%build
+./configure --prefix=%{home} CFLAGS="%{optflags}"
+make %{?_smp_mflags}
+
+%install
+make install DESTDIR=%{buildroot}
+mkdir -p %{buildroot}/usr/bin %{buildroot}/etc/profile.d
+ln -s ../..%{home}/bin/rdma %{buildroot}/usr/bin/rdma-tool
+echo 'PATH=%{home}/bin:$PATH' >%{buildroot}/etc/profile.d/rdma-tool.sh
+
+%files
+%{home}
+/usr/bin/rdma-tool
+%config(noreplace) /etc/profile.d/rdma-tool.sh
