@@ -12,8 +12,9 @@ define prepare
 endef
 
 check check-all:
-	$(call prepare,lab modules check package)
+	$(call prepare,lab modules check package rpm cross)
 	@$(MAKE) -s $(JOBS) all tools shim fuzzers connectx
+	@$(MAKE) -s static
 	@$(MAKE) -s $(JOBS) BUILD=build/sanitized PROGRAM=build/sanitized/bin/rdma \
 		EXTRA_CFLAGS='$(SANITIZE)' all units
 	@testsuite/run $(if $(filter check-all,$@),--all,$(SUITES))

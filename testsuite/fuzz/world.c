@@ -102,8 +102,9 @@ ssize_t fuzz_write(int fd, const void *data, size_t size)
 int fuzz_ppoll(struct pollfd *fds, nfds_t count, const struct timespec *timeout,
 	       const sigset_t *mask)
 {
+	/* Far too long, so that polling until a distant deadline soon ends. */
 	if (timeout)
-		seconds_slept += timeout->tv_sec + 1;
+		seconds_slept += timeout->tv_sec + 10000;
 	return 1;
 }
 

@@ -191,6 +191,17 @@ static void unplug(struct request *request)
 	plug_cable(request->adapter->model, false);
 }
 
+static void slow(struct request *request)
+{
+	request->adapter->is_slow = number(request, 0);
+	sma_follow_speed(request->adapter);
+}
+
+static void crash(struct request *request)
+{
+	request->adapter->has_crashed = true;
+}
+
 static const struct verb {
 	const char *name;
 	size_t fewest, most;
@@ -204,6 +215,8 @@ static const struct verb {
 	{ "fault", 3, 3, fault, "RKEY ADDRESS LENGTH", "fault on a remote write to an ODP region" },
 	{ "unplug", 0, 0, unplug, "", "pull the cable" },
 	{ "plug", 0, 0, plug, "", "put the cable back" },
+	{ "slow", 1, 1, slow, "1|0", "run the link at a quarter of its rate, or not" },
+	{ "crash", 0, 0, crash, "", "stop the firmware until the driver starts it anew" },
 	{ "fail", 1, 2, fail, "COMMAND [SKIP]", "fail one firmware command" },
 	{ "hold", 1, 2, hold, "COMMAND [SKIP]", "keep one waiting until release" },
 	{ "ignore", 1, 2, ignore, "COMMAND [SKIP]", "acknowledge one, and do nothing" },

@@ -143,6 +143,7 @@ struct adapter {
 		u16 log[1024];
 	} commands;
 	u32 heartbeat;
+	bool has_crashed, is_slow;
 	char withheld[CHANNEL_REQUEST_SIZE];
 	struct object *objects[KINDS][MAX_OBJECTS];
 	u32 lowest_free[KINDS];
@@ -211,6 +212,7 @@ bool qp_count(struct adapter *adapter, struct object *qp, const char *counter, u
 handler_t create_qp, modify_qp, query_qp, query_q_counter;
 
 /* port.c */
+void objects_forget_all(struct adapter *adapter);
 void plug_cable(struct model *model, bool plugged);
 handler_t query_vport_state, query_vport_context, query_vport_counter, access_register;
 
@@ -254,6 +256,7 @@ void flush_receives(struct adapter *adapter, struct object *qp);
 void sma_init(struct adapter *adapter);
 u16 sma_lid(const struct adapter *adapter);
 void sma_follow_cable(struct adapter *adapter);
+void sma_follow_speed(struct adapter *adapter);
 handler_t sma_answer;
 
 enum port_change {

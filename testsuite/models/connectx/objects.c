@@ -238,18 +238,21 @@ void objects_print(struct adapter *adapter, FILE *out)
 	}
 }
 
+void objects_forget_all(struct adapter *adapter)
+{
+	for (enum kind kind = 0; kind < KINDS; kind++)
+		for (unsigned int count = count_objects(adapter, kind); count; count--)
+			forget(adapter, object_next(adapter, kind, NULL));
+	memset(adapter->root_tables, 0, sizeof(adapter->root_tables));
+}
+
 /* The driver's last command when it is unloaded. */
 enum status disable_hca(struct adapter *adapter, struct command *command __maybe_unused)
 {
-	for (enum kind kind = 0; kind < KINDS; kind++) {
-		unsigned int count = count_objects(adapter, kind);
-
-		if (count)
-			refuse(adapter, STATUS_BUSY, "the driver has gone and left %u of %s", count,
-			       kinds[kind].name);
-		while (count--)
-			forget(adapter, object_next(adapter, kind, NULL));
-	}
-	memset(adapter->root_tables, 0, sizeof(adapter->root_tables));
+	for (enum kind kind = 0; kind < KINDS; kind++)
+		if (count_objects(adapter, kind))
+			refuse(adapter, STATUS_BUSY, "the driver has gone and left %u of %s",
+			       count_objects(adapter, kind), kinds[kind].name);
+	objects_forget_all(adapter);
 	return STATUS_OK;
 }

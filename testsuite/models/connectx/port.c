@@ -11,6 +11,7 @@ enum {
 
 #define FRAME_BYTES 1522
 #define SPEED_100GBASE_CR4 BIT(20)
+#define SPEED_25GBASE_CR BIT(27)
 
 void raise_port_event(struct adapter *adapter, enum port_change change)
 {
@@ -72,7 +73,8 @@ enum status access_register(struct adapter *adapter, struct command *command)
 		break;
 	case REGISTER_SPEED:
 		SET(ptys_reg, out, eth_proto_capability, SPEED_100GBASE_CR4);
-		SET(ptys_reg, out, eth_proto_oper, SPEED_100GBASE_CR4);
+		SET(ptys_reg, out, eth_proto_oper,
+		    adapter->is_slow ? SPEED_25GBASE_CR : SPEED_100GBASE_CR4);
 		break;
 	case REGISTER_STATUS:
 		SET(paos_reg, out, admin_status, 1);

@@ -19,6 +19,8 @@ enum {
 	UAR_SEND_STRIDE = 0x100,
 };
 
+#define INTERFACE_DISABLED (1 << 8)
+
 u32 register_read(struct adapter *adapter, u32 offset)
 {
 	switch (offset) {
@@ -29,7 +31,7 @@ u32 register_read(struct adapter *adapter, u32 offset)
 		return 5 << 16;
 	case COMMAND_QUEUE_LOW:
 		/* The queue has 2^5 entries of 2^6 bytes. */
-		return 0x56;
+		return 0x56 | (adapter->has_crashed ? INTERFACE_DISABLED : 0);
 	case HEALTH_COUNTER:
 		return ++adapter->heartbeat & 0xffffff;
 	default:
@@ -49,6 +51,10 @@ static void ring_doorbell(struct adapter *adapter, u32 offset, const u8 *value, 
 
 void register_write(struct adapter *adapter, u32 offset, const u8 *value, size_t size)
 {
+	if (offset == COMMAND_QUEUE_HIGH && adapter->has_crashed) {
+		objects_forget_all(adapter);
+		adapter->has_crashed = false;
+	}
 	if (offset == COMMAND_QUEUE_HIGH)
 		adapter->commands.address = get_be(value, 4) << 32;
 	else if (offset == COMMAND_QUEUE_LOW)

@@ -27,7 +27,9 @@ enum {
 	STATE_INIT = 2,
 	STATE_ACTIVE = 4,
 	PHYS_POLLING = 2,
-	PHYS_LINK_UP = 5
+	PHYS_LINK_UP = 5,
+	WIDTH_1X = 1,
+	WIDTH_4X = 2
 };
 
 enum {
@@ -47,7 +49,7 @@ struct setting {
 };
 
 static const struct field lid = { 128, 16 }, state = { 260, 4 }, physical_state = { 264, 4 },
-			  reregister = { 408, 1 };
+			  reregister = { 408, 1 }, active_width = { 248, 8 };
 
 static const struct setting port_defaults[] = {
 	{ { 64, 64 }, 0xfe80000000000000 }, /* GidPrefix */
@@ -88,6 +90,11 @@ void sma_follow_cable(struct adapter *adapter)
 
 	set_field(adapter->port_info, state, up ? STATE_INIT : STATE_DOWN);
 	set_field(adapter->port_info, physical_state, up ? PHYS_LINK_UP : PHYS_POLLING);
+}
+
+void sma_follow_speed(struct adapter *adapter)
+{
+	set_field(adapter->port_info, active_width, adapter->is_slow ? WIDTH_1X : WIDTH_4X);
 }
 
 void sma_init(struct adapter *adapter)

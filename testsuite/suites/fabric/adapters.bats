@@ -157,3 +157,11 @@ maybe()
 	done
 	[ $kept -gt 10 ]
 }
+
+# bats test_tags=any-kernel
+@test "link check passes on a managed subnet, and fails when the SA is silent" {
+	prints '["ok","warning"]' query '[.[] | select(.check == ("sa", "verbs")).level]' -v link check sim1
+	finds 1 'fail sa: The SA at LID 1 does not answer.' with_fault drop 1 rdma link check sim1
+	finds 0 'unchecked sa: Cannot ask the SA: /dev/infiniband/umad' \
+		without /dev/infiniband sh -c "mknod /dev/infiniband/rdma_cm c $(tr : ' ' </sys/class/misc/rdma_cm/dev); rdma link check sim1"
+}

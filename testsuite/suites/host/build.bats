@@ -7,6 +7,7 @@ copy_sources()
 {
 	unset MAKEFLAGS MAKELEVEL
 	cp -r "$TOP"/{configure,Makefile,include,lib,examples,man,rdma} .
+	install -D "$TOP/scripts/rdma-make-btf" scripts/rdma-make-btf
 	rm -f rdma/rdma
 }
 
@@ -42,15 +43,18 @@ copy_sources()
 	diff -r -I '^index ' -I '^@@ ' "$TOP/patches" patches
 }
 
-@test "a build without clang honours the flags, installs, and says what it lacks" {
+@test "a build with an old libbpf honours the flags, installs, and says what it lacks" {
 	copy_sources
-	run -0 ./configure CLANG=no-such-clang CFLAGS='-O0 -frecord-gcc-switches'
+	run -0 ./configure CLANG=no-such-clang
 	contains "$output" 'eBPF capture (libbpf, clang): no (no clang)'
+	mkdir old
+	cp -r "$CACHE/libbpf-old/usr/include/bpf" old
+	./configure CPPFLAGS=-Iold CFLAGS='-O0 -frecord-gcc-switches'
 	make -s -j2 install PREFIX=/opt/x DESTDIR="$PWD/root" LDFLAGS=-Wl,-rpath,/marker
 	grep -qa -- ' -O0 ' root/opt/x/bin/rdma
 	grep -qa /marker root/opt/x/bin/rdma
 	[ -s root/opt/x/share/man/man8/rdma-snoop.8 ]
-	contains "$(root/opt/x/bin/rdma -V)" 'without eBPF capture (no clang)'
+	contains "$(root/opt/x/bin/rdma -V)" 'without eBPF capture (no libbpf 1.0 or later)'
 
 	kernel mlx5
 	refuses 'built without eBPF capture' \
@@ -69,10 +73,10 @@ copy_sources()
 	[ ! -e config.mk ]
 }
 
-@test "the short commands load neither libbpf nor libibverbs" {
+@test "the short commands load none of libbpf, libibumad and libibverbs" {
 	run -0 ldd "$TOP/rdma/rdma"
 	contains "$output" libmnl
-	[[ $output != *libbpf* && $output != *libibverbs* ]]
+	[[ $output != *libbpf* && $output != *libib* ]]
 }
 
 @test "every unit test passes" {

@@ -31,3 +31,22 @@ reads_as_expected()
 	mv capture near-twins
 	reads_as_expected near-twins
 }
+
+@test "built for arm64, the program reads each as expected" {
+	local libraries=$CACHE/arm64/usr/lib/aarch64-linux-gnu
+
+	cp -r "$TOP"/{configure,Makefile,include,lib,rdma} .
+	rm rdma/rdma
+	unset MAKEFLAGS MAKELEVEL
+	./configure --with-bpf CC=aarch64-linux-gnu-gcc PKG_CONFIG=false CFLAGS='-O1 -Werror' \
+		LDFLAGS="-L$libraries -Wl,--allow-shlib-undefined"
+	make -s -j2
+	mkdir bin
+	printf '#!/bin/sh\nexec qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=%s %s "$@"\n' \
+		"$libraries:${libraries/usr\/lib/lib}" "$PWD/rdma/rdma" >bin/rdma
+	chmod +x bin/rdma
+	craft near-twins >near-twins
+	for file in "$LAB" "$ROCE" near-twins; do
+		PATH=$PWD/bin:$PATH UPDATE='' reads_as_expected "$file"
+	done
+}

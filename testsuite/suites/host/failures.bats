@@ -159,7 +159,8 @@ STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
 	kernel drivers
 	but 'on SYS_GET reply NETNS_MODE=1'
 	refuses 'came with Linux 6.7' rdma system set privileged-qkey on
-	refuses 'needs Linux 5.13' rdma resource show srq
+	but 'on RES_GET reply RES_SUMMARY{ RES_SUMMARY_ENTRY{ RES_SUMMARY_ENTRY_NAME=qp RES_SUMMARY_ENTRY_CURR=4 } }'
+	refuses 'needs Linux 5.13' rdma resource show srq dev hns_0
 }
 
 @test "a failed write is an error, and never lands in the socket" {

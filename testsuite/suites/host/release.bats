@@ -47,3 +47,11 @@ load helpers
 	/usr/share/bash-completion/completions/rdma
 	END
 }
+
+@test "the RPM package installs beside iproute's, and its program runs" {
+	make -s -C "$TOP" rpm OUT="$PWD"
+	run -0 rpm -qlp rdma-tool-*.rpm
+	equal "$(grep -v ^/opt/rdma-tool <<<"$output" | xargs)" '/etc/profile.d/rdma-tool.sh /usr/bin/rdma-tool'
+	rpm2cpio rdma-tool-*.rpm | cpio -id --quiet
+	contains "$(usr/bin/rdma-tool -V)" 'iproute2-7.2.0 compatible'
+}

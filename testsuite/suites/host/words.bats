@@ -127,6 +127,9 @@ load helpers
 	link show a/4294967297 | out of range
 	link show a/1x | takes a number
 	link show a/- | Name a port
+	link check a/- | Name a port
+	link check a b | Unknown parameter 'b'
+	link check wait soon | wait
 	system list | Unknown system command 'list'
 	system show netns x | Unknown parameter 'x'
 	system set netns sh | Valid here: exclusive, shared.
@@ -168,7 +171,7 @@ load helpers
 	stat qp bind link a/1 lqpn 1-x | lqpn
 	stat qp bind link a/1 | Valid next: lqpn, pid.
 	stat qp unbind link a/1 cntn 4294967296 | out of range
-	monitor x | Unknown monitor command 'x'. Valid here: help, all, dev, link, clients.
+	monitor x | Unknown monitor command 'x'. Valid here: help, all, dev, link, clients, qp.
 	dev -n | -n option requires an argument
 	res show owner state rts | Valid here: dev, pid, comm.
 	res show qp comm , | comm takes names

@@ -106,14 +106,12 @@ has_faults()
 		-v link show mlx5_0
 }
 
-holds_device()
-{
-	[ "$(query 'map(.pid)' resource show ctx dev mlx5_0)" = "[$1]" ]
-}
-
-@test "monitor all hears of a cable and an address, and does not keep the driver from unloading" {
+# A second transport domain would turn the adapter's local loopback on.
+@test "monitor all hears of a cable and an address, opens no context, and does not keep the driver from unloading" {
+	before=$(connectx commands)
 	start_waiting all rdma monitor all
-	await holds_device "$started"
+	run -0 connectx log "$before"
+	[[ $output != *ALLOC_TRANSPORT_DOMAIN* ]]
 	connectx unplug
 	told all 'PORT_DOWN.*mlx5_0 port 1'
 	connectx plug

@@ -210,3 +210,26 @@ within()
 {
 	((100 * $2 >= (100 - $1) * $3 && 100 * $2 <= (100 + $1) * $3)) || equal "$2" "$3"
 }
+
+# finds STATUS LINE COMMAND...: a 'link check' exits so, and has a finding that begins with LINE.
+finds()
+{
+	local text status=0
+
+	text=$("${@:3}" 2>&1) || status=$?
+	contains "$text" " $2" && equal $status "$1"
+}
+
+# with_file FILE TEXT COMMAND...: while that file of sysfs reads so.
+with_file()
+{
+	echo "$2" >forged
+	# shellcheck disable=SC2016 # the inner shell expands these
+	unshare -m sh -c 'mount --bind forged "$0" && exec "$@"' "$1" "${@:3}"
+}
+
+# without_library NAME COMMAND...
+without_library()
+{
+	with_file "$(realpath "/usr/lib/x86_64-linux-gnu/$1")" '' "${@:2}"
+}

@@ -1,36 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
 load helpers
+load mads
 declare -g started
-
-# With no agent for it, the peer's kernel ignores a GetTable.
-unanswered_get_table()
-{
-	madgen -m 0x12 -t 50 "$@" "$(gid_of rxe1)"
-}
-
-answered_get()
-{
-	start_until ready responder madgen -d rxe1 -l "$@"
-	madgen -t 30000 "$(gid_of rxe1)"
-	wait "$started"
-}
 
 has_saved()
 {
 	[ "$(rdma snoop mad read "$2" 2>/dev/null | wc -l)" = "$1" ]
-}
-
-footprint()
-{
-	grep -c 'bpf_prog_.*_sent' /proc/kallsyms || true
-	wc -l </sys/kernel/debug/kprobes/list
-	cat /sys/module/ib_core/refcnt /sys/kernel/tracing/kprobe_events
-}
-
-has_left_nothing()
-{
-	[ "$(footprint)" = "$1" ]
 }
 
 @test "each transmission and reception shows once, with its fields and addresses" {
@@ -212,7 +188,7 @@ has_left_nothing()
 
 # bats test_tags=any-kernel
 @test "nothing stays in the kernel after SIGKILL" {
-	await test ! -s /sys/kernel/debug/kprobes/list
+	await has_no_probes
 	await has_left_nothing "0"$'\n'"0"$'\n'"$(</sys/module/ib_core/refcnt)"
 	before=$(footprint)
 	snoop killed

@@ -1,0 +1,99 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Kernels whose RDMA modules have no BTF: Linux 5.10, and 6.12 with --no-btf and --fabric.
+
+load ../fabric/helpers
+load ../stock/mads
+load ../stock/mistakes
+declare -g started
+
+@test "class 0x03 errors works without BTF, and says what it cannot show" {
+	[ ! -e /sys/kernel/btf/ib_core ]
+	sa_errors_show trace
+	contains "$(head -n 1 sa.err)" 'Note: tracing, which shows neither local SMPs nor the GIDs of sent requests.'
+	refuses 'this ib_core was built without BTF' rdma snoop mad via bpf
+}
+
+@test "snoop verbs errors works without BTF" {
+	snoop_verbs errors errors
+	plant_mistakes rxe0
+	finish errors
+	equal "$(causes errors)" "$(common_causes rxe0)"
+}
+
+@test "a refused connection is whole, and its reply has the addresses of its request" {
+	snoop file link rxe1 class cm count 2 write saved
+	run ! rping -c -I 10.9.0.1 -a 10.9.0.2 -p 4420 -C 1
+	wait "$started"
+	run -0 rdma snoop mad read saved
+	contains "${lines[0]}" 'rxe1/1 gsi rx 10.9.0.1 > 10.9.0.2 CM'
+	contains "${lines[1]}" 'rxe1/1 gsi tx 10.9.0.2 > 10.9.0.1 CM'
+	contains "${lines[1]}" 'rejected REQ for TCP port 4420: invalid service ID (8): nothing listens'
+}
+
+@test "without the types -v shows no guess, and says so" {
+	start_until ready job doomed rxe0 retry
+	run -0 --separate-stderr query 'map(.mtu) | unique' -v resource show qp pid "$started"
+	equal "$output" '[null]'
+	contains "${stderr?}" 'this ib_core was built without BTF'
+}
+
+@test "nothing stays in the kernel after an end, or after SIGKILL" {
+	await has_no_probes
+	before=$(footprint)
+	rdma snoop mad duration 0.1
+	prints '' cat /sys/kernel/tracing/kprobe_events
+	snoop killed
+	grep -q rdma_snoop /sys/kernel/tracing/kprobe_events
+	kill -KILL "$started"
+	{ wait "$started" || true; } 2>/dev/null
+	await has_left_nothing "$before"
+}
+
+# bats test_tags=fabric
+@test "a stalled reader of the trace is told exactly how many MADs it lost" {
+	snoop stalled write saved
+	kill -STOP "$started"
+	refused_get -n 10000 -w 32
+	kill -CONT "$started"
+	finish stalled
+	read -r shown _ dropped _ < <(tail -n 1 stalled.err)
+	[ "$dropped" -gt 0 ]
+	equal $((shown + dropped)) 40000
+}
+
+# bats test_tags=fabric
+@test "on InfiniBand each way in which a query fails shows, with LIDs" {
+	snoop sa class 0x03 errors
+	subnet sweep
+	run ! invalid_saquery
+	for fault in drop fail refuse; do
+		run ! with_fault $fault 1 path_query 100
+	done
+	await has_lines 5 sa
+	finish sa
+	prints 'sim0 tx lid:1>lid:2 Request Invalid, sim1 rx lid:1>lid:2 Request Invalid' \
+		seen sa 'select(.event == "mad") | "\(.ifname) \(.dir) \(.src)>\(.dst) \(.status_name)"'
+	prints 'send-error 1 Input/output error, send-error 1 local QP operation error, timeout 1 PathRecord' \
+		seen sa 'select(.event != "mad") | "\(.event) \(.dlid) \(.error // .attr_name)"'
+}
+
+# bats test_tags=fabric
+@test "with the file that rdma-make-btf makes, eBPF works again, and sees the same bytes as the trace" {
+	release=$(uname -r)
+	KERNEL_BUILD=$CACHE/headers-$release/build "$TOP/scripts/rdma-make-btf" types "$CACHE/subtree-$release"
+	export RDMA_BTF=$PWD/types
+	peer_shows
+	snoop bpf class sa
+	snoop trace class sa via trace
+	saquery -C sim1 -t 30000 NodeRecord >/dev/null
+	saquery -C sim1 -t 30000 PortInfoRecord >/dev/null
+	finish bpf
+	finish trace
+	contains "$(<bpf.err)" 'via bpf'
+	grep -q 'rdmasim sim1' trace.out
+	equal "$(seen trace 'del(.time, .latency, .latency_us) | tostring')" "$(seen bpf 'del(.time, .latency, .latency_us) | tostring')"
+
+	sed -E 's/(made_for_ib_core_)..../\10000/' types >stale
+	RDMA_BTF=stale refuses 'was made for another ib_core' rdma snoop mad
+	RDMA_BTF=bpf.out refuses 'it is no BTF' rdma snoop mad
+}
