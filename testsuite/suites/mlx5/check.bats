@@ -25,10 +25,12 @@ with_pcie()
 	unshare -m sh -c 'mount --bind pci /sys/bus/pci/devices && exec "$@"' - "${@:3}"
 }
 
+# bats test_tags=roce,ib
 @test "a healthy port passes every check that the model allows" {
 	prints '[["pcie","unchecked"]]' query 'map(select(.level != "ok") | [.check, .level])' link check mlx5_0
 }
 
+# bats test_tags=roce,ib
 @test "a link below its capability is a warning" {
 	local -A causes=([roce]='eth0 runs at 25 Gb/s, and can do 100 Gb/s.'
 		[ib]='The link runs at 1X QDR, and the port can do 4X QDR.')
@@ -77,6 +79,7 @@ with_pcie()
 	told links '^\[SM_RESTART\].* mlx5_0 port 1$'
 }
 
+# bats test_tags=roce,ib
 @test "monitor link tells a crash from an unloading" {
 	start_waiting links rdma monitor link dev
 	reload

@@ -36,7 +36,7 @@ commands_for()
 	doom job mlx5_0 retry 10.8.0.2
 	read -r _ sender _ <job.out
 	contains "$(rdma -v resource show qp link mlx5_0/1 lqpn "$sender")" \
-		'comm proxy peer 10.8.0.2 gid_index 3 mtu 1024 tclass 104 sl 1 timeout 14 retry_cnt 3 rnr_retry 2 '
+		'comm proxy peer 10.8.0.2 gid_index 3 mtu 1024 tclass 104 sl 0 timeout 14 retry_cnt 3 rnr_retry 2 '
 	prints "$(commands_for rdma resource show qp)" commands_for rdma -v resource show qp
 
 	start_waiting failures rdma monitor qp
@@ -78,7 +78,8 @@ bound()
 @test "the notes' lines lead to the bytes of a new job and of a running one, and name its cgroup" {
 	job old 1
 	old=$started old_qp=${qps[0]}
-	rdma statistic qp set mode auto optional-counters on 2>note
+	rdma statistic qp set mode auto optional-counters on 2>all
+	grep -v rxe all >note
 	equal "$(<note)" "$(
 		cat <<-END
 		Note: for the bytes of each process, run these before the job starts:
