@@ -198,7 +198,7 @@ load helpers
 	snoop mad class sa oui 1 | Only classes 0x30 to 0x4f
 	snoop mad oui 0x1000000 | out of range
 	snoop mad qp 2 | Valid here: smi, gsi
-	snoop mad via pigeon | Valid here: netlink, bpf.
+	snoop mad via pigeon | Valid here: netlink, bpf, trace.
 	snoop mad count 0 | out of range
 	snoop mad duration 0 | takes seconds
 	snoop mad duration nan | takes seconds
