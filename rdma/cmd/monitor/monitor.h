@@ -13,9 +13,7 @@ struct monitor {
 	struct kernel *kernel;
 	struct loop loop;
 	struct uevents uevents;
-	unsigned int subjects;
 	uint64_t next_poll_ns;
-	bool has_failed;
 	struct lapses lapses; /* of polls */
 
 	struct {
@@ -29,15 +27,18 @@ struct monitor {
 
 	struct watched_port *ports;
 	size_t port_count;
-	bool has_polled_ports;
 
 	struct listener *listeners;
 	size_t listener_count;
 	struct netlink devlink;
-	bool has_tried_devlink;
 
 	struct qp_errors *qps;	/* NULL if they are not watched */
 	struct tracer *clients; /* NULL if they are not watched */
+
+	unsigned int subjects;
+	bool has_failed;
+	bool has_polled_ports;
+	bool has_tried_devlink;
 	bool has_warned_of_clients;
 };
 

@@ -45,8 +45,9 @@ reads_as_expected()
 	printf '#!/bin/sh\nexec qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=%s %s "$@"\n' \
 		"$libraries:${libraries/usr\/lib/lib}" "$PWD/rdma/rdma" >bin/rdma
 	chmod +x bin/rdma
-	craft near-twins >near-twins
-	for file in "$LAB" "$ROCE" near-twins; do
+	mkdir crafted
+	craft near-twins >crafted/near-twins
+	for file in "$LAB" "$ROCE" crafted/near-twins; do
 		PATH=$PWD/bin:$PATH UPDATE='' reads_as_expected "$file"
 	done
 }

@@ -140,10 +140,10 @@ declare -g started qps
 	rdma dev set mlx5_0 netns pod
 	prints '[["rxe0",null],["rxe1",null]]' up
 	prints '[["mlx5_0","pod"],["rxe0",null],["rxe1",null]]' up netns all
-	rdma statistic export netns all file metrics
-	prints '' "$CACHE/servers/usr/bin/promtool" check metrics <metrics
+	rdma statistic export netns all file rdma.prom
+	prints '' "$CACHE/servers/usr/bin/promtool" check metrics <rdma.prom
 	# This one is from the namespace's own sysfs.
-	grep -E '^rdma_port_errors_total.device="mlx5_0",netns="pod",port="1",counter="symbol_error". 0$' metrics
+	grep -E '^rdma_port_errors_total.device="mlx5_0",netns="pod",port="1",counter="symbol_error". 0$' rdma.prom
 	run -1 as_nobody statistic export netns all
 	contains "$output" 'This takes CAP_SYS_ADMIN'
 	contains "$output" $'\nrdma_netns_unreadable 1'

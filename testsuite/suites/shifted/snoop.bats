@@ -34,6 +34,7 @@ alone()
 {
 	mkdir -p root/{dev,proc,sys}
 	cp -n "$TOP/build/rdma-static" root/rdma
+	# shellcheck disable=SC2016
 	unshare -m sh -c 'for each in dev proc sys; do mount --rbind /$each root/$each; done; exec chroot root /rdma "$@"' - "$@"
 }
 

@@ -160,6 +160,7 @@ scrape()
 # pretending RULES COMMAND...: with the shim for netlink, and the folders class and net for sysfs.
 pretending()
 {
+	# shellcheck disable=SC2016
 	SHIM_RULES=$1 unshare -m sh -c 'mount --bind class /sys/class/infiniband && mount --bind net /sys/class/net &&
 		LD_PRELOAD=$0 exec "$@"' "$TOP/build/release/shim.so" "${@:2}"
 }

@@ -45,9 +45,9 @@ static const struct {
 	[POINT_SEGMENT] = { .kprobe = { "ib_core", "ib_get_rmpp_segment", true, "-4($retval)",
 					"$retval", 0, SEGMENT_SIZE },
 			    .without_it = "sent RMPP segments will show without their data" },
-	[POINT_POSTED] = { "ib_mad/ib_mad_ib_send_mad" },
-	[POINT_POSTED_LATE] = { "ib_mad/ib_mad_send_done_resend" },
-	[POINT_NEW_AGENT] = { "ib_mad/ib_mad_create_agent" },
+	[POINT_POSTED] = { .tracepoint = "ib_mad/ib_mad_ib_send_mad" },
+	[POINT_POSTED_LATE] = { .tracepoint = "ib_mad/ib_mad_send_done_resend" },
+	[POINT_NEW_AGENT] = { .tracepoint = "ib_mad/ib_mad_create_agent" },
 	[POINT_REFUSED] = { NULL,
 			    { "ib_core", "ib_send_mad", true, "$retval", NULL, 0, 0 },
 			    "number != 0",
@@ -58,8 +58,8 @@ static const struct {
 			       "CM timeouts will not show" },
 	[POINT_UMAD_OUTCOME] = { NULL, OUTCOME("ib_umad", "send_handler"),
 				 "timeouts of programs' requests will not show" },
-	[POINT_COMPLETED] = { "ib_mad/ib_mad_send_done_handler" },
-	[POINT_RECEIVED] = { "ib_mad/ib_mad_recv_done_handler" },
+	[POINT_COMPLETED] = { .tracepoint = "ib_mad/ib_mad_send_done_handler" },
+	[POINT_RECEIVED] = { .tracepoint = "ib_mad/ib_mad_recv_done_handler" },
 };
 
 static const char *const fields[FIELDS] = {
