@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <infiniband/umad_sa.h>
 #include <infiniband/umad_sm.h>
+#include <string.h>
 
 #include "base/bytes.h"
 #include "mad/anatomy.h"
@@ -11,10 +12,12 @@
 #define SA_HEADER_SIZE (SA_DATA_OFFSET - RMPP_HEADER_END)
 #define SMP_DATA_OFFSET 64
 #define PERF_DATA_OFFSET 64
+#define CC_LOG_OFFSET 32
+#define CC_DATA_OFFSET 64
 #define OPA_SMP_DATA_OFFSET 32
 #define OPA_ATTR_AGGREGATE 0x0080
 #define BM_ATTR_KEY_INFO 0x0010
-#define CC_ATTR_KEY_INFO 0x0012
+#define MULTI_PATH_GIDS (1ULL << 22)
 
 const struct name rmpp_types[] = {
 	{ RMPP_DATA, "data" },	 { RMPP_ACK, "ack" },	      { RMPP_STOP, "stop" },
@@ -116,6 +119,11 @@ static void find_leading_key(struct mad_anatomy *anatomy, const uint8_t *mad, si
 		(class == UMAD_CLASS_CONG_MGMT && mad_attr(mad) == CC_ATTR_KEY_INFO);
 }
 
+static bool has_failed(const struct mad_anatomy *anatomy, const uint8_t *mad)
+{
+	return anatomy->is_response && mad_status(mad) && mad_status(mad) != UMAD_STATUS_REDIRECT;
+}
+
 static void dissect_sa(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length,
 		       const struct mad_field *layout)
 {
@@ -134,20 +142,41 @@ static void dissect_sa(struct mad_anatomy *anatomy, const uint8_t *mad, size_t l
 			payload->length =
 				MIN(payload->length,
 				    MAX(rmpp->length_or_window, SA_HEADER_SIZE) - SA_HEADER_SIZE);
-	} else if (!anatomy->is_response && mad_attr(mad) > UMAD_ATTR_INFORM_INFO) {
+	} else if ((!anatomy->is_response || has_failed(anatomy, mad)) &&
+		   mad_attr(mad) > UMAD_ATTR_INFORM_INFO) {
 		/* Only records have components. The last bit is spare, and means "all" here. */
 		payload->components = get_be(mad + 48, 8) & ~(1ULL << 63);
+		if (mad_attr(mad) == UMAD_SA_ATTR_MULTI_PATH_REC)
+			payload->components |= MULTI_PATH_GIDS;
 	}
+}
+
+/* The SA and PerfMgt return a request with their refusal, or else zeros. */
+static bool echoes_request(const struct mad_anatomy *anatomy, const uint8_t *mad)
+{
+	static const uint8_t zeros[MAD_SIZE];
+	const struct mad_part *payload = &anatomy->payload;
+
+	return (mad_class(mad) == MAD_CLASS_SA || mad_class(mad) == MAD_CLASS_PERF) &&
+	       mad_attr(mad) > UMAD_ATTR_NOTICE && payload->components && !anatomy->is_table &&
+	       mad_method(mad) != UMAD_SA_METHOD_GET_MULTI_RESP &&
+	       memcmp(payload->bytes, zeros, payload->length) != 0;
 }
 
 static bool payload_is_void(const struct mad_anatomy *anatomy, const uint8_t *mad)
 {
-	if (anatomy->rmpp.type > RMPP_DATA)
+	const struct rmpp *rmpp = &anatomy->rmpp;
+
+	if (rmpp->type > RMPP_DATA)
 		return true;
-	if (anatomy->is_response && mad_status(mad) && mad_status(mad) != UMAD_STATUS_REDIRECT)
+	if (has_failed(anatomy, mad))
+		return anatomy->payload.layout && !echoes_request(anatomy, mad);
+	/* A layout is of a request's first segment. */
+	if (rmpp->type == RMPP_DATA && !rmpp->first && !anatomy->is_table)
 		return anatomy->payload.layout;
 	return mad_method(mad) == UMAD_METHOD_GET &&
-	       (is_smp(mad) || mad_attr(mad) == UMAD_ATTR_CLASS_PORT_INFO);
+	       (is_smp(mad) || mad_attr(mad) == UMAD_ATTR_CLASS_PORT_INFO ||
+		(mad_class(mad) == UMAD_CLASS_CONG_MGMT && anatomy->payload.layout));
 }
 
 void mad_dissect(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length)
@@ -186,8 +215,14 @@ void mad_dissect(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length)
 	} else if (class == MAD_CLASS_PERF) {
 		anatomy->payload = part_of(layout, mad, length, PERF_DATA_OFFSET);
 		/* A Get says only which port it wants, in the second field. */
-		if (layout && mad_method(mad) == UMAD_METHOD_GET)
-			anatomy->payload.length = MIN(anatomy->payload.length, 2);
+		if (layout && (mad_method(mad) == UMAD_METHOD_GET || has_failed(anatomy, mad)))
+			anatomy->payload.length =
+				MIN(anatomy->payload.length,
+				    mad_attr(mad) == PERF_ATTR_SAMPLES_RESULT ? 0U : 2U);
+	} else if (class == UMAD_CLASS_CONG_MGMT && layout) {
+		anatomy->payload = part_of(layout, mad, length,
+					   mad_attr(mad) == CC_ATTR_LOG ? CC_LOG_OFFSET :
+									  CC_DATA_OFFSET);
 	} else if (class == MAD_CLASS_CM) {
 		anatomy->payload = part_of(layout, mad, length, MAD_HEADER_SIZE);
 	} else {

@@ -21,7 +21,7 @@ const struct mad_class mad_classes[] = {
 	{ "DevAdm", UMAD_CLASS_DEVICE_ADM, 0xff, no_attributes },
 	{ "BootMgt", UMAD_CLASS_BOOT_MGMT, 0xff, no_attributes },
 	{ "BIS", UMAD_CLASS_BIS, 0xff, no_attributes },
-	{ "CC", UMAD_CLASS_CONG_MGMT, 0xff, no_attributes },
+	{ "CC", UMAD_CLASS_CONG_MGMT, 0xff, cc_attributes },
 	{ 0 },
 };
 

@@ -8,11 +8,12 @@
 
 /* Where a field lies, counted from the start of the outermost layout. */
 struct place {
-	const struct mad_field *field;
+	const struct mad_field *field, *table;
 	uint64_t components;	   /* its bits in a mask */
 	uint16_t part, first, end; /* bytes: its own layout's first, and its own range */
 	uint8_t shift, spare_bits; /* of a word: below the field, and above it once shifted */
 	bool is_chosen;
+	uint16_t bit_in_row;
 };
 
 struct places {
@@ -37,6 +38,23 @@ static uint64_t components_of(const struct mad_field *field, unsigned int first)
 	return first < 64 ? ((1ULL << MAX(1 + field->more_components, 1)) - 1) << first : 0;
 }
 
+static void add_to_plan(struct plan *plan, struct place place)
+{
+	if (place.field->type != MAD_RESERVED)
+		add_place(&plan->all, place);
+	if (place.field->brief || place.field->choose)
+		add_place(&plan->brief, place);
+}
+
+static void add_columns(struct plan *plan, struct place place)
+{
+	place.table = place.field;
+	for (place.field = place.table->inner; place.field->type != MAD_END; place.field++) {
+		add_to_plan(plan, place);
+		place.bit_in_row += place.field->bits;
+	}
+}
+
 static void add_fields(struct plan *plan, const struct mad_field *field, size_t part, size_t limit,
 		       unsigned int *component)
 {
@@ -55,15 +73,15 @@ static void add_fields(struct plan *plan, const struct mad_field *field, size_t 
 
 		if (end > limit * 8)
 			return;
-		if (field->inner) {
+		if (field->inner && !field->rows) {
 			add_fields(plan, field->inner, place.first, place.end, component);
 			continue;
 		}
 		*component += 1 + field->more_components;
-		if (field->type != MAD_RESERVED)
-			add_place(&plan->all, place);
-		if (field->brief || field->choose)
-			add_place(&plan->brief, place);
+		if (field->rows)
+			add_columns(plan, place);
+		else
+			add_to_plan(plan, place);
 	}
 }
 
@@ -137,9 +155,32 @@ void mad_walk(const struct mad_part *part, bool brief_only,
 		} else if (place->is_chosen) {
 			walk_chosen(part, place, brief_only, visit);
 		} else if (place->end <= part->length) {
-			visit(&(struct mad_value){ place->field, part->bytes + place->part,
-						   part->bytes + place->first,
-						   read_bits(part->bytes, place) });
+			visit(&(struct mad_value){
+				place->field, part->bytes + place->part, part->bytes + place->first,
+				read_bits(part->bytes, place), place->table, place->bit_in_row });
 		}
 	}
+}
+
+struct mad_value mad_cell(const struct mad_value *column, size_t row)
+{
+	size_t bit = row * column->table->bits / column->table->rows + column->bit_in_row;
+	size_t end = bit + column->field->bits;
+	const struct place place = { .first = bit / 8,
+				     .end = (end + 7) / 8,
+				     .shift = -end % 8,
+				     .spare_bits = -column->field->bits & 63 };
+
+	return (struct mad_value){ column->field, column->part, column->bytes + place.first,
+				   .number = read_bits(column->bytes, &place) };
+}
+
+size_t mad_rows_in_use(const struct mad_value *column)
+{
+	size_t row_bits = column->table->bits / column->table->rows;
+	size_t length = column->table->bits / 8;
+
+	while (length > 1 && !column->bytes[length - 1])
+		length--;
+	return (length * 8 + row_bits - 1) / row_bits;
 }

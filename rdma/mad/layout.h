@@ -21,7 +21,6 @@ enum mad_type {
 	MAD_TEXT,
 	MAD_BYTES,
 	MAD_SERVICE_ID,
-	MAD_PKEYS,
 	MAD_PATH, /* of a directed-route SMP */
 	MAD_NESTED,
 };
@@ -33,6 +32,8 @@ struct mad_field {
 	bool brief; /* belongs on the one line */
 	/* Added to the one component that a field takes. */
 	int8_t more_components;
+	/* If not 0, @inner is one row of a table, and each of its fields makes an array. */
+	uint8_t rows;
 	const struct name *names;
 	/* What a MAD_NESTED field holds; choose() goes by the whole of its parent. */
 	const struct mad_field *inner;
@@ -54,7 +55,15 @@ struct mad_value {
 	const uint8_t *part;  /* where its part begins */
 	const uint8_t *bytes; /* where it does */
 	uint64_t number;      /* if it has at most 64 bits */
+	/* For a column, @bytes is where its table begins. */
+	const struct mad_field *table;
+	size_t bit_in_row;
 };
+
+struct mad_value mad_cell(const struct mad_value *column, size_t row);
+
+/* Without the rows of zeros at its end, but at least 1. */
+size_t mad_rows_in_use(const struct mad_value *column);
 
 /* Visits the fields that lie wholly within the part. */
 void mad_walk(const struct mad_part *part, bool brief_only,

@@ -11,6 +11,7 @@
 #define HOP_COUNT_OFFSET 7
 #define MAX_HOPS 63
 #define DUMP_WIDTH 16
+#define BRIEF_ROWS 32
 
 static const char hex_digits[] = "0123456789abcdef";
 
@@ -135,22 +136,6 @@ void values_print_service(uint64_t service_id)
 	}
 }
 
-static void show_pkeys(const struct mad_value *value)
-{
-	size_t count = value->field->bits / 16;
-
-	while (!print_style.json && count > 1 && !get_be(value->bytes + 2 * (count - 1), 2))
-		count--;
-	print_array_begin("", ",");
-	for (size_t i = 0; i < count; i++) {
-		if (print_style.json)
-			print_uint(get_be(value->bytes + 2 * i, 2));
-		else
-			print_padded_hex(get_be(value->bytes + 2 * i, 2), 4);
-	}
-	print_array_end("");
-}
-
 /* With the leading 0, as smpquery -D takes it. */
 static void show_path(const struct mad_value *value)
 {
@@ -160,33 +145,48 @@ static void show_path(const struct mad_value *value)
 	print_array_end("");
 }
 
-static __always_inline void print_value(const struct mad_value *value)
-{
-	static void (*const show[])(const struct mad_value *value) = {
-		[MAD_DECIMAL] = show_decimal, [MAD_HEX] = show_hex,	[MAD_ENUM] = show_enum,
-		[MAD_KEY] = show_key,	      [MAD_GID] = show_gid,	[MAD_IP] = show_ip,
-		[MAD_TEXT] = show_text,	      [MAD_BYTES] = show_bytes, [MAD_PKEYS] = show_pkeys,
-		[MAD_PATH] = show_path,
-	};
+static void (*const show[])(const struct mad_value *value) = {
+	[MAD_DECIMAL] = show_decimal, [MAD_HEX] = show_hex,	[MAD_ENUM] = show_enum,
+	[MAD_KEY] = show_key,	      [MAD_GID] = show_gid,	[MAD_IP] = show_ip,
+	[MAD_TEXT] = show_text,	      [MAD_BYTES] = show_bytes, [MAD_PATH] = show_path,
+};
 
+static void show_column(const struct mad_value *column, size_t most_rows)
+{
+	size_t rows = print_style.json ? column->table->rows : mad_rows_in_use(column);
+
+	print_array_begin("", ",");
+	for (size_t row = 0; row < MIN(rows, most_rows); row++) {
+		const struct mad_value cell = mad_cell(column, row);
+
+		show[cell.field->type](&cell);
+	}
+	print_array_end(rows > most_rows ? ",..." : "");
+}
+
+static __always_inline void print_value(const struct mad_value *value, size_t most_rows)
+{
 	if (value->field->type == MAD_SERVICE_ID) {
 		values_print_service(value->number);
-	} else {
-		print_label(value->field->name);
-		show[value->field->type](value);
+		return;
 	}
+	print_label(value->field->name);
+	if (value->table)
+		show_column(value, most_rows);
+	else
+		show[value->field->type](value);
 }
 
 static void print_on_the_line(const struct mad_value *value)
 {
 	out_char(' ');
-	print_value(value);
+	print_value(value, BRIEF_ROWS);
 }
 
 static void print_on_its_own_line(const struct mad_value *value)
 {
 	print_break();
-	print_value(value);
+	print_value(value, SIZE_MAX);
 }
 
 void values_print_brief(const struct mad_part *part)

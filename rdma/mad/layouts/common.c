@@ -32,6 +32,8 @@ const struct name mad_rates[] = {
 	{ 21, "400Gb/s" },
 	{ 22, "600Gb/s" },
 	{ 23, "800Gb/s" },
+	{ 24, "1200Gb/s" },
+	{ 25, "1600Gb/s" },
 	{ 0 },
 };
 
@@ -148,6 +150,20 @@ static const struct mad_field key_trap[] = {
 	END,
 };
 
+static const struct mad_field cc_key_trap[] = {
+	DEC("lid", 16, BRIEF),
+	HEX("method", 8),
+	RESERVED(8),
+	HEX("attribute_id", 16, BRIEF),
+	RESERVED(16),
+	HEX("attribute_modifier", 32),
+	RESERVED(8),
+	DEC("qp", 24),
+	KEY("cc_key", 64),
+	GID("gid"),
+	END,
+};
+
 static const struct mad_field *trap_details(const uint8_t *notice, size_t length __maybe_unused)
 {
 	static const struct {
@@ -156,7 +172,7 @@ static const struct mad_field *trap_details(const uint8_t *notice, size_t length
 	} details[] = {
 		{ 64, 67, gid_trap },	    { 128, 128, lid_trap },  { 129, 131, port_trap },
 		{ 144, 144, changes_trap }, { 145, 145, guid_trap }, { 256, 256, m_key_trap },
-		{ 257, 258, key_trap },
+		{ 257, 258, key_trap },	    { 0, 0, cc_key_trap },
 	};
 	bool is_generic = notice[0] >> 7;
 	uint16_t trap = get_be(notice + 4, 2);

@@ -79,6 +79,8 @@ static const struct name extended_speeds[] = {
 	{ 0, "none" }, { 1, "FDR" }, { 2, "EDR" }, { 4, "HDR" }, { 8, "NDR" }, { 0 },
 };
 
+static const struct name extended_speeds2[] = { { 0, "none" }, { 1, "XDR" }, { 0 } };
+
 const struct mad_field port_info[] = {
 	KEY("m_key", 64),
 	HEX("gid_prefix", 64),
@@ -120,7 +122,7 @@ const struct mad_field port_info[] = {
 	DEC("p_key_violations", 16),
 	DEC("q_key_violations", 16),
 	DEC("guid_cap", 8),
-	DEC("client_reregister", 1, .more_components = -1),
+	DEC("client_reregister", 1),
 	DEC("multicast_pkey_trap_suppression", 2),
 	DEC("subnet_timeout", 5),
 	RESERVED(3),
@@ -128,7 +130,11 @@ const struct mad_field port_info[] = {
 	DEC("local_phy_errors", 4),
 	DEC("overrun_errors", 4),
 	DEC("max_credit_hint", 16),
-	RESERVED(8),
+	/* Components are numbered as they were before these took a reserved byte. */
+	FIELD(MAD_RESERVED, "", 1, .more_components = -1),
+	ENUM("link_speed_ext_active2", 2, extended_speeds2, .more_components = -1),
+	HEX("link_speed_ext_supported2", 2, .more_components = -1),
+	HEX("link_speed_ext_enabled2", 3),
 	DEC("link_round_trip_latency", 24),
 	HEX("capability_mask2", 16),
 	ENUM("link_speed_ext_active", 4, extended_speeds),
@@ -175,7 +181,77 @@ const struct mad_field sm_info[] = {
 };
 
 const struct mad_field pkey_table[] = {
-	FIELD(MAD_PKEYS, "pkeys", 512, BRIEF),
+	TABLE(32, 16, HEX("pkeys", 16, BRIEF)),
+	END,
+};
+
+/* A query can select each. */
+const struct mad_field guid_info[] = {
+	NESTED(64, .rows = 8, .inner = ROW(HEX("guids", 64, BRIEF)), .more_components = 7),
+	END,
+};
+
+const struct mad_field sl_to_vl_table[] = {
+	ARRAY("vl_by_sl", 16, 4, BRIEF),
+	END,
+};
+
+const struct mad_field vl_arbitration_table[] = {
+	TABLE(32, 16, RESERVED(4), DEC("vls", 4, BRIEF), DEC("weights", 8, BRIEF)),
+	END,
+};
+
+const struct mad_field linear_forwarding_table[] = {
+	ARRAY("ports", 64, 8, BRIEF),
+	END,
+};
+
+const struct mad_field random_forwarding_table[] = {
+	TABLE(16, 32, DEC("lids", 16, BRIEF), DEC("valid", 1), DEC("lmcs", 3), RESERVED(4),
+	      DEC("ports", 8, BRIEF)),
+	END,
+};
+
+const struct mad_field multicast_forwarding_table[] = {
+	TABLE(32, 16, HEX("port_masks", 16, BRIEF)),
+	END,
+};
+
+static const struct mad_field speed_width_pairs[] = {
+	DEC("num_tables", 8, BRIEF), BYTES("port_mask", 32), HEX("speed_two_five", 8),
+	HEX("speed_five", 8),	     HEX("speed_ten", 8),    END,
+};
+
+static const struct mad_field vendor_diag[] = {
+	DEC("next_index", 16, BRIEF),
+	BYTES("diag_data", 62, BRIEF),
+	END,
+};
+
+static const struct mad_field led_info[] = {
+	DEC("led_mask", 1, BRIEF),
+	END,
+};
+
+static const struct mad_field port_info_extended[] = {
+	HEX("capability_mask", 32, BRIEF),
+	DEC("fec_mode_active", 16, BRIEF),
+	HEX("fdr_fec_mode_supported", 16),
+	HEX("fdr_fec_mode_enabled", 16),
+	HEX("edr_fec_mode_supported", 16),
+	HEX("edr_fec_mode_enabled", 16),
+	HEX("hdr_fec_mode_supported", 16),
+	HEX("hdr_fec_mode_enabled", 16),
+	HEX("ndr_fec_mode_supported", 16),
+	HEX("ndr_fec_mode_enabled", 16),
+	END,
+};
+
+static const struct mad_field mlnx_port_info[] = {
+	RESERVED(24), HEX("state_change_enable", 8),
+	RESERVED(24), HEX("link_speed_supported", 8),
+	RESERVED(24), HEX("link_speed_enabled", 8),
+	RESERVED(24), HEX("link_speed_active", 8, BRIEF),
 	END,
 };
 
@@ -183,22 +259,22 @@ const struct mad_attribute smp_attributes[] = {
 	{ UMAD_SM_ATTR_NODE_DESC, "NodeDescription", node_description },
 	{ UMAD_SM_ATTR_NODE_INFO, "NodeInfo", node_info },
 	{ UMAD_SM_ATTR_SWITCH_INFO, "SwitchInfo", switch_info },
-	{ UMAD_SM_ATTR_GUID_INFO, "GUIDInfo", NULL },
+	{ UMAD_SM_ATTR_GUID_INFO, "GUIDInfo", guid_info },
 	{ UMAD_SM_ATTR_PORT_INFO, "PortInfo", port_info },
 	{ UMAD_SM_ATTR_PKEY_TABLE, "P_KeyTable", pkey_table },
-	{ UMAD_SM_ATTR_SLVL_TABLE, "SLtoVLMappingTable", NULL },
-	{ UMAD_SM_ATTR_VL_ARB_TABLE, "VLArbitrationTable", NULL },
-	{ UMAD_SM_ATTR_LINEAR_FT, "LinearForwardingTable", NULL },
-	{ UMAD_SM_ATTR_RANDOM_FT, "RandomForwardingTable", NULL },
-	{ UMAD_SM_ATTR_MCAST_FT, "MulticastForwardingTable", NULL },
-	{ UMAD_SM_ATTR_LINK_SPD_WIDTH_TABLE, "LinkSpeedWidthPairsTable", NULL },
+	{ UMAD_SM_ATTR_SLVL_TABLE, "SLtoVLMappingTable", sl_to_vl_table },
+	{ UMAD_SM_ATTR_VL_ARB_TABLE, "VLArbitrationTable", vl_arbitration_table },
+	{ UMAD_SM_ATTR_LINEAR_FT, "LinearForwardingTable", linear_forwarding_table },
+	{ UMAD_SM_ATTR_RANDOM_FT, "RandomForwardingTable", random_forwarding_table },
+	{ UMAD_SM_ATTR_MCAST_FT, "MulticastForwardingTable", multicast_forwarding_table },
+	{ UMAD_SM_ATTR_LINK_SPD_WIDTH_TABLE, "LinkSpeedWidthPairsTable", speed_width_pairs },
 	{ UMAD_SM_ATTR_VENDOR_MADS_TABLE, "VendorSpecificMadsTable", NULL },
 	{ UMAD_SM_ATTR_HIERARCHY_INFO, "HierarchyInfo", NULL },
 	{ UMAD_SM_ATTR_SM_INFO, "SMInfo", sm_info },
-	{ UMAD_SM_ATTR_VENDOR_DIAG, "VendorDiag", NULL },
-	{ UMAD_SM_ATTR_LED_INFO, "LedInfo", NULL },
+	{ UMAD_SM_ATTR_VENDOR_DIAG, "VendorDiag", vendor_diag },
+	{ UMAD_SM_ATTR_LED_INFO, "LedInfo", led_info },
 	{ UMAD_SM_ATTR_CABLE_INFO, "CableInfo", NULL },
-	{ UMAD_SM_ATTR_PORT_INFO_EXT, "PortInfoExtended", NULL },
-	{ UMAD_SM_ATTR_MLNX_EXT_PORT_INFO, "MlnxExtPortInfo", NULL },
+	{ UMAD_SM_ATTR_PORT_INFO_EXT, "PortInfoExtended", port_info_extended },
+	{ UMAD_SM_ATTR_MLNX_EXT_PORT_INFO, "MlnxExtPortInfo", mlnx_port_info },
 	{ 0 },
 };
