@@ -43,6 +43,7 @@ struct packet {
 	enum packet_direction direction;
 	const uint8_t *data;
 	size_t length;
+	bool is_cut;	     /* by the snap length */
 	const char *comment; /* not terminated */
 	size_t comment_length;
 };

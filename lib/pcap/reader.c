@@ -141,6 +141,7 @@ static long parse_pcap_record(struct capture_file *file, const uint8_t *bytes, s
 		return too_large(file, (uint64_t)packet.length + PCAP_RECORD_SIZE);
 	if (available < PCAP_RECORD_SIZE + packet.length)
 		return 0;
+	packet.is_cut = packet.length < number_at(file, bytes + 12, 4);
 	packet.time_ns = number_at(file, bytes, 4) * NS_PER_SECOND +
 			 to_ns(file->interfaces, number_at(file, bytes + 4, 4));
 	deliver(file, &packet);
@@ -196,6 +197,8 @@ static int read_interface(struct capture_file *file, struct span body)
 		else if (option == PCAPNG_INTERFACE_TIME_OFFSET)
 			interface->time_offset_s = option_number(file, &value);
 	}
+	for (const struct capture_interface *other = file->interfaces; other < interface; other++)
+		interface->twin += *other->name && !strcmp(other->name, interface->name);
 	return 0;
 }
 
@@ -211,6 +214,7 @@ static int read_packet(struct capture_file *file, struct span body, size_t inter
 	packet.interface = number_at(file, header, interface_size);
 	packet.data = body.bytes;
 	packet.length = number_at(file, header + 12, 4);
+	packet.is_cut = packet.length < number_at(file, header + 16, 4);
 	if (packet.interface >= file->interface_count)
 		return damaged(file, "a packet is from an interface that was not described");
 	if (!skip(&body, packet.length) || !skip(&body, -packet.length % 4))
@@ -240,7 +244,8 @@ static int read_simple_packet(struct capture_file *file, struct span body)
 	if (!skip(&body, 4) || !file->interface_count)
 		return damaged(file, "a packet block is too short, or comes before any interface");
 	deliver(file, &(struct packet){ .data = body.bytes,
-					.length = MIN(body.length, number_at(file, header, 4)) });
+					.length = MIN(body.length, number_at(file, header, 4)),
+					.is_cut = body.length < number_at(file, header, 4) });
 	return 0;
 }
 
@@ -406,6 +411,11 @@ struct capture_file *capture_file_open(const char *path)
 	file->name = is_stdin ? "Standard input" : path;
 	file->fd = fd;
 	return file;
+}
+
+bool capture_file_is_pcapng(const struct capture_file *file)
+{
+	return file->format == FORMAT_PCAPNG;
 }
 
 int capture_file_fd(const struct capture_file *file)

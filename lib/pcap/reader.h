@@ -14,6 +14,7 @@ struct capture_interface {
 	uint64_t serial; /* from 1, through all of a file's sections */
 	unsigned int link_type;
 	char name[80]; /* "" if the file gives none */
+	uint16_t twin; /* how many before it in its section have that name */
 	uint8_t resolution;
 	uint64_t time_offset_s;
 	uint64_t drops;
@@ -29,6 +30,7 @@ typedef bool packet_handler(const struct packet *packet, const struct capture_in
 struct capture_file *capture_file_open(const char *path);
 void capture_file_close(struct capture_file *file);
 int capture_file_fd(const struct capture_file *file);
+bool capture_file_is_pcapng(const struct capture_file *file);
 
 #define CAPTURE_FILE_END 1
 

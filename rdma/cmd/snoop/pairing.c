@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <infiniband/umad_cm.h>
+#include <infiniband/umad_sa.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -50,7 +51,7 @@ static struct key key_of(uint64_t asker, uint8_t class, uint16_t attr, uint64_t 
 
 static struct chain *chain_of(struct pairing *pairing, const struct key *key, unsigned int *mark)
 {
-	uint64_t hash = hash_mix(key->asker ^ key->class_and_attr, key->id);
+	uint64_t hash = hash_mix(hash_mix(key->asker, key->class_and_attr), key->id);
 
 	*mark = 1U << (hash >> 60);
 	return &pairing->chains[hash % ARRAY_SIZE(pairing->chains)];
@@ -228,6 +229,18 @@ static void follow_cm(struct pairing *pairing, struct sighting *sighting)
 		note_request(pairing, sighting, key_of(sender, MAD_CLASS_CM, attr, local));
 }
 
+/* Two of the SA's methods are answered with another attribute than they were asked with. */
+static uint16_t asked_attr(const uint8_t *mad)
+{
+	bool is_sa = mad_class(mad) == MAD_CLASS_SA;
+
+	if (is_sa && mad_method(mad) == UMAD_SA_METHOD_GET_MULTI_RESP &&
+	    mad_attr(mad) == UMAD_SA_ATTR_PATH_REC)
+		return UMAD_SA_ATTR_MULTI_PATH_REC;
+	return is_sa && mad_attr(mad) == UMAD_SA_ATTR_TRACE_REC ? UMAD_SA_ATTR_PATH_REC :
+								  mad_attr(mad);
+}
+
 void pairing_follow(struct pairing *pairing, struct sighting *sighting)
 {
 	const struct rmpp *rmpp = &sighting->anatomy.rmpp;
@@ -246,8 +259,10 @@ void pairing_follow(struct pairing *pairing, struct sighting *sighting)
 		if (sighting->record->length >= CM_HEAD_SIZE)
 			follow_cm(pairing, sighting);
 	} else if (sighting->anatomy.is_response) {
-		note_reply(pairing, sighting,
-			   key_of(sighting_receiver(sighting), class, attr, mad_tid(mad)), true);
+		note_reply(
+			pairing, sighting,
+			key_of(sighting_receiver(sighting), class, asked_attr(mad), mad_tid(mad)),
+			true);
 	} else if (mad_method(mad) != UMAD_METHOD_SEND) {
 		note_request(pairing, sighting,
 			     key_of(sighting_sender(sighting), class, attr, mad_tid(mad)));

@@ -63,6 +63,8 @@ void run_report(const struct run *run, const char *fate)
 		notice("%" PRIu64 " %s, %" PRIu64 " dropped", run->kept, fate,
 		       source->dropped(source));
 	else
-		notice("%" PRIu64 " %s, %" PRIu64 " dropped, %" PRIu64 " other packets skipped",
-		       run->kept, fate, source->dropped(source), source->skipped);
+		notice("%" PRIu64 " %s, %" PRIu64 " dropped, %" PRIu64 " other packets skipped%s%s",
+		       run->kept, fate, source->dropped(source), source->skipped,
+		       source->why_no_mad ? "; the file has no MAD, only " : "",
+		       source->why_no_mad ?: "");
 }

@@ -30,7 +30,8 @@ struct source {
 	record_handler *handler;
 	void *context;
 
-	uint64_t skipped; /* a file's packets that were no MADs */
+	uint64_t skipped;	/* a file's packets that were no MADs */
+	const char *why_no_mad; /* what they were, once a file has ended without any */
 };
 
 /* Once one of these has returned, no MAD is missed. NULL means that the user has been told. */

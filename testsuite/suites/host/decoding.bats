@@ -17,6 +17,40 @@ judge()
 	judge libibmad
 }
 
+@test "every table is as OpenSM's header has it" {
+	judge opensm
+}
+
+@test "a PortInfoRecord's component mask counts as OpenSM's does" {
+	while read -r name field; do
+		bit=$(sed -nE "s/^#define IB_PIR_COMPMASK_$name\s.*<<([0-9]+).*/\1/p" /usr/include/infiniband/iba/ib_types.h)
+		printf '0 1 2 0=01030201 17=12 48=%016x' $((1 << bit)) | craft mads >query
+		prints "$field" each '.fields | keys_unsorted[0]' query
+	done <<-END
+	CAPMASK capability_mask
+	CLIENTREREG client_reregister
+	SUBNTO subnet_timeout
+	RESPTIME resp_time_value
+	LINKRTLAT link_round_trip_latency
+	CAPMASK2 capability_mask2
+	LINKSPDEXTENAB link_speed_ext_enabled
+	END
+}
+
+@test "XDR's speeds and rates have names" {
+	craft mads >fast <<-END
+	0 1 2 0=01010181 17=15 120=32
+	0 1 2 0=01030281 17=35 111=98
+	0 1 2 0=01030281 17=35 111=99
+	END
+	prints 'XDR, 1200Gb/s, 1600Gb/s' each '.fields | .link_speed_ext_active2_name // .rate_name' fast
+}
+
+@test "a refused join names its group" {
+	craft mads <<<'0 1 2 0=01030281 4=0200 17=38 55=01 56=ff12401bffff 71=2a' >refused
+	contains "$(show refused errors)" 'mgid ff12:401b:ffff::2a status 0x0200'
+}
+
 @test "every field of a CM message is where the kernel has it" {
 	release=$(<"$("$TOP/scripts/fetch" kernel-6.12)/release")
 	KERNEL_SOURCE=$("$TOP/scripts/fetch" "subtree-$release") judge kernel
@@ -166,4 +200,15 @@ judge()
 	done
 	prints 'masked, masked, masked' each 'select(.method == 2) | .b_key // .cc_key // .vendor_key' keys
 	prints "0x$key" each 'select(.attr == 20) | .cc_key' keys -r
+}
+
+@test "GetMulti and GetTraceTable are paired with replies of another attribute" {
+	craft mads >pairs <<-END
+	0 2 1 0=01030214 15=07 17=3a
+	40 1 2 0=01030294 15=07 17=35
+	50 2 1 0=01030213 15=08 17=35
+	80 1 2 0=01030292 15=08 17=39
+	END
+	prints 'PathRecord 1 30, MultiPathRecord 1 40' each 'select(.event == "summary") |
+		"\(.attr_name) \(.replies) \(.max_us)"' pairs summary
 }

@@ -134,3 +134,31 @@ tshark_counts()
 	rocev2-dc-not-mads.pcap 0 29
 	END
 }
+
+@test "times that editcap has shifted read as in tshark" {
+	craft reframe erf pcap-le-us <"$ROCE" >erf
+	editcap -t 3600 erf shifted
+	editcap -t 3600 "$LAB" ours
+	for file in erf shifted ours; do
+		prints "$(tshark -r $file -c 1 -T fields -e frame.time_epoch 2>/dev/null | cut -d. -f1)" \
+			each '.time | floor' $file count 1
+	done
+	equal $(($(each '.time | floor' shifted count 1) - $(each '.time | floor' erf count 1))) 3600
+}
+
+@test "what an ERF record says was lost counts as dropped" {
+	craft mads <<<'0 1 2 0=01030201' >lossy
+	printf '\1\2' | dd of=lossy bs=1 seek=52 conv=notrunc status=none
+	show lossy >/dev/null
+	equal "$(<counts)" '1 shown, 258 dropped, 0 other packets skipped'
+}
+
+@test "two hosts' links of one name are paired apart, also after a rewrite" {
+	resends=$(show "$LAB" | grep -c ' resend')
+	cp "$LAB" other
+	mergecap -I none -w merged "$LAB" other
+	show merged write rewritten
+	for file in merged rewritten; do
+		prints $((2 * resends)) grep -c ' resend' <(show $file)
+	done
+}

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* MADs from a capture file, ours or anybody's. */
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "cmd/snoop/file/format.h"
+#include "cmd/snoop/file/skipped.h"
 #include "cmd/snoop/source.h"
 #include "mad/frame.h"
 #include "out/diag.h"
@@ -16,7 +18,10 @@
 struct file_source {
 	struct source source;
 	struct capture_file *file;
-	bool has_named_link_type;
+	struct frame_reader frames;
+	const struct packet *packet; /* the one at hand */
+	struct skipped skipped;
+	bool has_met_mad;
 	bool is_stopped;
 	const struct scope *scope;
 	bool has_met_scope;
@@ -63,7 +68,8 @@ static void read_link(struct mad_record *record, const struct capture_interface 
 		       MIN(length, sizeof(record->device_name) - 1));
 	else
 		snprintf(record->device_name, sizeof(record->device_name), "if%u", number);
-	record->origin.device_index = index_of_name(record->device_name);
+	record->twin = interface->twin;
+	record->origin.device_index = index_of_name(record->device_name) + record->twin;
 }
 
 static bool find_number(const char *comment, const char *label, long long *number)
@@ -110,6 +116,21 @@ static void note_link(struct file_source *reader, const struct mad_record *recor
 	id_map_set(&reader->listed_links, link, reader);
 }
 
+static bool take_frame(struct frame_reader *frames, enum verdict verdict, struct mad_record *record)
+{
+	struct file_source *reader = container_of(frames, struct file_source, frames);
+
+	if (verdict != VERDICT_MAD) {
+		skipped_add(&reader->skipped, verdict, frames->clue);
+		reader->source.skipped++;
+		return true;
+	}
+	reader->has_met_mad = true;
+	if (reader->packet->comment)
+		read_comment(record, reader->packet);
+	return reader->source.handler(record, reader->source.context);
+}
+
 static bool take_packet(const struct packet *packet, const struct capture_interface *interface,
 			void *context)
 {
@@ -128,18 +149,26 @@ static bool take_packet(const struct packet *packet, const struct capture_interf
 	if (packet->direction == PACKET_INBOUND || packet->direction == PACKET_OUTBOUND)
 		record->origin.direction = packet->direction == PACKET_INBOUND ? MAD_RX : MAD_TX;
 
-	if (!frame_parse(&buffer, interface->link_type, packet->data, packet->length)) {
-		if (!frame_knows(interface->link_type) && !reader->has_named_link_type) {
-			notice("Warning: link type %u is not one that carries MADs; skipping its packets.",
-			       interface->link_type);
-			reader->has_named_link_type = true;
-		}
-		reader->source.skipped++;
-		return true;
-	}
-	if (packet->comment)
-		read_comment(record, packet);
-	return reader->source.handler(record, reader->source.context);
+	/* As in Wireshark. editcap writes pcapng, and shifts only the container's time. */
+	reader->frames.prefers_own_time = !capture_file_is_pcapng(reader->file) || !packet->time_ns;
+	reader->packet = packet;
+	frame_parse(&reader->frames, &buffer, interface->link_type, packet);
+	return !reader->frames.is_stopped;
+}
+
+static void tell_of_limits(struct file_source *reader)
+{
+	if (reader->links.length && !reader->has_met_scope)
+		notice("The file has no packet on %s. Its links are: %s.", reader->scope->word,
+		       reader->links.text);
+	if (reader->frames.sampling_rate > 1)
+		notice("Note: sFlow has sampled as few as one packet in %" PRIu64
+		       ", so most MADs are not in the file.",
+		       reader->frames.sampling_rate);
+	if (reader->has_met_mad)
+		skipped_warn(&reader->skipped);
+	else
+		reader->source.why_no_mad = skipped_reason(&reader->skipped);
 }
 
 static int file_read(struct source *source)
@@ -148,10 +177,8 @@ static int file_read(struct source *source)
 	int result = reader->is_stopped ? CAPTURE_FILE_END :
 					  capture_file_read(reader->file, take_packet, reader);
 
-	if (result == CAPTURE_FILE_END && !reader->is_stopped && reader->links.length &&
-	    !reader->has_met_scope)
-		notice("The file has no packet on %s. Its links are: %s.", reader->scope->word,
-		       reader->links.text);
+	if (result == CAPTURE_FILE_END && !reader->is_stopped)
+		tell_of_limits(reader);
 	return result == CAPTURE_FILE_END ? SOURCE_END : result;
 }
 
@@ -162,7 +189,7 @@ static void file_stop(struct source *source)
 
 static uint64_t file_dropped(struct source *source)
 {
-	return capture_file_drops(to_file(source)->file);
+	return capture_file_drops(to_file(source)->file) + to_file(source)->frames.lost;
 }
 
 static void file_close(struct source *source)
@@ -181,6 +208,7 @@ struct source *file_source_open(const struct query *query)
 		return NULL;
 	reader = zeroed(sizeof(*reader));
 	reader->file = file;
+	reader->frames.handler = take_frame;
 	reader->scope = &query->scope;
 	reader->source = (struct source){ NULL,	     capture_file_fd(file), file_read,
 					  file_stop, file_dropped,	    .close = file_close };

@@ -13,7 +13,7 @@
 
 struct written_link {
 	char device[sizeof(((struct mad_record *)0)->device_name)];
-	uint32_t port;
+	uint32_t port, twin;
 };
 
 int writer_open(struct writer *writer, const char *path, bool keeps_old)
@@ -36,6 +36,7 @@ static uint32_t interface_of(struct writer *writer, const struct mad_record *rec
 
 	for (size_t i = writer->link_count; i--;)
 		if (writer->links[i].port == record->origin.port &&
+		    writer->links[i].twin == record->twin &&
 		    !strcmp(writer->links[i].device, record->device_name))
 			return i + 1;
 	if (writer->link_count + 1 == CAPTURE_MAX_INTERFACES)
@@ -44,6 +45,7 @@ static uint32_t interface_of(struct writer *writer, const struct mad_record *rec
 	link = append(writer->links, writer->link_count);
 	memcpy(link->device, record->device_name, sizeof(link->device));
 	link->port = record->origin.port;
+	link->twin = record->twin;
 	snprintf(name, sizeof(name), "%s%s%.0u", link->device, link->port ? "/" : "", link->port);
 	pcapng_add_interface(writer->file, LINKTYPE_ERF, name);
 	return writer->link_count;
