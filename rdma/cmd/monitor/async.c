@@ -11,6 +11,7 @@
 #include "kernel/verbs.h"
 #include "out/diag.h"
 #include "out/print.h"
+#include "table/scope.h"
 
 /* udev may still be making the node or setting its mode, so a failure is not the last word. */
 #define OPEN_ATTEMPTS 5
@@ -156,12 +157,18 @@ bool async_serves(struct monitor *monitor, uint32_t device_index)
 	return listener && listener->context;
 }
 
-/* Every removal ends with this event too, by when the kernel no longer lists the device. */
+/* A device that is being removed still answers by its index, but is in no listing. */
+static bool is_leaving(struct kernel *kernel, uint32_t device_index)
+{
+	kernel_drop_caches(kernel);
+	return !devices_load(kernel) && !devices_find_index(kernel, device_index);
+}
+
+/* Every removal ends with this event too. */
 static void take_fatal(struct monitor *monitor, struct listener *listener)
 {
-	const struct device device = { monitor->kernel, .index = listener->place.device_index };
-
-	if (listener->has_held_back_fatal || !device_is_gone(&device))
+	if (listener->has_held_back_fatal ||
+	    !is_leaving(monitor->kernel, listener->place.device_index))
 		tell(listener, "[DEVICE_FATAL]", 0);
 	else
 		listener->has_held_back_fatal = true;
