@@ -201,14 +201,14 @@ static void note_posting(struct rebuilder *rebuilder, struct thread *thread,
 	thread->posted = is_posted_now ? find_sent(&thread->posting, hit) : NULL;
 }
 
-/* What precedes the data of an RMPP segment; 0 for any other MAD. */
+/* What precedes the data in RMPP; 0 for any other MAD. An ACK is sent as a first segment. */
 static size_t segment_header_size(const uint8_t *mad, uint32_t *number)
 {
 	struct mad_anatomy anatomy;
 
 	mad_dissect(&anatomy, mad, MAD_HEAD_SIZE);
-	*number = anatomy.rmpp.segment;
-	if (anatomy.rmpp.type != RMPP_DATA)
+	*number = anatomy.rmpp.type == RMPP_DATA ? anatomy.rmpp.segment : 1;
+	if (anatomy.rmpp.type == RMPP_NONE)
 		return 0;
 	if (mad_class(mad) == MAD_CLASS_SA)
 		return SA_DATA_OFFSET;
