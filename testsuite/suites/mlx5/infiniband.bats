@@ -84,8 +84,10 @@ declare -g started qps
 @test "a QP's peer is a LID, in its path and in its verbs" {
 	start_until listening verbs rdma -j snoop verbs link mlx5_0
 	start_until ready job doomed mlx5_0 retry
-	told verbs '"state":"RTR","peer":"?(lid )?2'
-	prints '[[2,null,1024,1]]' query 'map([.peer, .gid_index, .mtu, .sl]) | unique' -v resource show qp peer 2
+	lid=$(query '.[0].lid' link show mlx5_0)
+	told verbs "\"state\":\"RTR\",\"peer\":\"lid:$lid\""
+	prints "[[\"lid:$lid\",null,1024,1]]" query 'map([.peer, .gid_index, .mtu, .sl]) | unique' \
+		-v resource show qp peer "$lid"
 }
 
 # bats test_tags=ib,any-kernel

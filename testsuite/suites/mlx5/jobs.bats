@@ -76,6 +76,9 @@ bound()
 
 # bats test_tags=binding
 @test "the notes' lines lead to the bytes of a new job and of a running one, and name its cgroup" {
+	# Until a hierarchy has been mounted, processes are in none.
+	mkdir cgroups
+	unshare -m mount -t cgroup2 none cgroups
 	job old 1
 	old=$started old_qp=${qps[0]}
 	rdma statistic qp set mode auto optional-counters on 2>all
@@ -95,7 +98,7 @@ bound()
 	rdma -j -d statistic watch qp link mlx5_0 count 1 interval 0.05 >rates 2>note
 	prints / jq -r .cgroup rates
 	contains "$(<note)" "run 'rdma statistic qp set mode off' and 'rdma statistic qp bind pid $old'"
-	rdma statistic export qp link mlx5_0 | grep -E "^rdma_qp_process_info\{.*pid=.$started.*cgroup=./.\} 1$"
+	rdma statistic export link mlx5_0 | grep -E "^rdma_qp_process_info\{.*pid=.$started.*cgroup=./.\} 1$"
 
 	rdma statistic qp set mode off
 	rdma statistic qp bind pid "$old"
