@@ -136,14 +136,14 @@ tshark_counts()
 }
 
 @test "times that editcap has shifted read as in tshark" {
-	craft reframe erf pcap-le-us <"$ROCE" >erf
-	editcap -t 3600 erf shifted
+	craft reframe erf pcap-le-us <"$ROCE" >dump
+	editcap -t 3600 dump shifted
 	editcap -t 3600 "$LAB" ours
-	for file in erf shifted ours; do
+	for file in dump shifted ours; do
 		prints "$(tshark -r $file -c 1 -T fields -e frame.time_epoch 2>/dev/null | cut -d. -f1)" \
 			each '.time | floor' $file count 1
 	done
-	equal $(($(each '.time | floor' shifted count 1) - $(each '.time | floor' erf count 1))) 3600
+	equal $(($(each '.time | floor' shifted count 1) - $(each '.time | floor' dump count 1))) 3600
 }
 
 @test "what an ERF record says was lost counts as dropped" {

@@ -32,11 +32,11 @@ has_no_mad()
 @test "RoCE is found in each tunnel, where tshark finds it too" {
 	for layer in erspan{1,2,3,3-platform} gre{,-options,-ipv6,-udp} ipip vxlan{,-gpe} geneve{,-options} \
 		mpls{,-control-word,-bare,-udp} sflow{,-wide}; do
-		echo $layer
-		wrapped $layer
+		echo "$layer"
+		wrapped "$layer"
 		has_the_same_mads
 		# tshark takes a MAC address that begins with 4 for IP.
-		[ $layer = mpls-bare ] || prints 7 tshark_finds
+		[ "$layer" = mpls-bare ] || prints 7 tshark_finds
 	done
 }
 
