@@ -78,7 +78,7 @@ static void add_fields(struct plan *plan, const struct mad_field *field, size_t 
 			continue;
 		}
 		*component += 1 + field->more_components;
-		if (field->rows)
+		if (field->inner)
 			add_columns(plan, place);
 		else
 			add_to_plan(plan, place);
