@@ -132,7 +132,9 @@ static const struct capability ethernet[] = { GENERAL(port_type, MLX5_CAP_PORT_T
 					      GENERAL(roce, 1),
 					      GENERAL(cc_query_allowed, 1),
 					      ROCE(l3_type, 7),
-					      ROCE(roce_version, 5),
+					      ROCE(roce_version, 1),
+					      CAPABILITY(PAGE_ROCE, roce_cap, roce_version,
+							 "roce_v2", 5),
 					      ROCE(roce_address_table_size, 16),
 					      ROCE(r_roce_min_src_udp_port, 0xc000),
 					      {} };

@@ -27,6 +27,7 @@ enum {
 	STATE_INIT = 2,
 	STATE_ACTIVE = 4,
 	PHYS_POLLING = 2,
+	PHYS_DISABLED = 3,
 	PHYS_LINK_UP = 5,
 	WIDTH_1X = 1,
 	WIDTH_4X = 2
@@ -134,6 +135,12 @@ static void set_port_info(struct adapter *adapter, const u8 *given)
 	for (size_t i = 0; i < ARRAY_SIZE(settable); i++)
 		set_field(info, settable[i], get_field(given, settable[i]));
 
+	if (get_field(given, physical_state) == PHYS_DISABLED) {
+		set_field(info, physical_state, PHYS_DISABLED);
+		set_field(info, state, STATE_DOWN);
+		raise_port_event(adapter, PORT_DOWN);
+		return;
+	}
 	if (!new_state || new_state == get_field(info, state) || adapter->model->unplugged)
 		return;
 	set_field(info, state, new_state);

@@ -71,6 +71,7 @@ void sim_debugfs_create(struct sim_adapter **adapters)
 		debugfs_create_bool("fail", 0600, folder, &faults->fail);
 		debugfs_create_bool("refuse", 0600, folder, &faults->refuse);
 		debugfs_create_bool("abort", 0600, folder, &faults->abort);
+		debugfs_create_x16("status", 0600, folder, &faults->status);
 		debugfs_create_u32("delay_ms", 0600, folder, &faults->delay_ms);
 		debugfs_create_file_unsafe("path_query", 0200, folder, adapters[i],
 					   &path_query_file);

@@ -30,6 +30,7 @@ struct sim_faults {
 	bool fail;
 	bool refuse;
 	bool abort; /* an RMPP acknowledgement becomes an ABORT */
+	u16 status;
 	u32 delay_ms;
 };
 

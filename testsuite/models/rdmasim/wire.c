@@ -110,6 +110,8 @@ static void transmit(struct packet *packet, const struct sim_faults *faults)
 
 	if (faults->garble)
 		packet->mad.mad_hdr.base_version = NO_BASE_VERSION;
+	if (faults->status)
+		packet->mad.mad_hdr.status = cpu_to_be16(faults->status);
 	if (faults->abort && rmpp->rmpp_type == IB_MGMT_RMPP_TYPE_ACK) {
 		rmpp->rmpp_type = IB_MGMT_RMPP_TYPE_ABORT;
 		rmpp->rmpp_status = IB_MGMT_RMPP_STATUS_UNSPEC;

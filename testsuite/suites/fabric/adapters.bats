@@ -165,3 +165,13 @@ maybe()
 	finds 0 'unchecked sa: Cannot ask the SA: /dev/infiniband/umad' \
 		without /dev/infiniband sh -c "mknod /dev/infiniband/rdma_cm c $(tr : ' ' </sys/class/misc/rdma_cm/dev); rdma link check sim1"
 }
+
+# bats test_tags=any-kernel
+@test "link check tells of a busy SA, a port without a GUID, and a kernel without verbs" {
+	SWITCHES=${SWITCHES%/*}/sim0 finds 0 'warning sa: The SA at LID 1 is busy.' with_fault status 1 rdma link check sim1
+	finds 1 'fail gid: GID index 0 is empty.' with_file /sys/class/infiniband/sim1/ports/1/gids/0 \
+		fe80:0000:0000:0000:0000:0000:0000:0000 rdma link check sim1
+	# ib_uverbs cannot be unloaded under rxe, so its class is hidden.
+	finds 1 "fail verbs: The kernel offers no verbs to programs. Run 'modprobe ib_uverbs'." \
+		without /sys/class rdma link check sim1
+}

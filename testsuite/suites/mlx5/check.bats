@@ -79,6 +79,30 @@ with_pcie()
 	told links '^\[SM_RESTART\].* mlx5_0 port 1$'
 }
 
+# bats test_tags=ib
+@test "a port that is disabled, or down for no known reason, fails" {
+	subnet stop
+	ibportstate -C mlx5_0 -D 0 1 down
+	finds 1 'fail state: The port is DOWN, and its physical state LINK_UP.' rdma link check mlx5_0
+	ibportstate -C mlx5_0 -D 0 1 disable
+	finds 1 'fail state: The port is disabled.' rdma link check mlx5_0
+	connectx unplug
+	connectx plug
+	subnet start 0x0200000000000061
+	rdma link check wait 600
+}
+
+# bats test_tags=roce
+@test "an address with only a RoCE v1 GID is a warning" {
+	connectx withhold roce_v2
+	reload
+	run rdma link check mlx5_0
+	connectx withhold
+	reload
+	equal "$status" 0
+	contains "$output" 'warning gid: 10.8.0.1 has only a RoCE v1 GID, at index 1.'
+}
+
 # bats test_tags=roce,ib
 @test "monitor link tells a crash from an unloading" {
 	start_waiting links rdma monitor link dev

@@ -25,6 +25,21 @@ link rxe0/1 ok gid: RoCE v2 GID index 1 is 10.9.0.1, on veth0.' rdma link check 
 	await finds 1 'fail gid: The port has only link-local GIDs. Give test2 an IP address.' rdma link check rxe2
 }
 
+# Debian's kernels have no software iWARP, so the device is canned, and hidden from libibverbs,
+# which the shim does not answer. Its interface is real.
+@test "an iWARP port needs an IP address" {
+	local device='DEV_INDEX=9 DEV_NAME=irdma0 PORT_INDEX=1'
+	local check=(without_library libibverbs.so.1 env LD_PRELOAD="$TOP/build/release/shim.so" SHIM_RULES="
+		on GET dump reply $device DEV_PROTOCOL=iw
+		on PORT_GET reply $device PORT_STATE=4 PORT_PHYS_STATE=5 NDEV_NAME=test2" rdma -v link check)
+
+	ip link add test2 type veth peer name other2
+	echo test2 >interfaces
+	finds 1 'fail gid: Its interface has no IP address. Give test2 an IP address.' "${check[@]}"
+	ip address add 10.9.2.1/24 dev test2
+	finds 1 'ok gid: test2 has an IP address.' "${check[@]}"
+}
+
 @test "from another network namespace the host's GIDs do not count" {
 	finds 1 'fail gid: No GID belongs to an interface of this network namespace.' unshare -n rdma link check rxe0
 }
@@ -85,4 +100,5 @@ link rxe0/1 ok gid: RoCE v2 GID index 1 is 10.9.0.1, on veth0.' rdma link check 
 @test "what cannot be read is said, and a port that does not answer fails" {
 	finds 0 'unchecked errors: Cannot read all of the counters' without /sys/class/infiniband rdma link check rxe0
 	finds 1 'fail state: The kernel cannot query the port: Input/output error.' failing_request 2 link check rxe0
+	finds 1 'fail verbs: The kernel does not name its node: Input/output error.' failing_request 3 link check rxe0
 }
