@@ -8,6 +8,7 @@ TOP=${BATS_TEST_DIRNAME%/testsuite/*}
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/rdma-lab
 PEER=$CACHE/iproute2-new/rdma
 OLD_PEER=$CACHE/iproute2-6.1/rdma
+PATH=$CACHE/jq:$PATH
 EVERY_FORMAT=('' -d -dd '-o -dd' -j '-j -dd' '-jp -dd')
 
 # same [OPTIONS]... <COMMANDS: see testsuite/suites/compare.

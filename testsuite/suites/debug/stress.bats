@@ -228,6 +228,7 @@ endure()
 
 setup()
 {
+	trace_only_failures
 	scratch
 	aim_faults
 }

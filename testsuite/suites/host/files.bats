@@ -15,7 +15,7 @@ tshark_counts()
 	equal "$(<counts)" "$(tshark_counts "$LAB") shown, 0 dropped, 0 other packets skipped"
 	prints 'rxe0/1 rx, rxe0/1 tx, rxe1/1 rx, rxe1/1 tx, sim0/1 rx, sim0/1 tx, sim1/1 rx, sim1/1 tx' \
 		jq -rs 'map("\(.ifname)/\(.port) \(.dir)") | unique | join(", ")' all
-	prints '1798200020.44741 timeout null, 1798200020.461261 send-error Input/output error' \
+	prints '1798200020.447410 timeout null, 1798200020.461261 send-error Input/output error' \
 		each 'select(.event != "mad") | "\(.time) \(.event) \(.error)"' "$LAB"
 }
 

@@ -50,6 +50,7 @@ reload()
 
 setup()
 {
+	trace_only_failures
 	scratch
 	violations=$(connectx violations)
 }

@@ -4,6 +4,14 @@
 # shellcheck source=testsuite/suites/helpers.bash
 . "$BATS_TEST_DIRNAME/../helpers.bash"
 
+# bats notes the stack before every command, which under emulation takes longer than the test.
+trace_only_failures()
+{
+	trap - DEBUG
+	# shellcheck disable=SC2016 # the trap expands it
+	trap 'bats_debug_trap "$BASH_SOURCE"; BATS_DEBUG_LAST_STACK_TRACE_IS_VALID=1' ERR
+}
+
 # The folder of the test, or of the file during setup_file.
 scratch()
 {
@@ -86,6 +94,7 @@ clean_up()
 
 setup()
 {
+	trace_only_failures
 	scratch
 }
 
