@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -68,21 +67,6 @@ int args_number(struct args *args, const char *what, uint64_t min, uint64_t max,
 	if (!args->count)
 		return fail("The command is incomplete: give a number for %s.", what);
 	return number_parse(args_next(args), what, min, max, number);
-}
-
-int args_seconds(struct args *args, const char *what, uint64_t *ns)
-{
-	const char *word = args_value(args, "a number of seconds");
-	double seconds;
-	char *end;
-
-	if (!word)
-		return -1;
-	seconds = strtod(word, &end);
-	if (*end || word[strspn(word, "0123456789.")] || seconds < 0.001 || seconds > 1e9)
-		return fail("%s takes seconds, from 0.001 to 1000000000, not '%s'.", what, word);
-	*ns = (uint64_t)(seconds * 1e9 + 0.5);
-	return 0;
 }
 
 int args_on_off(struct args *args, const char *what)

@@ -40,9 +40,6 @@ int args_end(const struct args *args);
 const char *args_value(struct args *args, const char *what);
 int args_number(struct args *args, const char *what, uint64_t min, uint64_t max, uint64_t *number);
 
-/* A time above zero, such as 2 or 0.25. */
-int args_seconds(struct args *args, const char *what, uint64_t *ns);
-
 /* Returns 1 for on and 0 for off, neither abbreviated. */
 int args_on_off(struct args *args, const char *what);
 

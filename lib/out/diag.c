@@ -13,6 +13,13 @@
 #define MESSAGE_MAX 2048
 #define ESCAPE_LENGTH (sizeof("\\xff") - 1)
 
+static char warning[MESSAGE_MAX];
+
+const char *last_warning(void)
+{
+	return warning;
+}
+
 void notice(const char *format, ...)
 {
 	char message[MESSAGE_MAX], line[MESSAGE_MAX * ESCAPE_LENGTH];
@@ -24,6 +31,8 @@ void notice(const char *format, ...)
 	vsnprintf(message, sizeof(message), format, values);
 	va_end(values);
 
+	if (!strncmp(message, "Warning", strlen("Warning")))
+		memcpy(warning, message, sizeof(warning));
 	while (*from) {
 		size_t span = printable_span(from);
 

@@ -7,6 +7,9 @@
 
 void notice(const char *format, ...) __printf(1, 2);
 
+/* For a screen, which is drawn over it. "" if there has been none. */
+const char *last_warning(void);
+
 /*
  * Throughout the program -1 means "failed, and the user has been told". Only
  * functions that say so return a negative errno, and those print nothing.

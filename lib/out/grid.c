@@ -88,6 +88,43 @@ void grid_number(struct grid *grid, int width, uint64_t number)
 	grid_text(grid, COLOR_NONE, " %*" PRIu64, width - 1, number);
 }
 
+static int decimals_for_three_digits(double number)
+{
+	if (number == 0 || number >= 99.95)
+		return 0;
+	return number >= 9.995 ? 1 : 2;
+}
+
+void grid_rate(struct grid *grid, int width, double rate, const char *unit, bool is_alarming)
+{
+	static const char *const prefixes[] = { "", "k", "M", "G", "T", "P", "E" };
+	size_t prefix = 0;
+	char text[48] = "?";
+
+	for (; rate >= 999.5 && prefix < ARRAY_SIZE(prefixes) - 1; prefix++)
+		rate /= 1000;
+	if (rate > 0 && rate < 0.01)
+		rate = 0.01;
+	if (rate >= 0)
+		snprintf(text, sizeof(text), "%.*f%s%s%s%s", decimals_for_three_digits(rate), rate,
+			 *unit ? " " : "", prefixes[prefix], unit, is_alarming ? "!" : "");
+	grid_value(grid, is_alarming ? COLOR_FAILURE : COLOR_NONE, width, text);
+}
+
+void grid_duration(struct grid *grid, int width, uint64_t microseconds)
+{
+	bool is_seconds = microseconds >= 999500;
+	double number = (double)microseconds / (is_seconds ? 1e6 : 1e3);
+	char text[48];
+
+	if (microseconds < 1000)
+		snprintf(text, sizeof(text), "%" PRIu64 "us", microseconds);
+	else
+		snprintf(text, sizeof(text), "%.*f%s", decimals_for_three_digits(number), number,
+			 is_seconds ? "s" : "ms");
+	grid_value(grid, COLOR_NONE, width, text);
+}
+
 /* By the locale's name, which says what the terminal does even if it is not installed. */
 static bool takes_utf8(void)
 {

@@ -33,6 +33,10 @@ void grid_name(struct grid *grid, enum color color, int width, const char *text)
 void grid_value(struct grid *grid, enum color color, int width, const char *text);
 void grid_number(struct grid *grid, int width, uint64_t number);
 
+/* Three digits and a prefix or unit. A negative rate is unknown, and an alarming one has a '!'. */
+void grid_rate(struct grid *grid, int width, double rate, const char *unit, bool is_alarming);
+void grid_duration(struct grid *grid, int width, uint64_t microseconds);
+
 size_t grid_columns_left(const struct grid *grid);
 
 /* A bar for each value, up to the largest of them. A negative one is unknown. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
 #include <string.h>
 
 #include "base/unicode.h"
@@ -242,6 +243,20 @@ void print_uint_pair(const char *key, uint64_t number)
 {
 	print_key(key);
 	print_uint(number);
+	print_text(" ");
+}
+
+/* Six digits after the point keep one error a day above zero. */
+void print_fraction_pair(const char *key, double number)
+{
+	char text[64];
+	int length = snprintf(text, sizeof(text), "%.*f", number < 1000 ? 6 : 1, number);
+
+	while (text[length - 1] == '0')
+		length--;
+	text[length - (text[length - 1] == '.')] = '\0';
+	print_key(key);
+	print_numeral(text);
 	print_text(" ");
 }
 

@@ -118,6 +118,7 @@ void print_array_end(const char *closing);
 /* "KEY VALUE " */
 void print_uint_pair(const char *key, uint64_t number);
 void print_string_pair(const char *key, const char *text);
+void print_fraction_pair(const char *key, double number);
 
 /* The same in one step, for the bulk of a listing. @key and @word are ours: short, and plain. */
 void print_plain_uint(const char *key, uint64_t number);

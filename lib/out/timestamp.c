@@ -36,13 +36,18 @@ void print_timestamp(uint64_t ns)
 	put_two_digits(fraction + 5, microseconds % 100);
 }
 
-void print_dated_timestamp(uint64_t ns)
+const struct tm *local_time(uint64_t ns, struct tm *local)
 {
 	time_t seconds = (time_t)(ns / NS_PER_SECOND);
-	char date[sizeof("2554-07-21T")];
-	struct tm local;
 
-	if (localtime_r(&seconds, &local) && strftime(date, sizeof(date), "%FT", &local))
-		print_text(date);
+	localtime_r(&seconds, local);
+	return local;
+}
+
+void print_dated_timestamp(uint64_t ns)
+{
+	char date[TIME_TEXT_SIZE];
+
+	print_text(time_text(date, "%FT", ns));
 	print_timestamp(ns);
 }

@@ -9,12 +9,30 @@
 #include "out/diag.h"
 #include "pcap/destination.h"
 
+#define TAKEN "another program has locked it, as a capture does while it writes"
+
 static int refuse(struct destination *destination, const char *cause)
 {
 	notice("Cannot write to %s: %s.", destination->path, cause);
 	if (destination->locked_fd >= 0)
 		close(destination->locked_fd);
+	destination->locked_fd = -1;
 	return -1;
+}
+
+/* A file system that has no locks fails in other ways, and is written to all the same. */
+static bool is_taken(int fd)
+{
+	return flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK;
+}
+
+int destination_hold(struct destination *destination, const char *path)
+{
+	*destination = (struct destination){ .path = path, .fd = -1 };
+	destination->locked_fd = open(path, O_WRONLY | O_CLOEXEC);
+	if (destination->locked_fd < 0)
+		return refuse(destination, strerror(errno));
+	return is_taken(destination->locked_fd) ? refuse(destination, TAKEN) : 0;
 }
 
 int destination_open(struct destination *destination, const char *path, bool keeps_old)
@@ -32,10 +50,8 @@ int destination_open(struct destination *destination, const char *path, bool kee
 	if (!S_ISREG(status.st_mode))
 		return 0;
 
-	/* A file system that has no locks fails in other ways, and is written to all the same. */
-	if (flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
-		return refuse(destination,
-			      "another program has locked it, as a capture does while it writes");
+	if (is_taken(fd))
+		return refuse(destination, TAKEN);
 
 	/* In a folder that takes no new file, writing in place is the only way. */
 	err = keeps_old && status.st_size ? draft_open(&destination->draft, path) : EACCES;

@@ -19,6 +19,9 @@ struct destination {
  */
 int destination_open(struct destination *destination, const char *path, bool keeps_old);
 
+/* Only keeps other writers from a file that exists, until destination_close(). */
+int destination_hold(struct destination *destination, const char *path);
+
 /* Unless @is_whole, an old file that was kept is not replaced. */
 int destination_close(struct destination *destination, bool is_whole);
 

@@ -119,6 +119,11 @@ int pcapng_flush(struct pcapng_writer *writer)
 	return writer->has_failed ? -1 : 0;
 }
 
+uint64_t pcapng_size(const struct pcapng_writer *writer)
+{
+	return writer->written + writer->used;
+}
+
 bool pcapng_has_failed(const struct pcapng_writer *writer)
 {
 	return writer->has_failed;

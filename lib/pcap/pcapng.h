@@ -48,6 +48,9 @@ struct packet {
 	size_t comment_length;
 };
 
+/* The most that one of our blocks takes beyond its name, or its packet and comment. */
+#define PCAPNG_BLOCK_OVERHEAD 56
+
 struct pcapng_writer;
 
 /*
@@ -60,6 +63,9 @@ struct pcapng_writer *pcapng_create(const char *path, bool keeps_old, const char
 void pcapng_add_interface(struct pcapng_writer *writer, unsigned int link_type, const char *name);
 void pcapng_add_packet(struct pcapng_writer *writer, const struct packet *packet);
 void pcapng_add_drops(struct pcapng_writer *writer, uint64_t time_ns, uint64_t drops_so_far);
+
+/* With what is not yet flushed. */
+uint64_t pcapng_size(const struct pcapng_writer *writer);
 
 bool pcapng_has_failed(const struct pcapng_writer *writer);
 int pcapng_flush(struct pcapng_writer *writer);

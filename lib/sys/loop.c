@@ -11,6 +11,12 @@
 
 #define STALL_SECONDS 3
 
+/* The first descriptors that are watched. */
+enum {
+	READER,
+	KEYS
+};
+
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP };
 static volatile sig_atomic_t interrupted;
 
@@ -48,6 +54,7 @@ void loop_begin(struct loop *loop, bool needs_reader)
 		       (S_ISFIFO(output.st_mode) || S_ISSOCK(output.st_mode));
 	*append(loop->watched,
 		loop->watched_count) = (struct pollfd){ .fd = needs_reader ? STDOUT_FILENO : -1 };
+	loop_watch(loop, -1);
 }
 
 /* After a signal the program is about to end, and another one must not cut that short. */
@@ -55,12 +62,13 @@ void loop_end(struct loop *loop)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(stop_signals) && !interrupted; i++)
 		sigaction(stop_signals[i], &loop->former_actions[i], NULL);
+	keyboard_close(&loop->keyboard);
 	free(loop->watched);
 }
 
 bool loop_should_stop(const struct loop *loop)
 {
-	return interrupted || loop->has_lost_reader ||
+	return interrupted || loop->has_lost_reader || loop->has_quit ||
 	       (loop->deadline_ns && clock_ns(CLOCK_MONOTONIC) >= loop->deadline_ns);
 }
 
@@ -77,6 +85,7 @@ bool loop_sleep(struct loop *loop, uint64_t until_ns)
 	struct timespec timeout = { (time_t)(left / NS_PER_SECOND), (long)(left % NS_PER_SECOND) };
 	sigset_t held, former_mask;
 
+	loop->watched[KEYS] = (struct pollfd){ keyboard_listen(&loop->keyboard), POLLIN, 0 };
 	/* A signal between the test and the sleep would otherwise be slept through. */
 	sigemptyset(&held);
 	for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++)
@@ -85,8 +94,9 @@ bool loop_sleep(struct loop *loop, uint64_t until_ns)
 	if (!interrupted)
 		ppoll(loop->watched, loop->watched_count, end ? &timeout : NULL, &former_mask);
 	sigprocmask(SIG_SETMASK, &former_mask, NULL);
+	loop->has_quit |= loop->watched[KEYS].revents && keyboard_says_quit();
 	/* The next write would end the program in the same way, but may be days off. */
-	if (!interrupted && loop->watched[0].revents) {
+	if (!interrupted && loop->watched[READER].revents) {
 		loop->has_lost_reader = true;
 		raise(SIGPIPE);
 	}
@@ -100,7 +110,7 @@ void loop_watch(struct loop *loop, int fd)
 
 void loop_unwatch(struct loop *loop, int fd)
 {
-	for (size_t i = loop->watched_count; i--;)
+	for (size_t i = loop->watched_count; --i > KEYS;)
 		if (loop->watched[i].fd == fd)
 			loop->watched[i] = loop->watched[--loop->watched_count];
 }

@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <time.h>
 
-#include "base/util.h"
+#include "sys/keyboard.h"
 
 uint64_t clock_ns(clockid_t clock);
 
@@ -16,7 +16,8 @@ struct loop {
 	struct pollfd *watched;
 	size_t watched_count;
 	struct sigaction former_actions[3];
-	bool has_lost_reader;
+	struct keyboard keyboard; /* once it is open, q stops the loop */
+	bool has_lost_reader, has_quit;
 };
 
 /*

@@ -14,6 +14,7 @@
 #include "sys/textfile.h"
 
 #define FIRST_PID_NAMESPACE_INODE 0xeffffffc
+#define KERNEL_THREAD_FLAG 0x00200000
 
 void process_for_each(void (*visit)(uint32_t pid, void *context), void *context)
 {
@@ -66,6 +67,20 @@ uint32_t process_of_thread(uint32_t thread)
 		return thread;
 	digits += strlen(label);
 	return number_scan(&digits, 10, &pid) ? thread : pid;
+}
+
+/* Its flags are the seventh field after its name, which may hold anything. */
+bool process_is_kernel_thread(uint32_t pid, const char *comm)
+{
+	char stat[512];
+	const char *field;
+
+	textfile_read(stat, sizeof(stat), "/proc/%u/stat", pid);
+	field = strrchr(stat, ')');
+	for (int i = 0; i < 7 && field; i++)
+		field = strchr(field + 1, ' ');
+	return field ? strtoul(field, NULL, 10) & KERNEL_THREAD_FLAG :
+		       !strncmp(comm, "kworker/", strlen("kworker/"));
 }
 
 /* With cgroup v1 a process has many, and a batch system uses only some of them. */

@@ -22,6 +22,9 @@ const char *process_name_cached(struct id_map *names, uint32_t pid);
 /* The process that a thread is part of; @thread itself if that cannot be told. */
 uint32_t process_of_thread(uint32_t thread);
 
+/* One that has gone is judged by its @comm. */
+bool process_is_kernel_thread(uint32_t pid, const char *comm);
+
 /* Its most specific cgroup, or NULL. Valid until the next call. */
 const char *process_cgroup(uint32_t pid);
 

@@ -132,6 +132,7 @@ static void dissect_sa(struct mad_anatomy *anatomy, const uint8_t *mad, size_t l
 
 	anatomy->class_header = part_of(sa_header, mad, length, 0);
 	*payload = part_of(layout, mad, length, SA_DATA_OFFSET);
+	anatomy->payload_is_secret = mad_attr(mad) == UMAD_SA_ATTR_SERVICE_ASSOC_REC;
 	if (length < SA_DATA_OFFSET)
 		return;
 
@@ -179,7 +180,8 @@ static bool payload_is_void(const struct mad_anatomy *anatomy, const uint8_t *ma
 		(mad_class(mad) == UMAD_CLASS_CONG_MGMT && anatomy->payload.layout));
 }
 
-void mad_dissect(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length)
+static __always_inline void dissect(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length,
+				    bool decodes)
 {
 	uint8_t class = mad_class(mad);
 	const struct mad_field *layout;
@@ -201,7 +203,7 @@ void mad_dissect(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length)
 	}
 	anatomy->is_truncated = length < MAD_SIZE;
 	length = MIN(length, MAD_SIZE);
-	layout = anatomy->attribute ? anatomy->attribute->layout : NULL;
+	layout = anatomy->attribute && decodes ? anatomy->attribute->layout : NULL;
 
 	if (is_smp(mad)) {
 		anatomy->class_header = part_of(class == MAD_CLASS_SMP_LID ? smp_lid_header :
@@ -235,4 +237,17 @@ void mad_dissect(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length)
 		anatomy->payload.length = 0;
 		anatomy->is_table = false;
 	}
+}
+
+void mad_dissect(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length)
+{
+	dissect(anatomy, mad, length, true);
+}
+
+struct mad_part mad_payload_bytes(const uint8_t *mad, size_t length)
+{
+	struct mad_anatomy anatomy;
+
+	dissect(&anatomy, mad, length, false);
+	return anatomy.payload;
 }

@@ -43,6 +43,9 @@ struct mad_anatomy {
 /* @mad has at least MAD_HEAD_SIZE readable bytes, even if @length is less. */
 void mad_dissect(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length);
 
+/* The payload as it would be if the attribute had no layout. */
+struct mad_part mad_payload_bytes(const uint8_t *mad, size_t length);
+
 extern const struct name rmpp_types[], rmpp_statuses[];
 
 #endif

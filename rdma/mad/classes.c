@@ -76,6 +76,20 @@ const char *mad_attr_name(uint8_t class, uint16_t id)
 	return attribute ? attribute->name : NULL;
 }
 
+const char *mad_class_label(char text[MAD_LABEL_SIZE], uint8_t number)
+{
+	const struct mad_class *class = find_class(number);
+
+	snprintf(text, MAD_LABEL_SIZE, "0x%02x", number);
+	return class ? class->name : text;
+}
+
+const char *mad_attr_label(char text[MAD_LABEL_SIZE], uint8_t class, uint16_t id)
+{
+	snprintf(text, MAD_LABEL_SIZE, "0x%02x", id);
+	return mad_attr_name(class, id) ?: text;
+}
+
 static void add_part(char *text, const char *part)
 {
 	size_t length = strlen(text);

@@ -23,6 +23,12 @@ const char *mad_method_name(uint8_t class, uint8_t method);
 const char *mad_attr_name(uint8_t class, uint16_t id);
 const struct mad_attribute *mad_attribute_of(uint8_t class, uint16_t id);
 
+#define MAD_LABEL_SIZE 40
+
+/* For a table: the name or, where that would not tell it from others, the number. */
+const char *mad_class_label(char text[MAD_LABEL_SIZE], uint8_t class);
+const char *mad_attr_label(char text[MAD_LABEL_SIZE], uint8_t class, uint16_t id);
+
 #define MAD_STATUS_TEXT_SIZE 160
 
 /* Names every part of @status that is set; "" for success. */

@@ -7,8 +7,9 @@
 #include "mad/header.h"
 #include "base/names.h"
 
-/* The last of these fields ends here. */
+/* The last of these fields ends here, but for a SIDR_REP's. */
 #define CM_HEAD_SIZE (MAD_HEADER_SIZE + 16)
+#define CM_SIDR_REP_HEAD_SIZE (MAD_HEADER_SIZE + 20)
 
 extern const struct name cm_reject_reasons[], cm_reject_hints[], cm_rejected_messages[],
 	cm_port_spaces[];
@@ -28,6 +29,12 @@ static inline uint32_t cm_remote_id(const uint8_t *mad)
 static inline uint64_t cm_service_id(const uint8_t *mad)
 {
 	return get_be(mad + MAD_HEADER_SIZE + 8, 8);
+}
+
+/* Of a SIDR_REP. */
+static inline uint64_t cm_resolved_service_id(const uint8_t *mad)
+{
+	return get_be(mad + MAD_HEADER_SIZE + 12, 8);
 }
 
 /* Of a REJ or MRA: 0 for a REQ, 1 for a REP, 2 for something else. */

@@ -30,10 +30,38 @@ struct mad_filter {
 	__u8 class_mask;
 };
 
-static inline int mad_is_failure(const struct mad_origin *origin, const __u8 *head)
+/* The CM has its own ways to say no, and leaves the MAD's status at 0. */
+static inline __attribute__((always_inline)) int mad_is_cm_refusal(const __u8 *head)
+{
+	if (mad_attr(head) == MAD_ATTR_CM_SIDR_REP)
+		return head[MAD_HEADER_SIZE + 4];
+	if (mad_attr(head) == MAD_ATTR_CM_APR)
+		return head[MAD_HEADER_SIZE + 9];
+	return mad_attr(head) == MAD_ATTR_CM_REJ;
+}
+
+static inline __attribute__((always_inline)) int mad_is_failure(const struct mad_origin *origin,
+								const __u8 *head)
 {
 	return origin->event != MAD_EVENT_MAD || mad_status(head) ||
-	       (mad_class(head) == MAD_CLASS_CM && mad_attr(head) == MAD_ATTR_CM_REJ);
+	       (mad_class(head) == MAD_CLASS_CM && mad_is_cm_refusal(head));
+}
+
+/*
+ * A request that is cancelled this long after its posting has timed out; 0 for
+ * never. libibmad waits as long as the kernel, but starts earlier, so its programs
+ * exit just before the kernel gives up. The CM uses Send, and cancels a message when
+ * its answer has come.
+ */
+static inline __attribute__((always_inline)) __u64 mad_patience_ns(const __u8 *head, int timeout_ms,
+								   __u32 retries)
+{
+	__u64 total_ms = (__u64)timeout_ms * (retries + 1ULL);
+
+	if (timeout_ms <= 0 || mad_method(head) == MAD_METHOD_SEND ||
+	    mad_method(head) & MAD_METHOD_RESPONSE)
+		return 0;
+	return (total_ms < 0xffffffff ? total_ms : 0xffffffff) * 900000;
 }
 
 /* The tests that need only @head, the MAD's first MAD_HEAD_SIZE bytes, and the event. */

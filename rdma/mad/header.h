@@ -17,6 +17,10 @@
 #define MAD_CLASS_OUI_FIRST 0x30
 #define MAD_CLASS_OUI_LAST 0x4f
 #define MAD_ATTR_CM_REJ 0x0012
+#define MAD_ATTR_CM_SIDR_REP 0x0018
+#define MAD_ATTR_CM_APR 0x001a
+#define MAD_METHOD_SEND 0x03
+#define MAD_METHOD_RESPONSE 0x80
 #define MAD_STATUS_RETURNING 0x8000
 
 static inline __u32 mad_word(const __u8 *mad, int at)

@@ -40,8 +40,13 @@ struct mad_origin {
 	__u8 event;
 };
 
+struct mad_process {
+	__u32 pid; /* 0 if none is known */
+	char comm[16];
+};
+
 struct mad_record {
-	__u64 time_ns;
+	__u64 time_ns; /* of a transmission, when it was posted */
 	struct mad_origin origin;
 	/* Of a send error: a work completion's status, or a negative errno. */
 	__s32 error;
@@ -50,6 +55,7 @@ struct mad_record {
 	__u32 twin; /* tells apart the links of a merged file that have one name */
 	struct mad_address source;
 	struct mad_address destination;
+	struct mad_process process;
 	char device_name[64];
 	__u8 data[];
 };

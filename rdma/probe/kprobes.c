@@ -125,7 +125,7 @@ static int define_at(const struct kprobe *kprobe, const char *event, const char 
 	for (int at = 0; at < kprobe->window_size; at += sizeof(uint64_t))
 		fprintf(text, " window%.0d=%+d(%s):u64", at, kprobe->window_offset + at,
 			kprobe->pointer);
-	fputc('\n', text);
+	fprintf(text, " %s\n", kprobe->more_fields ?: "");
 	return fclose(text) ? -E2BIG : command(line);
 }
 

@@ -31,6 +31,7 @@ struct kprobe {
 	const char *number;  /* how to fetch 32 bits, or NULL */
 	const char *pointer; /* how to fetch the address that the window is near, or NULL */
 	int window_offset, window_size;
+	const char *more_fields; /* as kprobe_events takes them, or NULL */
 };
 
 struct kprobes {

@@ -12,6 +12,7 @@
 
 struct perf_sample {
 	struct perf_event_header header;
+	uint32_t pid, tid; /* in our PID namespace, or 0 */
 	uint64_t monotonic_ns;
 	uint32_t size;
 	uint8_t raw[PERF_LONGEST_EVENT];

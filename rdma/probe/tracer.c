@@ -15,6 +15,9 @@
 #include "sys/privilege.h"
 
 #define SMALLEST_RING (64 << 10)
+#define FLAG_HARDIRQ 0x08
+#define FLAG_SOFTIRQ 0x10
+#define FLAG_NMI 0x40
 
 /* Every event begins so. */
 struct common_fields {
@@ -170,20 +173,34 @@ uint64_t tracer_count(const struct tracer *tracer, size_t index)
 	return total;
 }
 
+/* A kprobe's breakpoint counts as an NMI, and that as a hardware interrupt. */
+static bool is_in_interrupt(uint8_t flags)
+{
+	return flags & FLAG_SOFTIRQ || (flags & FLAG_HARDIRQ && !(flags & FLAG_NMI));
+}
+
 static bool pass_on(const struct tracer *tracer, struct perf_ring *ring, hit_handler *handler,
 		    void *context)
 {
 	struct common_fields common;
 	struct perf_sample sample;
+	struct trace_hit hit;
 
 	perf_ring_take(ring, &sample);
 	memcpy(&common, sample.raw, sizeof(common));
-	for (size_t i = 0; i < tracer->point_count; i++)
-		if (tracer->points[i].id == common.id)
-			return handler(&(struct trace_hit){ i, sample.monotonic_ns, common.thread,
-							    tracer->points[i].fields, sample.raw,
-							    sample.size },
-				       context);
+	hit = (struct trace_hit){
+		.monotonic_ns = sample.monotonic_ns,
+		.thread = common.thread,
+		.raw = sample.raw,
+		.size = sample.size,
+		.pid = is_in_interrupt(common.flags) ? 0 : sample.pid,
+		.is_main_thread = sample.pid == sample.tid,
+	};
+	for (; hit.point < tracer->point_count; hit.point++) {
+		hit.fields = tracer->points[hit.point].fields;
+		if (tracer->points[hit.point].id == common.id)
+			return handler(&hit, context);
+	}
 	return true;
 }
 

@@ -17,6 +17,9 @@ struct trace_hit {
 	const struct trace_field *fields;
 	const uint8_t *raw;
 	size_t size;
+	/* The process that was running, in our PID namespace; 0 in an interrupt. */
+	uint32_t pid;
+	bool is_main_thread;
 };
 
 /* Returns false to pause the reading. */

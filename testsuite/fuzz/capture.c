@@ -13,10 +13,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	int status;
 
 	input_file = (struct bytes){ data, size };
-	first = run_line(&status, "-r snoop mad read " INPUT_FILE);
+	first = run_line(&status, "-rv snoop mad read " INPUT_FILE);
 	if (*first) {
 		free(run_line(&status, "snoop mad read " INPUT_FILE " write " SCRATCH_FILE));
-		second = run_line(&status, "-r snoop mad read " SCRATCH_FILE);
+		second = run_line(&status, "-rv snoop mad read " SCRATCH_FILE);
 		if (status || strcmp(first, second) != 0) {
 			dprintf(STDOUT_FILENO, "read:\n%s\nread back:\n%s\n", first, second);
 			abort();
@@ -24,5 +24,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		free(second);
 	}
 	free(first);
+	free(run_line(&status, "-v snoop mad top summary since 1 read " INPUT_FILE));
 	return 0;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Decoding, pairing, reassembly and the summary. The input is a byte that
+ * Decoding, pairing, reassembly, top and the summary. The input is a byte that
  * chooses the options and then MADs, each behind a byte of circumstances.
  */
 #include <stdlib.h>
@@ -43,6 +43,7 @@ static size_t write_record(struct writer *writer, const uint8_t *data, size_t si
 		.length = MIN(length, size - 1),
 		.source = address_of(circumstances, 1 + sender),
 		.destination = address_of(circumstances, 2 - sender),
+		.process = { circumstances & 0x11, "a b" },
 		.device_name = "a",
 	};
 	memcpy(buffer.record.data, data + 1, buffer.record.length);
@@ -58,7 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (!size)
 		return 0;
-	if (writer_open(&writer, SCRATCH_FILE, false))
+	if (writer_open(&writer, SCRATCH_FILE, false, (struct rotation){ 0 }))
 		abort();
 	for (size_t at = 1; at < size;)
 		at += write_record(&writer, data + at, size - at, NS_PER_SECOND + at * at * 1000);
@@ -66,6 +67,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		abort();
 
 	free(run_line(&status, "%s snoop mad summary read " SCRATCH_FILE, some_options(data[0])));
+	if (status)
+		abort();
+	free(run_line(&status, "-v %s snoop mad top interval 0.1 summary read " SCRATCH_FILE,
+		      some_options(data[0])));
 	if (status)
 		abort();
 	return 0;

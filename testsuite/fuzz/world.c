@@ -77,6 +77,11 @@ int fuzz_mkostemp(char *template, int flags)
 	return refuse(EACCES);
 }
 
+int fuzz_unlink(const char *path)
+{
+	return refuse(EACCES);
+}
+
 int fuzz_fork(void)
 {
 	return refuse(EAGAIN);

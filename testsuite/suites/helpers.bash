@@ -81,3 +81,20 @@ await()
 		sleep 0.1
 	done
 }
+
+# quits_on_q PATTERN WORD...: on a terminal of 80 columns, once the screen shows that. The modes are restored.
+quits_on_q()
+{
+	local terminal keyboard
+
+	mkfifo keys
+	TERM=xterm script -qfec "stty cols 80 rows 24; stty -g >modes; rdma ${*:2} && stty -g | cmp - modes" \
+		screen <keys >/dev/null 3>&- &
+	terminal=$!
+	exec {keyboard}>keys
+	await grep -qs "$1" screen
+	printf q >&$keyboard
+	PATIENCE=30 await eval "! kill -0 $terminal 2>/dev/null" || kill "$terminal"
+	wait $terminal
+	exec {keyboard}>&-
+}

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The contents of a MAD, as opposed to who sent it and how it ended. */
+#include <string.h>
+
 #include "cmd/snoop/details.h"
 #include "cmd/snoop/values.h"
 #include "mad/header.h"
@@ -37,15 +39,34 @@ static bool is_masked(const struct sighting *sighting)
 }
 
 /* A key shows as zeros, so that the other bytes keep their offsets. */
-static struct mad_part shown_payload(const struct sighting *sighting, uint8_t copy[MAD_MAX_SIZE])
+static struct mad_part without_key(const struct sighting *sighting, struct mad_part payload,
+				   uint8_t copy[MAD_MAX_SIZE])
 {
-	struct mad_part payload = sighting->anatomy.payload;
-
 	if (sighting->anatomy.payload_has_leading_key && !payload.layout && !print_style.raw) {
 		payload.bytes = memcpy(copy, payload.bytes, payload.length);
 		memset(copy, 0, sizeof(uint64_t));
 	}
 	return payload;
+}
+
+/* Scripts read "bytes" of every attribute but these, so JSON has it beside their fields. */
+static bool never_had_bytes(const uint8_t *mad)
+{
+	static const char *const attrs_by_class[UINT8_MAX + 1] = {
+		[MAD_CLASS_SMP_LID] = "\x01\x02\x03\x10\x11\x12\x15\x16\x20",
+		[MAD_CLASS_SA] = "\x01\x02\x03\x11\x12\x14\x18\x20\x31\x33\x35\x38\xf3",
+		[MAD_CLASS_PERF] = "\x01\x02\x03\x12\x1d",
+	};
+	const char *attrs = attrs_by_class[mad_class(mad) & ~0x80];
+
+	return mad_class(mad) == MAD_CLASS_CM ||
+	       (attrs && mad_attr(mad) <= UINT8_MAX && strchr(attrs, mad_attr(mad)));
+}
+
+static bool shows_bytes(const struct sighting *sighting)
+{
+	return !sighting->anatomy.payload.layout ||
+	       (print_style.json && !never_had_bytes(sighting->record->data));
 }
 
 static void print_brief_part(const struct sighting *sighting, const struct mad_part *part)
@@ -81,28 +102,45 @@ void details_print_brief(const struct sighting *sighting)
 		}
 	} else if (!anatomy->is_table) {
 		uint8_t copy[MAD_MAX_SIZE];
-		struct mad_part payload = shown_payload(sighting, copy);
+		struct mad_part payload = without_key(sighting, anatomy->payload, copy);
 
 		print_brief_part(sighting, &payload);
 	}
 }
 
-static void print_whole_part(const struct sighting *sighting, const struct mad_part *part)
+static void print_whole_part(const struct sighting *sighting, const struct mad_part *part,
+			     const struct mad_part *bytes)
 {
 	print_object_begin();
 	values_print_all(part);
-	if (!part->layout) {
+	if (shows_bytes(sighting)) {
 		print_break();
 		print_key_as("bytes", "bytes");
 		if (is_masked(sighting)) {
 			print_text(" ");
 			print_string("masked");
 		} else {
-			values_print_dump(part->bytes,
-					  print_style.json ? part->length : without_padding(part));
+			values_print_dump(bytes->bytes, print_style.json ? bytes->length :
+									   without_padding(bytes));
 		}
 	}
 	print_object_end();
+}
+
+static void print_payload(const struct sighting *sighting)
+{
+	const struct mad_record *record = sighting->record;
+	const struct mad_part *payload = &sighting->anatomy.payload;
+	struct mad_part bytes = *payload;
+	uint8_t copy[MAD_MAX_SIZE];
+
+	if (payload->layout && shows_bytes(sighting))
+		bytes = mad_payload_bytes(record->data, record->length);
+	if (!bytes.length)
+		return;
+	bytes = without_key(sighting, bytes, copy);
+	print_key_as("fields", "");
+	print_whole_part(sighting, payload, &bytes);
 }
 
 static void print_table(const struct sighting *sighting)
@@ -118,7 +156,7 @@ static void print_table(const struct sighting *sighting)
 			print_uint(i + 1);
 			print_text(":");
 		}
-		print_whole_part(sighting, &record);
+		print_whole_part(sighting, &record, &record);
 	}
 	print_objects_end();
 }
@@ -142,15 +180,10 @@ static void print_every_field(const struct sighting *sighting)
 	print_header_number("length", sighting->record->length);
 	values_print_all(&anatomy->class_header);
 
-	if (sighting->has_table) {
+	if (sighting->has_table)
 		print_table(sighting);
-	} else if (!anatomy->is_table && anatomy->payload.length) {
-		uint8_t copy[MAD_MAX_SIZE];
-		struct mad_part payload = shown_payload(sighting, copy);
-
-		print_key_as("fields", "");
-		print_whole_part(sighting, &payload);
-	}
+	else if (!anatomy->is_table)
+		print_payload(sighting);
 }
 
 void details_print(const struct sighting *sighting)

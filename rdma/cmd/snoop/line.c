@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <infiniband/umad_cm.h>
+#include <infiniband/umad_sa.h>
 #include <infiniband/verbs.h>
 #include <limits.h>
 #include <stdio.h>
@@ -215,6 +216,35 @@ static void print_status(const uint8_t *mad)
 	print_text(")");
 }
 
+/*
+ * The kernel refuses whatever no program has registered for. An SA refuses in the
+ * same words, but not the queries that every SA must answer.
+ */
+static bool suggests_no_manager(const struct sighting *sighting)
+{
+	const uint8_t *mad = sighting->record->data;
+	uint8_t asked = sighting->exchange.asked_method;
+
+	if (mad_class(mad) != MAD_CLASS_SA || !sighting->anatomy.is_response ||
+	    (mad_status(mad) != UMAD_STATUS_METHOD_NOT_SUPPORTED &&
+	     mad_status(mad) != UMAD_STATUS_ATTR_NOT_SUPPORTED))
+		return false;
+	switch (mad_attr(mad)) {
+	case UMAD_ATTR_CLASS_PORT_INFO:
+	case UMAD_SA_ATTR_NODE_REC:
+	case UMAD_SA_ATTR_PORT_INFO_REC:
+	case UMAD_SA_ATTR_PATH_REC:
+		return asked == UMAD_METHOD_GET ||
+		       mad_method(mad) == UMAD_SA_METHOD_GET_TABLE_RESP ||
+		       (!asked && mad_method(mad) == UMAD_METHOD_GET_RESP);
+	case UMAD_SA_ATTR_MCMEMBER_REC:
+	case UMAD_SA_ATTR_SERVICE_REC:
+		return mad_method(mad) == UMAD_METHOD_GET_RESP;
+	default:
+		return false;
+	}
+}
+
 static const char *send_error_text(int error)
 {
 	static struct {
@@ -271,15 +301,25 @@ static void print_ending(const struct sighting *sighting)
 	    record->length >= CM_HEAD_SIZE)
 		print_rejection(sighting);
 	print_status(record->data);
+	if (has_failed && suggests_no_manager(sighting))
+		print_word("hint", ": ", "no subnet manager seems to run on that port");
 	print_event(record);
 	if (has_failed)
 		print_color(COLOR_NONE);
 }
 
+static void print_process(const struct mad_process *process)
+{
+	print_key_as("pid", " pid ");
+	print_uint(process->pid);
+	print_word("comm", " comm ", process->comm);
+}
+
 void line_print(const struct sighting *sighting)
 {
 	print_row_begin();
-	print_timestamp(sighting->record->time_ns);
+	(print_style.timestamps ? print_dated_timestamp :
+				  print_timestamp)(sighting->record->time_ns);
 	recall_subject(sighting->record);
 	print_key_as("tid", " tid ");
 	print_padded_hex(mad_tid(sighting->record->data), 16);
@@ -289,6 +329,8 @@ void line_print(const struct sighting *sighting)
 		print_connection(sighting);
 	if (!print_style.json)
 		details_print_brief(sighting);
+	if (sighting->record->process.pid && (print_style.json || print_style.verbose))
+		print_process(&sighting->record->process);
 	print_ending(sighting);
 	details_print(sighting);
 	print_row_end();

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "cmd/snoop/source.h"
 #include "mad/frame.h"
+#include "out/diag.h"
 #include "table/failure.h"
 #include "uapi/rdma/mad_snoop.h"
 #include "uapi/rdma/nldev.h"
@@ -32,6 +33,10 @@ static const struct attr_schema schema = { {
 	[SNOOP(SGID)] = ATTR_BYTES,
 	[SNOOP(DGID)] = ATTR_BYTES,
 	[SNOOP(ERROR)] = ATTR_U32,
+	[SNOOP(POSTED)] = ATTR_U64,
+	[SNOOP(PID)] = ATTR_U32,
+	[SNOOP(COMM)] = ATTR_STRING,
+	[SNOOP(REVISION)] = ATTR_U32,
 } };
 
 static const struct {
@@ -66,10 +71,14 @@ static int check_version(const struct nlmsghdr *message, void *context __maybe_u
 {
 	struct attrs attrs;
 
-	if (parse(&attrs, message, RDMA_MAD_SNOOP_CMD_VERSION) &&
-	    attrs_uint(&attrs, SNOOP(VERSION)))
-		return 0;
-	return -EPROTO;
+	if (!parse(&attrs, message, RDMA_MAD_SNOOP_CMD_VERSION) ||
+	    !attrs_uint(&attrs, SNOOP(VERSION)))
+		return -EPROTO;
+	if (!attrs_uint(&attrs, SNOOP(REVISION)))
+		notice("Warning: this kernel has the patches of release 1.0. They report no process, "
+		       "no timeout of a program that gives up, and under 'errors' no refusing "
+		       "SIDR_REP or APR; 'via bpf' does.");
+	return 0;
 }
 
 int netlink_source_probe(struct kernel *kernel)
@@ -146,7 +155,12 @@ static int take_event(const struct nlmsghdr *message, void *context)
 		.length = MIN(attr_length(data), MAD_MAX_SIZE),
 		.source = read_address(&attrs, SNOOP(SLID), SNOOP(SGID)),
 		.destination = read_address(&attrs, SNOOP(DLID), SNOOP(DGID)),
+		.process.pid = attrs_uint(&attrs, SNOOP(PID)),
 	};
+	if (type == RDMA_MAD_SNOOP_SENT)
+		record->time_ns = attrs_uint(&attrs, SNOOP(POSTED)) ?: record->time_ns;
+	strncat(record->process.comm, attrs_string(&attrs, SNOOP(COMM)) ?: "",
+		sizeof(record->process.comm) - 1);
 	strncat(record->device_name, attrs_string(&attrs, SNOOP(DEV_NAME)) ?: "",
 		sizeof(record->device_name) - 1);
 	/* What arrives has not been validated, and may be shorter than a header. */

@@ -24,7 +24,10 @@ struct request {
 	uint64_t service_id;
 	uint64_t next; /* in its chain */
 	uint32_t connection;
+	struct mad_process process; /* of a REQ, the connection's owner */
+	uint8_t method;
 	bool has_connection;
+	bool is_awaited;
 	bool is_settled; /* answered, or given up */
 	bool is_answered;
 };
@@ -110,9 +113,16 @@ static __always_inline struct request *add(struct pairing *pairing, struct key k
 	return request;
 }
 
-static void inherit(struct exchange *exchange, const struct request *request)
+/* A connection's owner counts for more than whoever happens to end it. */
+static void inherit(struct sighting *sighting, const struct request *request)
 {
-	if (request && request->has_connection) {
+	struct exchange *exchange = &sighting->exchange;
+
+	if (!request)
+		return;
+	if (request->process.pid && (request->has_connection || !sighting->record->process.pid))
+		sighting->record->process = request->process;
+	if (request->has_connection) {
 		exchange->has_connection = true;
 		exchange->connection = request->connection;
 		exchange->service_id = request->service_id;
@@ -127,7 +137,7 @@ static __always_inline void note_request(struct pairing *pairing, struct sightin
 	struct request *request = find(pairing, key);
 
 	if (sighting->record->origin.event != MAD_EVENT_MAD) {
-		inherit(exchange, request);
+		inherit(sighting, request);
 		if (request)
 			request->is_settled = true;
 		return;
@@ -136,16 +146,21 @@ static __always_inline void note_request(struct pairing *pairing, struct sightin
 	exchange->is_request = true;
 	exchange->is_resend = request && now_ns - request->last_ns <= PATIENCE_NS;
 	request = request ?: add(pairing, key, now_ns);
+	if (exchange->is_resend && !sighting->record->process.pid)
+		sighting->record->process = request->process;
 	if (!exchange->is_resend)
 		*request = (struct request){
 			.key = key,
 			.next = request->next,
 			.first_ns = now_ns,
+			.process = sighting->record->process,
+			.method = mad_method(sighting->record->data),
 			.has_connection = exchange->has_connection,
 			.connection = exchange->connection,
 			.service_id = exchange->service_id,
 		};
 	request->last_ns = now_ns;
+	exchange->is_awaited = &request->is_awaited;
 }
 
 static __always_inline void note_reply(struct pairing *pairing, struct sighting *sighting,
@@ -155,7 +170,7 @@ static __always_inline void note_reply(struct pairing *pairing, struct sighting 
 	uint64_t now_ns = sighting->record->time_ns;
 	struct request *request = find(pairing, key);
 
-	inherit(exchange, request);
+	inherit(sighting, request);
 	if (sighting->record->origin.event != MAD_EVENT_MAD)
 		return;
 
@@ -163,7 +178,10 @@ static __always_inline void note_reply(struct pairing *pairing, struct sighting 
 	exchange->is_reply = is_final;
 	if (!request)
 		return;
+	exchange->asked_method = request->method;
 	exchange->is_resend = is_final && request->is_answered;
+	exchange->ends_wait = is_final && request->is_awaited;
+	request->is_awaited &= !is_final;
 	/* A clock that jumps, as in a capture on veth, makes no latency. */
 	if (!request->is_answered && now_ns >= request->first_ns &&
 	    now_ns <= request->last_ns + LONGEST_WAIT_NS) {
@@ -200,33 +218,49 @@ static uint16_t cm_answers(const uint8_t *mad)
 	}
 }
 
+static void open_connection(struct sighting *sighting, uint64_t service_id)
+{
+	sighting->exchange.has_connection = true;
+	sighting->exchange.connection = cm_local_id(sighting->record->data);
+	sighting->exchange.service_id = service_id;
+}
+
+/* Either end may have sent the REQ. The one that received it gets its owner by accepting. */
+static void join_connection(struct pairing *pairing, struct sighting *sighting)
+{
+	const uint8_t *mad = sighting->record->data;
+	struct request *opening =
+		find(pairing, key_of(sighting_sender(sighting), MAD_CLASS_CM, UMAD_CM_ATTR_REQ, cm_local_id(mad))) ?:
+			find(pairing, key_of(sighting_receiver(sighting), MAD_CLASS_CM,
+					     UMAD_CM_ATTR_REQ, cm_remote_id(mad)));
+
+	if (opening && !opening->process.pid && mad_attr(mad) == UMAD_CM_ATTR_REP)
+		opening->process = sighting->record->process;
+	inherit(sighting, opening);
+}
+
 static void follow_cm(struct pairing *pairing, struct sighting *sighting)
 {
-	uint64_t sender = sighting_sender(sighting), receiver = sighting_receiver(sighting);
-	struct exchange *exchange = &sighting->exchange;
 	const uint8_t *mad = sighting->record->data;
 	uint16_t attr = mad_attr(mad), answers = cm_answers(mad);
 	uint32_t local = cm_local_id(mad);
 	uint32_t remote = attr == UMAD_CM_ATTR_SIDR_REP ? local : cm_remote_id(mad);
 	bool opens = attr == UMAD_CM_ATTR_REQ || attr == UMAD_CM_ATTR_SIDR_REQ;
 
-	if (opens) {
-		exchange->has_connection = true;
-		exchange->connection = local;
-		exchange->service_id = cm_service_id(mad);
-	} else {
-		/* Either end may have sent the REQ. */
-		inherit(exchange,
-			find(pairing, key_of(sender, MAD_CLASS_CM, UMAD_CM_ATTR_REQ, local)) ?:
-				find(pairing,
-				     key_of(receiver, MAD_CLASS_CM, UMAD_CM_ATTR_REQ, remote)));
-	}
+	if (opens)
+		open_connection(sighting, cm_service_id(mad));
+	else if (attr != UMAD_CM_ATTR_SIDR_REP)
+		join_connection(pairing, sighting);
+	else if (sighting->record->length >= CM_SIDR_REP_HEAD_SIZE && cm_resolved_service_id(mad))
+		open_connection(sighting, cm_resolved_service_id(mad));
 	if (answers)
-		note_reply(pairing, sighting, key_of(receiver, MAD_CLASS_CM, answers, remote),
+		note_reply(pairing, sighting,
+			   key_of(sighting_receiver(sighting), MAD_CLASS_CM, answers, remote),
 			   attr != UMAD_CM_ATTR_MRA);
 	if (opens || attr == UMAD_CM_ATTR_REP || attr == UMAD_CM_ATTR_DREQ ||
 	    attr == UMAD_CM_ATTR_LAP)
-		note_request(pairing, sighting, key_of(sender, MAD_CLASS_CM, attr, local));
+		note_request(pairing, sighting,
+			     key_of(sighting_sender(sighting), MAD_CLASS_CM, attr, local));
 }
 
 /* Two of the SA's methods are answered with another attribute than they were asked with. */
@@ -234,7 +268,7 @@ static uint16_t asked_attr(const uint8_t *mad)
 {
 	bool is_sa = mad_class(mad) == MAD_CLASS_SA;
 
-	if (is_sa && mad_method(mad) == UMAD_SA_METHOD_GET_MULTI_RESP &&
+	if (is_sa && (mad_method(mad) | UMAD_METHOD_RESP_MASK) == UMAD_SA_METHOD_GET_MULTI_RESP &&
 	    mad_attr(mad) == UMAD_SA_ATTR_PATH_REC)
 		return UMAD_SA_ATTR_MULTI_PATH_REC;
 	return is_sa && mad_attr(mad) == UMAD_SA_ATTR_TRACE_REC ? UMAD_SA_ATTR_PATH_REC :
@@ -245,28 +279,29 @@ void pairing_follow(struct pairing *pairing, struct sighting *sighting)
 {
 	const struct rmpp *rmpp = &sighting->anatomy.rmpp;
 	const uint8_t *mad = sighting->record->data;
-	uint8_t class = mad_class(mad);
-	uint16_t attr = mad_attr(mad);
+	bool is_response = sighting->anatomy.is_response;
+	struct key key;
 
-	sighting->exchange = (struct exchange){ .asked_attr = attr };
-
-	/* A transfer takes part through its first segment. */
-	if (sighting->record->length < MAD_HEADER_SIZE ||
-	    (rmpp->type != RMPP_NONE && !(rmpp->type == RMPP_DATA && rmpp->first)))
+	sighting->exchange = (struct exchange){ .asked_attr = mad_attr(mad) };
+	if (sighting->record->length < MAD_HEADER_SIZE)
 		return;
-
-	if (class == MAD_CLASS_CM && mad_method(mad) == UMAD_METHOD_SEND) {
-		if (sighting->record->length >= CM_HEAD_SIZE)
+	if (mad_method(mad) == UMAD_METHOD_SEND) {
+		if (mad_class(mad) == MAD_CLASS_CM && sighting->record->length >= CM_HEAD_SIZE)
 			follow_cm(pairing, sighting);
-	} else if (sighting->anatomy.is_response) {
-		note_reply(
-			pairing, sighting,
-			key_of(sighting_receiver(sighting), class, asked_attr(mad), mad_tid(mad)),
-			true);
-	} else if (mad_method(mad) != UMAD_METHOD_SEND) {
-		note_request(pairing, sighting,
-			     key_of(sighting_sender(sighting), class, attr, mad_tid(mad)));
+		return;
 	}
+
+	/* An ACK has the method of the request, and the attribute of the reply. */
+	key = key_of((is_response ? sighting_receiver : sighting_sender)(sighting), mad_class(mad),
+		     is_response || rmpp->type == RMPP_ACK ? asked_attr(mad) : mad_attr(mad),
+		     mad_tid(mad));
+	/* A transfer is asked and answered through its first segment. */
+	if (rmpp->type != RMPP_NONE && !(rmpp->type == RMPP_DATA && rmpp->first))
+		inherit(sighting, find(pairing, key));
+	else if (is_response)
+		note_reply(pairing, sighting, key, true);
+	else
+		note_request(pairing, sighting, key);
 }
 
 struct pairing *pairing_new(void)

@@ -13,7 +13,7 @@
 /* For free(). */
 struct pairing *pairing_new(void);
 
-/* Fills in sighting->exchange. */
+/* Fills in sighting->exchange, and gives the record the process of its request. */
 void pairing_follow(struct pairing *pairing, struct sighting *sighting);
 
 #endif

@@ -1,19 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <ctype.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "cli/completion.h"
-#include "cli/number.h"
+#include "base/comma_list.h"
+#include "cli/moment.h"
+#include "cli/quantity.h"
+#include "cmd/snoop/file/paths.h"
+#include "cmd/snoop/peer.h"
 #include "cmd/snoop/query.h"
-#include "mad/classes.h"
+#include "mad/cm.h"
 #include "out/diag.h"
-
-static bool is_number(const char *word)
-{
-	return isdigit((unsigned char)word[0]);
-}
+#include "out/print.h"
 
 static int parse_link(void *context, struct args *args)
 {
@@ -28,42 +22,14 @@ static int parse_qp(void *context, struct args *args)
 	static const char *const qps[] = { "smi", "gsi", "0", "1" };
 	int qp = args_choose(args, "qp", ANY_CASE, qps);
 
-	query->filter.tests |= MAD_FILTER_QP;
-	query->filter.qp = qp & 1;
+	query->wanted.tests |= MAD_FILTER_QP;
+	query->wanted.qp = qp & 1;
 	return qp < 0 ? -1 : 0;
 }
 
 static int parse_class(void *context, struct args *args)
 {
-	struct query *query = context;
-	struct mad_filter *filter = &query->filter;
-	struct word_list valid = { 0 };
-	const char *word;
-	uint64_t number;
-
-	for (const struct mad_class *class = mad_classes; class->name && args_wants_offers(args);
-	     class ++)
-		completion_offer(class->name);
-	word = args_value(args, "a class, by name or number");
-	if (!word)
-		return -1;
-	if (is_number(word)) {
-		if (number_parse(word, "class", 0, UINT8_MAX, &number))
-			return -1;
-		filter->class = number;
-		filter->class_mask = 0xff;
-		return 0;
-	}
-
-	for (const struct mad_class *class = mad_classes; class->name; class ++) {
-		if (!strcasecmp(word, class->name)) {
-			filter->class = class->value;
-			filter->class_mask = class->mask;
-			return 0;
-		}
-		word_list_add(&valid, class->name);
-	}
-	return fail("Unknown class '%s'. Valid here: a number, %s.", word, valid.text);
+	return kinds_parse_classes(&((struct query *)context)->kinds, args);
 }
 
 static int parse_version(void *context, struct args *args)
@@ -73,43 +39,14 @@ static int parse_version(void *context, struct args *args)
 
 	if (args_number(args, "version", 0, UINT8_MAX, &number))
 		return -1;
-	query->filter.tests |= MAD_FILTER_VERSION;
-	query->filter.version = number;
+	query->wanted.tests |= MAD_FILTER_VERSION;
+	query->wanted.version = number;
 	return 0;
-}
-
-static bool can_be(const struct mad_filter *filter, const struct mad_class *class)
-{
-	return !((filter->class ^ class->value) & filter->class_mask & class->mask);
-}
-
-static void offer_attributes(const struct query *query)
-{
-	const struct mad_attribute *attribute;
-
-	for (attribute = common_attributes; attribute->name; attribute++)
-		completion_offer(attribute->name);
-	for (const struct mad_class *class = mad_classes; class->name; class ++)
-		for (attribute = class->attributes; attribute->name; attribute++)
-			if (can_be(&query->filter, class))
-				completion_offer(attribute->name);
 }
 
 static int parse_attr(void *context, struct args *args)
 {
-	struct query *query = context;
-	uint64_t number = 0;
-	const char *word;
-
-	if (args_wants_offers(args))
-		offer_attributes(query);
-	word = args_value(args, "an attribute, by name or number");
-	if (!word || (is_number(word) && number_parse(word, "attr", 0, UINT16_MAX, &number)))
-		return -1;
-	query->filter.tests |= MAD_FILTER_ATTR;
-	query->filter.attr = number;
-	query->attr_name = is_number(word) ? NULL : word;
-	return 0;
+	return kinds_parse_attrs(&((struct query *)context)->kinds, args);
 }
 
 static int parse_oui(void *context, struct args *args)
@@ -119,8 +56,8 @@ static int parse_oui(void *context, struct args *args)
 
 	if (args_number(args, "oui", 0, 0xffffff, &number))
 		return -1;
-	query->filter.tests |= MAD_FILTER_OUI;
-	query->filter.oui = number;
+	query->wanted.tests |= MAD_FILTER_OUI;
+	query->wanted.oui = number;
 	return 0;
 }
 
@@ -128,7 +65,7 @@ static int parse_errors(void *context, struct args *args __maybe_unused)
 {
 	struct query *query = context;
 
-	query->filter.tests |= MAD_FILTER_ERRORS;
+	query->wanted.tests |= MAD_FILTER_ERRORS;
 	return 0;
 }
 
@@ -158,36 +95,7 @@ static int parse_duration(void *context, struct args *args)
 
 static int parse_method(void *context, struct args *args)
 {
-	struct query *query = context;
-	struct word_list valid = { 0 };
-	const char *word;
-	uint64_t number;
-
-	for (int method = 0; method <= UINT8_MAX && args_wants_offers(args); method++)
-		if (mad_method_name(MAD_CLASS_SA, method))
-			completion_offer(mad_method_name(MAD_CLASS_SA, method));
-	word = args_value(args, "a method, by name or number");
-	if (!word)
-		return -1;
-	if (is_number(word)) {
-		if (number_parse(word, "method", 0, UINT8_MAX, &number))
-			return -1;
-		query->method = (int)number;
-		return 0;
-	}
-
-	/* The SA has all the common methods, and is the only class with named ones of its own. */
-	for (int method = 0; method <= UINT8_MAX; method++) {
-		const char *name = mad_method_name(MAD_CLASS_SA, method);
-
-		if (name && !strcasecmp(name, word)) {
-			query->method = method;
-			return 0;
-		}
-		if (name)
-			word_list_add(&valid, name);
-	}
-	return fail("Unknown method '%s'. Valid here: a number, %s.", word, valid.text);
+	return kinds_parse_methods(&((struct query *)context)->kinds, args);
 }
 
 static int parse_dir(void *context, struct args *args)
@@ -204,6 +112,14 @@ static int parse_peer(void *context, struct args *args)
 	struct query *query = context;
 	const char *word = args_value(args, "a LID, a GID or an IP address");
 
+	if (word && !strncmp(word, PEER_PATH_PREFIX, strlen(PEER_PATH_PREFIX))) {
+		const char *hops = word + strlen(PEER_PATH_PREFIX);
+
+		query->peer_path = word;
+		if (hops[0] != '0' || hops[strspn(hops, "0123456789,")])
+			return fail("A path is port numbers, as in path:0,1,3, not '%s'.", word);
+		return 0;
+	}
 	return word ? address_set_parse(&query->peers, word, "peer", true) : -1;
 }
 
@@ -223,121 +139,163 @@ static int parse_write(void *context, struct args *args)
 	return query->write_path ? 0 : -1;
 }
 
+/* The shell may have expanded a pattern into the files of a set. */
 static int parse_read(void *context, struct args *args)
 {
 	struct query *query = context;
 
 	query->read_path = args_value(args, "a file to read, or -");
-	return query->read_path ? 0 : -1;
-}
-
-static const struct mad_attribute *find_attribute(const struct mad_attribute *attribute,
-						  const char *word)
-{
-	while (attribute->name && strcasecmp(attribute->name, word) != 0)
-		attribute++;
-	return attribute->name ? attribute : NULL;
-}
-
-static void list_attributes(const struct mad_attribute *attribute, struct word_list *list)
-{
-	for (; attribute && attribute->name; attribute++)
-		word_list_add(list, attribute->name);
-}
-
-/* Classes reuse numbers, so a name also narrows the filter to its own class. */
-static int resolve_attr(struct mad_filter *filter, const char *word)
-{
-	const struct mad_attribute *found = find_attribute(common_attributes, word), *known = NULL;
-	struct word_list valid = { 0 };
-
-	for (const struct mad_class *class = mad_classes; class->name && !found; class ++) {
-		found = find_attribute(class->attributes, word);
-		if (found && !can_be(filter, class))
-			return fail("%s is an attribute of class %s; name that class, or none.",
-				    found->name, class->name);
-		if (found && !filter->class_mask) {
-			filter->class = class->value;
-			filter->class_mask = class->mask;
-		}
-		if (filter->class_mask && can_be(filter, class))
-			known = class->attributes;
-	}
-	if (found) {
-		filter->attr = found->id;
-		return 0;
-	}
-
-	list_attributes(common_attributes, &valid);
-	list_attributes(known, &valid);
-	return fail("Unknown attr '%s'. Valid here: a number, %s%s.", word, valid.text,
-		    filter->class_mask ? "" : "; give a class to see its attributes");
-}
-
-/* "-" is @standard_fd. */
-static bool find_file(const char *path, int standard_fd, struct stat *status)
-{
-	return path && !(strcmp(path, "-") ? stat(path, status) : fstat(standard_fd, status));
-}
-
-static bool is_same_file(const struct stat *one, const struct stat *other)
-{
-	return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
-}
-
-static int check_files(struct query *query)
-{
-	struct stat input, output, other;
-
-	if (query->read_path && query->via != VIA_ANY)
-		return fail("'via' chooses a live source; leave it out with 'read'.");
-	if (!find_file(query->write_path ?: "-", STDOUT_FILENO, &output))
-		return 0;
-	if (find_file(query->read_path, STDIN_FILENO, &input) && is_same_file(&input, &output) &&
-	    !S_ISCHR(output.st_mode) && !S_ISSOCK(output.st_mode))
-		return fail("%s is the file that is being read; write to another.",
-			    query->write_path ?: "Standard output");
-	if (!query->write_path)
-		return 0;
-
-	query->writes_to_stdout = !strcmp(query->write_path, "-") ||
-				  (!fstat(STDOUT_FILENO, &other) && is_same_file(&other, &output) &&
-				   (!S_ISCHR(output.st_mode) || isatty(STDOUT_FILENO)));
-	if (query->writes_to_stdout && query->summary)
-		return fail("'write %s' takes standard output, which leaves none for 'summary'.",
-			    query->write_path);
-	if (query->writes_to_stdout && isatty(STDOUT_FILENO))
-		return fail(
-			"A capture is not for a terminal; redirect it, or pipe it into 'wireshark -k -i -'.");
-	if (S_ISREG(output.st_mode) && !fstat(STDERR_FILENO, &other) &&
-	    is_same_file(&other, &output))
-		return fail("Standard error goes to the same file, and would damage the capture.");
+	if (!query->read_path)
+		return -1;
+	file_set_add(&query->inputs, query->read_path);
+	while (args->count && is_named_as_in_set(args_peek(args)))
+		file_set_add(&query->inputs, args_next(args));
 	return 0;
+}
+
+static int parse_pid(void *context, struct args *args)
+{
+	const char *word = args_value(args, "a process ID");
+
+	return word ? number_set_parse(&((struct query *)context)->pids, word, "pid", UINT32_MAX) :
+		      -1;
+}
+
+static int parse_comm(void *context, struct args *args)
+{
+	struct query *query = context;
+
+	query->comms = args_value(args, "the name of a program");
+	if (query->comms && !*query->comms)
+		return fail("comm takes the name of a program, not ''.");
+	return query->comms ? 0 : -1;
+}
+
+static int parse_service(void *context, struct args *args)
+{
+	struct query *query = context;
+	const char *word = args_value(args, "a port number");
+
+	return word ? number_set_parse(&query->services, word, "service", UINT16_MAX) : -1;
+}
+
+static int parse_since(void *context, struct args *args)
+{
+	struct query *query = context;
+
+	query->since = args_value(args, "a time");
+	return query->since ? moment_parse(query->since, "since", 0, &query->since_ns) : -1;
+}
+
+/* It is read last, because a time of day is the first one after 'since'. */
+static int parse_until(void *context, struct args *args)
+{
+	struct query *query = context;
+
+	query->until = args_value(args, "a time");
+	return query->until ? 0 : -1;
+}
+
+static int parse_top(void *context, struct args *args __maybe_unused)
+{
+	((struct query *)context)->top = true;
+	return 0;
+}
+
+static int parse_interval(void *context, struct args *args)
+{
+	return args_seconds(args, "interval", &((struct query *)context)->interval_ns);
+}
+
+static int parse_size(void *context, struct args *args)
+{
+	return args_bytes(args, "size", ROTATION_LEAST_BYTES,
+			  &((struct query *)context)->rotation.bytes);
+}
+
+static int parse_files(void *context, struct args *args)
+{
+	return args_number(args, "files", 2, ROTATION_MOST_FILES,
+			   &((struct query *)context)->rotation.files);
+}
+
+static int check_together(const struct query *query)
+{
+	const struct kinds *kinds = &query->kinds;
+	const struct {
+		bool is_wrong;
+		const char *message;
+	} rules[] = {
+		{ query->wanted.tests & MAD_FILTER_OUI &&
+			  !kinds_allow_classes(kinds, MAD_CLASS_OUI_FIRST, MAD_CLASS_OUI_LAST),
+		  "Only classes 0x30 to 0x4f carry an OUI; name one of those, or none." },
+		{ query->services.count && !kinds_allow_classes(kinds, MAD_CLASS_CM, MAD_CLASS_CM),
+		  "'service' keeps only CM messages; name that class, or none." },
+		{ query->read_path && query->via != VIA_ANY,
+		  "'via' chooses a live source; leave it out with 'read'." },
+		{ (query->since || query->until) && !query->read_path,
+		  "'since' and 'until' select from a file; to end a live capture, use 'duration'." },
+		{ query->since_ns > query->until_ns, "'until' lies before 'since'." },
+		{ query->interval_ns && !query->top, "'interval' goes with 'top'." },
+		{ query->rotation.bytes && !query->write_path, "'size' goes with 'write FILE'." },
+		{ query->rotation.files && !query->rotation.bytes,
+		  "'files' needs 'size', which says when a file is full." },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
+		if (rules[i].is_wrong)
+			return fail("%s", rules[i].message);
+	return 0;
+}
+
+bool query_needs_processes(const struct query *query)
+{
+	return query->pids.count || query->comms || query->top || print_style.verbose;
+}
+
+/* A reply has its process and service from its request, and a request is answered by its reply. */
+static void choose_kernel_filter(struct query *query)
+{
+	bool needs_requests = query_needs_processes(query) || query->services.count;
+
+	query->filter = query->wanted;
+	kinds_narrow(&query->kinds, &query->filter);
+	if (query->services.count) {
+		query->filter.class = MAD_CLASS_CM;
+		query->filter.class_mask = UINT8_MAX;
+	}
+	if (needs_requests)
+		query->filter.tests &= ~MAD_FILTER_ERRORS;
+	if (needs_requests || query->summary)
+		query->filter.tests &= ~MAD_FILTER_ATTR;
 }
 
 int query_parse(struct query *query, struct args *args)
 {
 	static const struct keyword keywords[] = {
-		{ "link", parse_link },	    { "qp", parse_qp },
-		{ "class", parse_class },   { "version", parse_version },
-		{ "attr", parse_attr },	    { "oui", parse_oui },
-		{ "errors", parse_errors }, { "via", parse_via },
-		{ "count", parse_count },   { "duration", parse_duration },
-		{ "method", parse_method }, { "dir", parse_dir },
-		{ "peer", parse_peer },	    { "summary", parse_summary },
-		{ "write", parse_write },   { "read", parse_read },
+		{ "link", parse_link },		{ "qp", parse_qp },
+		{ "class", parse_class },	{ "version", parse_version },
+		{ "attr", parse_attr },		{ "oui", parse_oui },
+		{ "errors", parse_errors },	{ "via", parse_via },
+		{ "count", parse_count },	{ "duration", parse_duration },
+		{ "method", parse_method },	{ "dir", parse_dir },
+		{ "peer", parse_peer },		{ "summary", parse_summary },
+		{ "write", parse_write },	{ "read", parse_read },
+		{ "pid", parse_pid },		{ "comm", parse_comm },
+		{ "service", parse_service },	{ "since", parse_since },
+		{ "until", parse_until },	{ "top", parse_top },
+		{ "interval", parse_interval }, { "size", parse_size },
+		{ "files", parse_files },
 	};
-	struct mad_filter *filter = &query->filter;
 
-	*query = (struct query){ SCOPE_ALL(args), .method = -1, .direction = -1 };
-	if (args_keywords(args, keywords, query))
+	*query = (struct query){ SCOPE_ALL(args), .direction = -1, .until_ns = UINT64_MAX };
+	if (args_keywords(args, keywords, query) || kinds_resolve(&query->kinds) ||
+	    (query->until &&
+	     moment_parse(query->until, "until", query->since_ns, &query->until_ns)) ||
+	    check_together(query))
 		return -1;
-	if (query->attr_name && resolve_attr(filter, query->attr_name))
-		return -1;
-	if (filter->tests & MAD_FILTER_OUI && filter->class_mask &&
-	    !mad_class_has_oui(filter->class))
-		return fail("Only classes 0x30 to 0x4f carry an OUI; name one of those, or none.");
-	return check_files(query);
+	choose_kernel_filter(query);
+	return paths_check(query);
 }
 
 bool record_is_on_link(const struct mad_record *record, const struct scope *scope)
@@ -347,20 +305,65 @@ bool record_is_on_link(const struct mad_record *record, const struct scope *scop
 				scope_has_port(scope, record->origin.port));
 }
 
-bool query_keeps(const struct query *query, const struct mad_record *record)
+static bool keeps_peer(const struct query *query, const struct sighting *sighting)
 {
-	if (query->read_path && !(record_is_on_link(record, &query->scope) &&
-				  mad_filter_keeps(&query->filter, &record->origin, record->data)))
-		return false;
-	if (query->method >= 0 && query->method != mad_method(record->data))
-		return false;
-	if (query->direction >= 0 && query->direction != record->origin.direction)
-		return false;
+	const struct mad_record *record = sighting->record;
+	char text[PEER_TEXT_SIZE];
+
+	if (query->peer_path) {
+		struct peer peer = peer_of(sighting, sighting->anatomy.is_response);
+
+		return !strcmp(peer_text(text, &peer), query->peer_path);
+	}
 	return !query->peers.count || address_set_has(&query->peers, &record->source) ||
 	       address_set_has(&query->peers, &record->destination);
 }
 
+/* The kernel keeps only the start of a long name. */
+static bool is_named(const struct mad_process *process, struct list_item name)
+{
+	size_t length = MIN(name.length, sizeof(process->comm) - 1);
+
+	return process->pid && strlen(process->comm) == length &&
+	       !memcmp(process->comm, name.text, length);
+}
+
+static bool keeps_process(const struct query *query, const struct mad_process *process)
+{
+	if (query->pids.count && !(process->pid && number_set_has(&query->pids, process->pid)))
+		return false;
+	if (!query->comms)
+		return true;
+	for_each_item(name, query->comms)
+		if (is_named(process, name))
+			return true;
+	return is_named(process, (struct list_item){ query->comms, strlen(query->comms) });
+}
+
+static bool keeps_service(const struct query *query, const struct exchange *exchange)
+{
+	return !query->services.count ||
+	       (exchange->has_connection && cm_port_space(exchange->service_id) &&
+		number_set_has(&query->services, exchange->service_id & UINT16_MAX));
+}
+
+bool query_keeps(const struct query *query, const struct sighting *sighting)
+{
+	const struct mad_record *record = sighting->record;
+
+	return (!query->read_path || record_is_on_link(record, &query->scope)) &&
+	       mad_filter_keeps(&query->wanted, &record->origin, record->data) &&
+	       kinds_keep(&query->kinds, record->data) &&
+	       (query->direction < 0 || query->direction == record->origin.direction) &&
+	       keeps_peer(query, sighting) && keeps_process(query, &record->process) &&
+	       keeps_service(query, &sighting->exchange);
+}
+
 void query_free(struct query *query)
 {
+	kinds_free(&query->kinds);
 	address_set_free(&query->peers);
+	number_set_free(&query->pids);
+	number_set_free(&query->services);
+	file_set_free(&query->inputs);
 }

@@ -10,7 +10,11 @@ struct exchange {
 	bool is_request; /* a REP is this and a reply too */
 	bool is_reply;
 	bool is_resend;
-	uint16_t asked_attr; /* of the request that it answers; else its own */
+	uint16_t asked_attr;  /* of the request that it answers; else its own */
+	uint8_t asked_method; /* likewise; else 0 */
+	/* A request's own flag, for whoever counts it; its reply then has ends_wait. */
+	bool *is_awaited;
+	bool ends_wait;
 	bool has_latency;
 	uint64_t latency_ns; /* since the request was first sent */
 	/* A connection goes by the ID of its REQ. */
@@ -20,7 +24,7 @@ struct exchange {
 };
 
 struct sighting {
-	const struct mad_record *record;
+	struct mad_record *record;
 	struct mad_anatomy anatomy;
 	struct exchange exchange;
 	/* Set on the segment that completes an SA table. */

@@ -13,13 +13,16 @@
 static int help(struct args *args __maybe_unused)
 {
 	return print_usage(
-		"Usage: @ snoop mad [ link DEV[/PORT] ] [ qp { smi | gsi } ] [ class CLASS ]\n"
-		"                      [ version N ] [ attr ATTR ] [ oui N ] [ errors ]\n"
-		"                      [ method METHOD ] [ dir { tx | rx } ] [ peer { LID | GID | IP } ]\n"
-		"                      [ via { netlink | bpf | trace } | read FILE ] [ write FILE ]\n"
-		"                      [ summary ] [ count N ] [ duration SECONDS ]\n"
+		"Usage: @ snoop mad [ FILTER ]... [ via { netlink | bpf | trace } ] [ OUTPUT ]...\n"
+		"       @ snoop mad [ FILTER ]... read FILE [ since TIME ] [ until TIME ] [ OUTPUT ]...\n"
 		"       @ snoop verbs [ link DEV ] [ pid N ] [ errors ] [ count N ] [ duration SECONDS ]\n"
-		"where  CLASS := { NUMBER | smp | smp-lid | smp-dr | sa | perfmgt | cm | ... }\n"
+		"where  FILTER := { link DEV[/PORT] | qp { smi | gsi } | class CLASS,... | version N |\n"
+		"                   attr ATTR,... | oui N | errors | method METHOD,... |\n"
+		"                   dir { tx | rx } | peer { LID | GID | IP }[/BITS],... |\n"
+		"                   service PORT,... | pid N,... | comm NAME,... }\n"
+		"       OUTPUT := { top [ interval SECONDS ] | summary | count N | duration SECONDS |\n"
+		"                   write FILE [ size BYTES [ files N ] ] }\n"
+		"       CLASS := { NUMBER | smp | smp-lid | smp-dr | sa | perfmgt | cm | ... }\n"
 		"       ATTR := { NUMBER | PathRecord | NodeInfo | REJ | ... }\n");
 }
 

@@ -9,6 +9,7 @@
 #include "probe/probes.h"
 
 #define SOURCE_END 1
+#define NO_HANDOVERS "neither processes nor the timeouts of those that give up will show"
 
 /* Takes a record with wall-clock time and a whole header. Returns false to pause the reading. */
 typedef bool record_handler(struct mad_record *record, void *context);

@@ -6,19 +6,23 @@
 
 #include "base/histogram.h"
 #include "base/memory.h"
+#include "cmd/snoop/peer.h"
 #include "cmd/snoop/summary.h"
+#include "cmd/snoop/values.h"
 #include "mad/classes.h"
 #include "mad/filter.h"
 #include "out/diag.h"
 #include "out/duration.h"
 #include "out/grid.h"
-#include "table/address.h"
 
 #define PEERS_SHOWN 10
 #define CLASS_WIDTH 8
 #define ADDRESS_WIDTH 39
 #define COUNT_WIDTH 9
 #define TIME_WIDTH 10
+#define SHORT_TIME_WIDTH 7
+#define UNANSWERED_WIDTH 11
+#define NARROW_WIDTH 80
 #define DECADES 7 /* under 10us, under 100us, ..., 1s and over */
 
 enum tally {
@@ -43,12 +47,21 @@ struct attribute_row {
 	uint8_t class;
 	uint16_t attr;
 	uint64_t tallies[TALLIES];
+	uint64_t unanswered;
 	struct histogram latency_us;
 };
 
 struct peer_row {
-	struct mad_address address;
+	uint64_t key;
 	uint64_t errors, timeouts;
+	char name[PEER_TEXT_SIZE];
+};
+
+/* The columns of one table. */
+struct columns {
+	int attr_width;
+	bool tallies, unanswered, latency, histogram;
+	bool is_narrow;
 };
 
 /* NULL if it is new and there is no room. */
@@ -80,6 +93,10 @@ static void tally(struct summary *summary, const struct sighting *sighting, uint
 	kind->class = class;
 	kind->attr = attr;
 	kind->tallies[what]++;
+	if (what == REQUESTS) {
+		kind->unanswered++;
+		*sighting->exchange.is_awaited = true;
+	}
 	if (what == REPLIES && sighting->exchange.has_latency)
 		histogram_add(&kind->latency_us, sighting->exchange.latency_ns / 1000);
 }
@@ -87,19 +104,28 @@ static void tally(struct summary *summary, const struct sighting *sighting, uint
 /* A failure is laid at the other end of the link or, on a wire, at whoever reported it. */
 static void count_failure(struct summary *summary, const struct sighting *sighting)
 {
-	const struct mad_record *record = sighting->record;
-	bool is_timeout = record->origin.event == MAD_EVENT_TIMEOUT;
-	const struct mad_address *address = record->origin.direction == MAD_TX ?
-						    &record->destination :
-						    &record->source;
-	struct peer_row *peer = row_of(summary, &summary->peers, address_hash(address),
-				       sizeof(*peer), SUMMARY_MAX_PEERS);
+	bool is_timeout = sighting->record->origin.event == MAD_EVENT_TIMEOUT;
+	struct peer peer = peer_of(sighting, true);
+	struct peer_row *row = row_of(summary, &summary->peers, peer_hash(&peer), sizeof(*row),
+				      SUMMARY_MAX_PEERS);
+	char text[PEER_TEXT_SIZE];
 
 	tally(summary, sighting, sighting->exchange.asked_attr, is_timeout ? TIMEOUTS : ERRORS);
-	if (!peer)
+	if (!row)
 		return;
-	peer->address = *address;
-	++*(is_timeout ? &peer->timeouts : &peer->errors);
+	if (!*row->name)
+		snprintf(row->name, sizeof(row->name), "%s", peer_text(text, &peer));
+	row->key = peer_hash(&peer);
+	++*(is_timeout ? &row->timeouts : &row->errors);
+}
+
+void summary_end_wait(struct summary *summary, const struct sighting *reply)
+{
+	struct attribute_row *kind = id_map_get(&summary->attributes,
+						mad_class(reply->record->data) << 16 |
+							reply->exchange.asked_attr);
+
+	kind->unanswered--;
 }
 
 /* A reply counts under the attribute that was asked for, so a REJ under its REQ. */
@@ -141,75 +167,88 @@ static void print_histogram(struct grid *grid, const struct histogram *latency_u
 	grid_text(grid, COLOR_NONE, "|");
 }
 
-static void print_name(struct grid *grid, const char *name, unsigned int number, int width)
+static void print_quantile(struct grid *grid, const struct histogram *latency_us,
+			   unsigned int percent, bool is_narrow)
 {
-	char digits[sizeof("0xffffffff")];
-
-	snprintf(digits, sizeof(digits), "0x%02x", number);
-	grid_name(grid, COLOR_NONE, width, name ?: digits);
-}
-
-static void print_kind_as_text(struct grid *grid, const struct attribute_row *kind, int attr_width,
-			       bool with_histogram)
-{
-	const char *class = mad_class_name(kind->class);
 	char text[DURATION_TEXT_SIZE];
 
-	print_name(grid, class && strcmp(class, "Vendor") != 0 ? class : NULL, kind->class,
-		   CLASS_WIDTH);
-	print_name(grid, mad_attr_name(kind->class, kind->attr), kind->attr, attr_width);
-	for (size_t i = 0; i < TALLIES; i++)
-		grid_number(grid, COUNT_WIDTH, kind->tallies[i]);
-	for (size_t i = 0; i < ARRAY_SIZE(quantiles); i++)
+	if (!latency_us->count)
+		grid_value(grid, COLOR_NONE, is_narrow ? SHORT_TIME_WIDTH : TIME_WIDTH, "-");
+	else if (is_narrow)
+		grid_duration(grid, SHORT_TIME_WIDTH, histogram_percentile(latency_us, percent));
+	else
 		grid_value(grid, COLOR_NONE, TIME_WIDTH,
-			   kind->latency_us.count ?
-				   duration_text(text, histogram_percentile(&kind->latency_us,
-									    quantiles[i].percent)) :
-				   "-");
-	if (with_histogram && kind->latency_us.count)
+			   duration_text(text, histogram_percentile(latency_us, percent)));
+}
+
+static void print_kind_as_text(struct grid *grid, const struct attribute_row *kind,
+			       const struct columns *columns)
+{
+	char text[MAD_LABEL_SIZE];
+
+	grid_name(grid, COLOR_NONE, CLASS_WIDTH, mad_class_label(text, kind->class));
+	grid_name(grid, COLOR_NONE, columns->attr_width,
+		  mad_attr_label(text, kind->class, kind->attr));
+	for (size_t i = 0; i < TALLIES && columns->tallies; i++)
+		grid_number(grid, COUNT_WIDTH, kind->tallies[i]);
+	if (columns->unanswered)
+		grid_number(grid, UNANSWERED_WIDTH, kind->unanswered);
+	for (size_t i = 0; i < ARRAY_SIZE(quantiles) && columns->latency; i++)
+		print_quantile(grid, &kind->latency_us, quantiles[i].percent, columns->is_narrow);
+	if (columns->histogram && kind->latency_us.count)
 		print_histogram(grid, &kind->latency_us);
 	grid_end_line(grid);
 }
 
+static void print_table(struct grid *grid, void **rows, size_t count, const struct columns *columns)
+{
+	grid_end_line(grid);
+	grid_name(grid, COLOR_NONE, CLASS_WIDTH, "class");
+	grid_name(grid, COLOR_NONE, columns->attr_width, "attribute");
+	for (size_t i = 0; i < TALLIES && columns->tallies; i++)
+		grid_value(grid, COLOR_NONE, COUNT_WIDTH, tally_names[i]);
+	if (columns->unanswered)
+		grid_value(grid, COLOR_NONE, UNANSWERED_WIDTH, "unanswered");
+	for (size_t i = 0; i < ARRAY_SIZE(quantiles) && columns->latency; i++)
+		grid_value(grid, COLOR_NONE, columns->is_narrow ? SHORT_TIME_WIDTH : TIME_WIDTH,
+			   quantiles[i].heading);
+	grid_text(grid, COLOR_NONE, "%s", columns->histogram ? "  10us...1s" : "");
+	grid_end_line(grid);
+	for (size_t i = 0; i < count; i++)
+		print_kind_as_text(grid, rows[i], columns);
+}
+
+/* Scripts read the one wide table. People get it in two halves. */
 static void print_kinds_as_text(struct grid *grid, void **rows, size_t count)
 {
-	bool with_histogram = isatty(STDOUT_FILENO);
-	int attr_width = (int)strlen("attribute");
+	bool is_terminal = isatty(STDOUT_FILENO);
+	int width = (int)strlen("attribute");
 
 	for (size_t i = 0; i < count; i++) {
 		const struct attribute_row *kind = rows[i];
 
-		attr_width = MAX(attr_width,
-				 (int)strlen(mad_attr_name(kind->class, kind->attr) ?: ""));
+		width = MAX(width, (int)strlen(mad_attr_name(kind->class, kind->attr) ?: ""));
 	}
-	grid_end_line(grid);
-	grid_name(grid, COLOR_NONE, CLASS_WIDTH, "class");
-	grid_name(grid, COLOR_NONE, attr_width, "attribute");
-	for (size_t i = 0; i < TALLIES; i++)
-		grid_value(grid, COLOR_NONE, COUNT_WIDTH, tally_names[i]);
-	for (size_t i = 0; i < ARRAY_SIZE(quantiles); i++)
-		grid_value(grid, COLOR_NONE, TIME_WIDTH, quantiles[i].heading);
-	grid_text(grid, COLOR_NONE, "%s", with_histogram ? "  10us...1s" : "");
-	grid_end_line(grid);
-	for (size_t i = 0; i < count; i++)
-		print_kind_as_text(grid, rows[i], attr_width, with_histogram);
+	if (!is_terminal && !print_style.verbose) {
+		print_table(grid, rows, count,
+			    &(struct columns){ width, .tallies = true, .latency = true });
+		return;
+	}
+	width = MIN(width, NARROW_WIDTH - CLASS_WIDTH - TALLIES * COUNT_WIDTH);
+	print_table(grid, rows, count, &(struct columns){ width, .tallies = true });
+	print_table(grid, rows, count,
+		    &(struct columns){ width, .unanswered = print_style.verbose, .latency = true,
+				       .histogram = is_terminal, .is_narrow = true });
 }
 
 static void print_kind_as_json(const struct attribute_row *kind)
 {
-	const char *class = mad_class_name(kind->class),
-		   *attr = mad_attr_name(kind->class, kind->attr);
-
 	print_row_begin();
 	print_json_string("event", "summary");
-	print_json_uint("class", kind->class);
-	if (class)
-		print_json_string("class_name", class);
-	print_json_uint("attr", kind->attr);
-	if (attr)
-		print_json_string("attr_name", attr);
+	values_print_kind(kind->class, kind->attr);
 	for (size_t i = 0; i < TALLIES; i++)
 		print_json_uint(tally_names[i], kind->tallies[i]);
+	print_json_uint("unanswered", kind->unanswered);
 	for (size_t i = 0; kind->latency_us.count && i < ARRAY_SIZE(quantiles); i++)
 		print_json_uint(quantiles[i].key,
 				histogram_percentile(&kind->latency_us, quantiles[i].percent));
@@ -218,10 +257,8 @@ static void print_kind_as_json(const struct attribute_row *kind)
 
 static void print_peer(struct grid *grid, const struct peer_row *peer)
 {
-	char text[ADDRESS_TEXT_SIZE];
-
 	if (!print_style.json) {
-		grid_name(grid, COLOR_NONE, ADDRESS_WIDTH, address_text(text, &peer->address));
+		grid_text(grid, COLOR_NONE, "%-*s", ADDRESS_WIDTH, peer->name);
 		grid_number(grid, COUNT_WIDTH, peer->errors);
 		grid_number(grid, COUNT_WIDTH, peer->timeouts);
 		grid_end_line(grid);
@@ -229,7 +266,7 @@ static void print_peer(struct grid *grid, const struct peer_row *peer)
 	}
 	print_row_begin();
 	print_json_string("event", "summary-peer");
-	print_json_string("peer", address_text(text, &peer->address));
+	print_json_string("peer", peer->name);
 	print_json_uint("errors", peer->errors);
 	print_json_uint("timeouts", peer->timeouts);
 	print_row_end();
@@ -249,7 +286,7 @@ static int by_failures(const void *a, const void *b)
 
 	if (first->errors + first->timeouts != second->errors + second->timeouts)
 		return first->errors + first->timeouts < second->errors + second->timeouts ? 1 : -1;
-	return address_hash(&first->address) < address_hash(&second->address) ? -1 : 1;
+	return first->key < second->key ? -1 : 1;
 }
 
 void summary_print(const struct summary *summary)

@@ -18,6 +18,9 @@ struct summary {
 };
 
 void summary_count(struct summary *summary, const struct sighting *sighting);
+
+/* For every reply that has exchange.ends_wait, even one that the filter drops. */
+void summary_end_wait(struct summary *summary, const struct sighting *reply);
 void summary_print(const struct summary *summary);
 void summary_free(struct summary *summary);
 

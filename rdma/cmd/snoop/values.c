@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cmd/snoop/values.h"
+#include "mad/classes.h"
 #include "mad/cm.h"
 #include "out/print.h"
 #include "table/address.h"
@@ -134,6 +135,16 @@ void values_print_service(uint64_t service_id)
 		print_key_as("service_port", " port ");
 		print_uint(service_id & 0xffff);
 	}
+}
+
+void values_print_kind(uint8_t class, uint16_t attr)
+{
+	print_json_uint("class", class);
+	if (mad_class_name(class))
+		print_json_string("class_name", mad_class_name(class));
+	print_json_uint("attr", attr);
+	if (mad_attr_name(class, attr))
+		print_json_string("attr_name", mad_attr_name(class, attr));
 }
 
 /* With the leading 0, as smpquery -D takes it. */

@@ -15,4 +15,7 @@ void values_print_dump(const uint8_t *bytes, size_t length);
 /* "TCP port 4420" for one of rdma_cm's, and otherwise the number. */
 void values_print_service(uint64_t service_id);
 
+/* In JSON only. */
+void values_print_kind(uint8_t class, uint16_t attr);
+
 #endif

@@ -3,11 +3,12 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "base/memory.h"
 #include "cmd/statistic/rate_table.h"
 #include "out/grid.h"
+#include "out/timestamp.h"
+#include "sys/loop.h"
 #include "sys/process.h"
 
 #define TREND_LENGTH 256
@@ -133,26 +134,10 @@ static int format_label(char label[LABEL_SIZE], const struct counter_set *set)
 	return (int)(end - label);
 }
 
-/* Three digits and an SI prefix. */
 static void draw_rate(struct grid *grid, const struct counter *counter, bool as_bits, int width)
 {
-	static const char *const prefixes[] = { "", "k", "M", "G", "T", "P", "E" };
-	double rate = rate_of(counter) * (as_bits ? 8 : 1);
-	size_t prefix = 0;
-	char text[48] = "?";
-
-	for (; rate >= 999.5 && prefix < ARRAY_SIZE(prefixes) - 1; prefix++)
-		rate /= 1000;
-	if (rate > 0 && rate < 0.01)
-		rate = 0.01;
-	if (rate >= 0)
-		snprintf(text, sizeof(text), "%.*f%s%s%s%s",
-			 rate == 0 || rate >= 99.95 ? 0 :
-			 rate >= 9.995		    ? 1 :
-						      2,
-			 rate, as_bits ? " " : "", prefixes[prefix], as_bits ? "b/s" : "",
-			 is_rising_error(counter) ? "!" : "");
-	grid_value(grid, is_rising_error(counter) ? COLOR_FAILURE : COLOR_NONE, width, text);
+	grid_rate(grid, width, rate_of(counter) * (as_bits ? 8 : 1), as_bits ? "b/s" : "",
+		  is_rising_error(counter));
 }
 
 static void draw_trend(struct grid *grid, const struct counter *counter, enum color color)
@@ -224,13 +209,10 @@ static void draw_line(struct rate_table *table, const struct line *line)
 static void draw_head(struct rate_table *table, const char *label, uint64_t interval_ns)
 {
 	struct grid *grid = &table->grid;
-	time_t now = time(NULL);
-	char clock[16] = "";
-	struct tm local;
+	char clock[TIME_TEXT_SIZE];
 
-	if (localtime_r(&now, &local))
-		strftime(clock, sizeof(clock), "%T", &local);
-	grid_text(grid, COLOR_NONE, "%s  every %gs  ? unknown  ! rising errors", clock,
+	grid_text(grid, COLOR_NONE, "%s  every %gs  ? unknown  ! rising errors  q quits",
+		  time_text(clock, "%T", clock_ns(CLOCK_REALTIME)),
 		  (double)interval_ns / NS_PER_SECOND);
 	grid_end_line(grid);
 	grid_name(grid, COLOR_NONE, table->label_width, label);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "cli/quantity.h"
 #include "cmd/statistic/rate_table.h"
 #include "cmd/statistic/statistic.h"
 #include "counters/qp_survey.h"
@@ -44,24 +45,10 @@ static const struct keyword keywords[] = {
 	{ "counters", sampler_parse_counters },
 };
 
-/* Six digits after the point keep one error a day above zero. */
-static void print_fraction(const char *key, double number)
-{
-	char text[64];
-	int length = snprintf(text, sizeof(text), "%.*f", number < 1000 ? 6 : 1, number);
-
-	while (text[length - 1] == '0')
-		length--;
-	text[length - (text[length - 1] == '.')] = '\0';
-	print_key(key);
-	print_numeral(text);
-	print_text(" ");
-}
-
 static void print_rate(const char *name, struct counter *counter, void *context __maybe_unused)
 {
 	if (counter && counter->has_rate) {
-		print_fraction(name, counter->rate);
+		print_fraction_pair(name, counter->rate);
 	} else {
 		print_key(name);
 		print_null("unknown");
@@ -97,7 +84,7 @@ static void print_set(const struct sampler *sampler, struct counter_set *set, ui
 		print_string_pair("comm", set->comm);
 	if (cgroup)
 		print_string_pair("cgroup", cgroup);
-	print_fraction("interval", (double)set->interval_ns / NS_PER_SECOND);
+	print_fraction_pair("interval", (double)set->interval_ns / NS_PER_SECOND);
 
 	print_key_as("rates", "");
 	print_object_begin();
@@ -166,6 +153,8 @@ static int run(struct watch *watch)
 	sampler->takes_ports = !sampler->takes_qps;
 	sampler->selection.is_everything = print_style.detail;
 	sampler->lapses.is_quiet = draws;
+	if (draws)
+		keyboard_open(&watch->loop.keyboard);
 	if (sampler_take(sampler))
 		return -1;
 	if (sampler->takes_qps)

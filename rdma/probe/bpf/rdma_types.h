@@ -11,6 +11,7 @@
 #define RDMA_CORE_CAP_OPA_MAD 0x00000020
 #define RDMA_CORE_CAP_PROT_IB 0x00100000
 #define OPA_MGMT_BASE_VERSION 0x80
+#define PF_KTHREAD 0x00200000
 #define IB_QP_STATE 1
 #define IB_AH_GRH 1
 #define IB_WC_GRH 1
@@ -28,6 +29,7 @@ enum ib_mtu {
 };
 enum ib_wc_status {
 	IB_WC_SUCCESS = 0,
+	IB_WC_WR_FLUSH_ERR = 5,
 	IB_WC_REM_ABORT_ERR = 16,
 	IB_WC_RESP_TIMEOUT_ERR = 20
 };
@@ -62,6 +64,10 @@ struct ib_device {
 
 struct task_struct {
 	int tgid;
+	unsigned int flags;
+	void *stack;
+	struct task_struct *group_leader;
+	char comm[16];
 };
 
 struct rdma_restrack_entry {
@@ -140,6 +146,8 @@ struct ib_mad_send_buf {
 	struct ib_ah *ah;
 	int hdr_len;
 	int seg_count;
+	int timeout_ms;
+	int retries;
 };
 
 struct ib_mad_send_wc {

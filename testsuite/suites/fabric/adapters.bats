@@ -2,6 +2,7 @@
 # What InfiniBand adds, on stock and patched kernels alike.
 
 load helpers
+load ../stock/mads
 declare -g started
 
 @test "OpenSM's tools work on the fabric" {
@@ -42,6 +43,47 @@ declare -g started
 		seen sa 'select(.event == "mad") | "\(.ifname) \(.dir) \(.src)>\(.dst) \(.status_name)"'
 	prints 'send-error 1 Input/output error, send-error 1 local QP operation error, timeout 1 PathRecord' \
 		seen sa 'select(.event != "mad") | "\(.event) \(.dlid) \(.error // .attr_name)"'
+}
+
+@test "a MAD has the process that sent it, or that asked for it" {
+	senders_show
+}
+
+@test "each query down a dead path is a timeout, and an early cancel is none" {
+	lost_queries_show
+}
+
+# bats test_tags=any-kernel
+@test "top names the busiest client while it runs, and q leaves its screen" {
+	snoop top link sim0 class sa top interval 0.5
+	madgen -d sim1 -n 50 -t 30000 lid:1
+	finish top
+	prints '50 100' jq -rs 'map(.peers[] | select(.peer == "lid:2")) | "\(map(.requests) | add) \(map(.mads) | add)"' top.out
+	prints opensm jq -rs 'map(.processes[].comm) | unique[]' top.out
+
+	start load madgen -d sim1 -n 100000000 -t 30000 lid:1
+	quits_on_q 'madgen\[' snoop mad link sim1 top interval 0.2
+}
+
+# bats test_tags=any-kernel
+@test "a recorder keeps within its bound, and goes on where its last run ended" {
+	snoop first link sim1 class sa write night.pcapng size 10k files 3
+	refuses 'another program has locked it' rdma snoop mad write night.pcapng size 10k files 3
+	madgen -d sim1 -n 100 -t 30000 lid:1
+	finish first
+	files=(night_*)
+	prints 3 sh -c 'find . -name "night_*" -size -10001c | wc -l'
+	equal ${#files[@]} 3
+	cat "${files[@]}" >before
+
+	rdma snoop mad class bm write night.pcapng size 10k files 3 duration 0.01
+	cat night_* | cmp - before
+	snoop second link sim1 class sa write night.pcapng size 10k files 3
+	saquery -C sim1 -t 30000 ClassPortInfo
+	finish second
+	[ ! -e "${files[0]}" ]
+	[ -e "${files[1]}" ]
+	prints 'madgen saquery' sh -c 'rdma -j snoop mad read night.pcapng 2>/dev/null | jq -r .comm | uniq | xargs'
 }
 
 # rmpp_reply RESPONDER REQUESTER: in five segments, which never all arrive.

@@ -7,6 +7,7 @@
 
 CAPTURES=$TOP/testsuite/data/captures
 LAB=$CAPTURES/format-1.pcapng
+DIAGS=$CAPTURES/format-2.pcapng
 ROCE=$CAPTURES/roce.pcap
 export TZ=UTC
 

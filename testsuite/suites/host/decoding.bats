@@ -21,6 +21,23 @@ judge()
 	judge opensm
 }
 
+@test "of OpenSM, osmtest and the diagnostics, no attribute is left as bytes" {
+	show "$DIAGS" -d >shown
+	prints 0 awk '/^ +bytes|attr-0x|method-0x/ { n++ } END { print n + 0 }' shown
+	[ "$(show "$DIAGS" -j | jq -s 'map([.class, .attr]) | unique | length')" -gt 40 ]
+}
+
+@test "JSON keeps the bytes of an attribute that has gained fields, without its key" {
+	craft mads >gained <<-END
+	0 1 2 0=01010181 17=19 64=0102
+	0 1 2 0=01210281 17=18 24=5ec2e75ec2e75ec2 32=aa 67=09
+	0 1 2 0=01030281 17=3b 56=5ec2e75ec2e75ec2
+	0 1 2 0=01010181 17=15 64=5ec2e75ec2e75ec2
+	END
+	prints '010200000000000000, 0000000000000000aa, masked, none' each '(.fields.bytes // "none")[:18]' gained
+	prints 9 each '.fields.time_stamp // empty' gained
+}
+
 @test "a PortInfoRecord's component mask counts as OpenSM's does" {
 	while read -r name field; do
 		bit=$(sed -nE "s/^#define IB_PIR_COMPMASK_$name\s.*<<([0-9]+).*/\1/p" /usr/include/infiniband/iba/ib_types.h)

@@ -19,11 +19,20 @@ tshark_counts()
 		each 'select(.event != "mad") | "\(.time) \(.event) \(.error)"' "$LAB"
 }
 
+@test "a file of format 2 opens whole" {
+	show "$DIAGS" -j >all
+	equal "$(<counts)" "$(tshark_counts "$DIAGS") shown, 0 dropped, 0 other packets skipped"
+	prints 'ibccquery 4, ibnetdiscover 16, ibqueryerrors 31, opensm 177, perfquery 36, rping 11, saquery 55, smpquery 28' \
+		jq -rs 'map(.comm // empty) - ["osmtest"] | group_by(.) | map("\(.[0]) \(length)") | join(", ")' all
+	prints 'sim1 tx timeout 375 smpquery' \
+		each '"\(.ifname) \(.dir) \(.event) \(.pid) \(.comm)"' "$DIAGS" class smp-dr errors
+}
+
 @test "what is written reads the same, needs no RDMA kernel, and is private" {
 	export SHIM_ABSENT=1
 	craft scrambled >noise
 	install -m 644 /dev/null copy
-	for file in "$LAB" "$ROCE" noise; do
+	for file in "$LAB" "$DIAGS" "$ROCE" noise; do
 		prints '' show "$file" write copy
 		diff <(show "$file" -jr) <(show copy -jr)
 		equal "$(tshark_counts copy)" "$(tshark_counts "$file")"

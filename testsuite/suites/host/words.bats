@@ -182,7 +182,28 @@ load helpers
 	stat watch qp qp | given twice
 	stat watch counters , | counters takes names
 	stat export file | give a file to write
-	snoop mad x | Valid here: link, qp, class, version, attr, oui, errors, via, count, duration, method, dir, peer, summary, write, read.
+	snoop mad x | Valid here: link, qp, class, version, attr, oui, errors, via, count, duration, method, dir, peer, summary, write, read, pid, comm, service, since, until, top, interval, size, files.
+	snoop mad class sa,sb | Unknown class 'sb'
+	snoop mad class , | Unknown class ','
+	snoop mad attr REJ,PathRecord class cm,4 | attribute of class SA
+	snoop mad method get,256 | out of range
+	snoop mad peer path:1,x | as in path:0,1,3
+	snoop mad pid me | pid takes numbers
+	snoop mad service 65536 | out of range
+	snoop mad service 4420 class sa | keeps only CM messages
+	snoop mad since 2h | select from a file
+	snoop mad read x since yesterday | since takes a time such as
+	snoop mad read x until 2026-02-30 | until takes a time such as
+	snoop mad read x since 25:00 | since takes a time such as
+	snoop mad read x since 1h until 2h | 'until' lies before 'since'
+	snoop mad interval 2 | goes with 'top'
+	snoop mad top interval 2w | or a time in ms, s, m, h or d
+	snoop mad top write - | leaves none for 'top'
+	snoop mad size 1M | goes with 'write FILE'
+	snoop mad write x files 3 | needs 'size'
+	snoop mad write x size 1M files 1 | use 2 to 100000
+	snoop mad write x size 3k | size takes bytes, from 4000
+	snoop mad write x size 1e9 | size takes bytes
 	snoop mad method Fetch | Valid here: a number, Get, Set,
 	snoop mad dir up | Valid here: tx, rx.
 	snoop mad peer node7 | node7

@@ -71,6 +71,11 @@ frames()
 }
 
 # bats test_tags=any-kernel
+@test "q leaves the screen" {
+	quits_on_q rxe1/1 statistic watch
+}
+
+# bats test_tags=any-kernel
 @test "on a terminal the table is redrawn in place and fits the window" {
 	frames 80 24 count 40 >small
 	equal "$(grep -cF $'\e[H' small)" 41

@@ -78,6 +78,16 @@ declare -g started
 }
 
 # bats test_tags=fabric
+@test "the trace has the process that sent a MAD, or that asked for it" {
+	senders_show
+}
+
+# bats test_tags=fabric
+@test "in the trace each query down a dead path is a timeout, and an early cancel is none" {
+	lost_queries_show
+}
+
+# bats test_tags=fabric
 @test "with the file that rdma-make-btf makes, eBPF works again, and sees the same bytes as the trace" {
 	release=$(uname -r)
 	KERNEL_BUILD=$CACHE/headers-$release/build "$TOP/scripts/rdma-make-btf" types "$CACHE/subtree-$release"

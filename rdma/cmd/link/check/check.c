@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "cli/quantity.h"
 #include "cmd/link/check/check.h"
 #include "kernel/netdev.h"
 #include "kernel/schema.h"

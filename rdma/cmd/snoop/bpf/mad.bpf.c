@@ -10,11 +10,35 @@
 
 #define GRH_SIZE 40
 #define RMPP_HEADER_MAX 64
+#define LARGEST_TASK_STACK 65536
 
 DEFINE_PROBES(struct capture_control, CAPTURE_RING_SIZE);
 
 /* By address handle. Addresses are reused, but every send refreshes its entry. */
 DEFINE_MAP(destinations, LRU_HASH, 32768, __u64, struct mad_address);
+
+/* What is known only while an agent hands a send over. */
+struct handover {
+	__u64 tid;	  /* so that a missed probe leaves no older send's entry in force */
+	__u64 posted_ns;  /* 0 once that transmission has been shown */
+	__u64 overdue_ns; /* 0 unless it is a request */
+	struct mad_process process;
+	__u32 unused; /* the verifier wants every byte set */
+};
+
+/* By send buffer. */
+DEFINE_MAP(handovers, LRU_HASH, 16384, __u64, struct handover);
+
+/* An update always takes a new element, which costs more than all the rest. */
+#define store(map, key, value)                                                  \
+	do {                                                                    \
+		__typeof__(value) *known = bpf_map_lookup_elem(&(map), &(key)); \
+                                                                                \
+		if (known)                                                      \
+			*known = (value);                                       \
+		else                                                            \
+			bpf_map_update_elem(&(map), &(key), &(value), BPF_ANY); \
+	} while (0)
 
 /* What one probe leaves for a later one in the same task. */
 struct call {
@@ -246,6 +270,24 @@ static __always_inline void read_route(struct mad_record *record, struct ib_ah *
 		record->source.has_gid = !BPF_CORE_READ_INTO(&record->source.gid, source, gid.raw);
 }
 
+static __always_inline struct handover *handover_of(struct ib_mad_send_buf *send, const __u8 *head)
+{
+	__u64 key = (__u64)send;
+	struct handover *handover = bpf_map_lookup_elem(&handovers, &key);
+
+	return handover && handover->tid == mad_tid(head) ? handover : NULL;
+}
+
+static __always_inline void read_handover(struct mad_record *record, struct handover *handover)
+{
+	if (!handover)
+		return;
+	record->process = handover->process;
+	if (record->origin.event == MAD_EVENT_MAD && handover->posted_ns)
+		record->time_ns = handover->posted_ns;
+	handover->posted_ns = 0;
+}
+
 static __always_inline void push_sent(const struct candidate *seen, struct ib_mad_send_buf *send,
 				      int error, __u32 room)
 {
@@ -266,6 +308,7 @@ static __always_inline void push_sent(const struct candidate *seen, struct ib_ma
 	} else {
 		bpf_probe_read_kernel(record->data, at_most(header + payload, room), seen->mad);
 	}
+	read_handover(record, handover_of(send, seen->head));
 	record->error = error;
 	record->remote_qpn = BPF_CORE_READ(request, send_wr.remote_qpn);
 	if (seen->is_local)
@@ -347,6 +390,16 @@ int receive_handled(struct pt_regs *context)
 	return 0;
 }
 
+static __always_inline bool is_overdue(struct ib_mad_send_buf *send)
+{
+	__u8 head[MAD_HEADER_SIZE];
+	struct handover *handover;
+
+	bpf_probe_read_kernel(head, sizeof(head), BPF_CORE_READ(send, mad));
+	handover = handover_of(send, head);
+	return handover && handover->overdue_ns && bpf_ktime_get_ns() > handover->overdue_ns;
+}
+
 /*
  * Only the agents' send handlers learn of timeouts, of aborted RMPP transfers,
  * and of local SMPs that have no reply.
@@ -367,6 +420,8 @@ int send_handled(struct pt_regs *context)
 		report_send(send, is_local ? MAD_EVENT_MAD : MAD_EVENT_TIMEOUT, 0, is_local);
 	else if (status == IB_WC_REM_ABORT_ERR)
 		report_send(send, MAD_EVENT_SEND_ERROR, status, false);
+	else if (status == IB_WC_WR_FLUSH_ERR && is_overdue(send))
+		report_send(send, MAD_EVENT_TIMEOUT, 0, false);
 	return 0;
 }
 
@@ -390,9 +445,41 @@ static __always_inline void note_posting(struct ib_mad_send_buf *send)
 	}
 }
 
+/* An interrupt borrows whichever task was running, but has a stack of its own. */
+static __always_inline void read_process(struct mad_process *process, struct pt_regs *context)
+{
+	struct task_struct *task = (void *)bpf_get_current_task();
+
+	if (BPF_CORE_READ(task, flags) & PF_KTHREAD ||
+	    PT_REGS_SP(context) - (__u64)BPF_CORE_READ(task, stack) >= LARGEST_TASK_STACK)
+		return;
+	process->pid = bpf_get_current_pid_tgid() >> 32;
+	BPF_CORE_READ_STR_INTO(&process->comm, task, group_leader, comm);
+}
+
+static __always_inline void note_handover(struct ib_mad_send_buf *send, struct pt_regs *context)
+{
+	/* As if it had failed, since it still may. */
+	struct candidate seen = { .origin.event = MAD_EVENT_TIMEOUT,
+				  .mad = BPF_CORE_READ(send, mad) };
+	struct handover handover = { 0 };
+	__u64 key = (__u64)send, patience_ns;
+
+	if (!has_wanted_content(&seen))
+		return;
+	patience_ns = mad_patience_ns(seen.head, BPF_CORE_READ(send, timeout_ms),
+				      BPF_CORE_READ(send, retries));
+	handover.tid = mad_tid(seen.head);
+	handover.posted_ns = bpf_ktime_get_ns();
+	handover.overdue_ns = patience_ns ? handover.posted_ns + patience_ns : 0;
+	read_process(&handover.process, context);
+	store(handovers, key, handover);
+}
+
 SEC("kprobe")
 int posting(struct pt_regs *context)
 {
+	note_handover((void *)PT_REGS_PARM1(context), context);
 	note_posting((void *)PT_REGS_PARM1(context));
 	return 0;
 }
@@ -455,7 +542,7 @@ SEC("kretprobe")
 int queried(struct pt_regs *context)
 {
 	struct call *call = current_call(false);
-	struct mad_address address = { 0 }, *known;
+	struct mad_address address = { 0 };
 	struct rdma_ah_attr *attr;
 	enum rdma_ah_attr_type type;
 	__u64 ah;
@@ -474,11 +561,6 @@ int queried(struct pt_regs *context)
 		address.has_gid = BPF_CORE_READ(attr, ah_flags) & IB_AH_GRH;
 		BPF_CORE_READ_INTO(&address.gid, attr, grh.dgid.raw);
 	}
-	/* An update always takes a new element, which costs more than all the rest. */
-	known = bpf_map_lookup_elem(&destinations, &ah);
-	if (known)
-		*known = address;
-	else
-		bpf_map_update_elem(&destinations, &ah, &address, BPF_ANY);
+	store(destinations, ah, address);
 	return 0;
 }

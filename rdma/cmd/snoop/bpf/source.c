@@ -10,6 +10,7 @@
 #include "probe/hooks.h"
 #include "sys/kernel_version.h"
 #include "sys/loop.h"
+#include "sys/process.h"
 
 /* Tracepoints cannot be preempted in Linux 6.12, and can in 7.3. */
 static bool needs_backups(void)
@@ -31,7 +32,7 @@ static const struct hook hooks[] = {
 	{ "provoke_query", TRACEPOINT, "ib_mad", "ib_mad_ib_send_mad", NO_DESTINATIONS, NULL },
 	{ "provoke_query", TRACEPOINT, "ib_mad", "ib_mad_send_done_resend", NO_DESTINATIONS, NULL },
 	{ "agent_created", RAW_TRACEPOINT, NULL, "ib_mad_create_agent", NULL, NULL },
-	{ "posting", ENTRY, "ib_core", "ib_post_send_mad", NO_REFUSED_SENDS, NULL },
+	{ "posting", ENTRY, "ib_core", "ib_post_send_mad", NO_HANDOVERS, NULL },
 	{ "posted", RETURN, "ib_core", "ib_post_send_mad", NO_REFUSED_SENDS, NULL },
 	{ "posting_segment", ENTRY, "ib_core", "send_next_seg", NO_REFUSED_SEGMENTS, NULL },
 	{ "posted", RETURN, "ib_core", "send_next_seg", NO_REFUSED_SEGMENTS, NULL },
@@ -131,6 +132,8 @@ struct source *bpf_source_start(const struct query *query, char reason[PROBE_REA
 
 	if (!probes)
 		return NULL;
+	if (query_needs_processes(query) && !sees_every_process())
+		notice("Note: pids are those of the host, not of this PID namespace.");
 	bpf = zeroed(sizeof(*bpf));
 	bpf->probes = probes;
 	bpf->source = (struct source){

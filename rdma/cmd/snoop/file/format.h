@@ -8,7 +8,7 @@
 
 #include "base/util.h"
 
-#define FORMAT_APPLICATION "rdma snoop, format 1"
+#define FORMAT_APPLICATION "rdma snoop, format 2"
 
 /* A packet's comment, if it has one, is this and then any of the words below. */
 #define COMMENT_PREFIX "rdma:"
@@ -16,6 +16,9 @@
 #define COMMENT_SEND_ERROR " send-error="
 #define COMMENT_WIDE_SLID " slid="
 #define COMMENT_WIDE_DLID " dlid="
-#define COMMENT_SIZE 80
+#define COMMENT_PID " pid="
+#define COMMENT_COMM \
+	" comm=" /* with %XX for a space, a percent sign or what is not printable ASCII */
+#define COMMENT_SIZE 160
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* MADs from a capture file, ours or anybody's. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +18,11 @@
 
 struct file_source {
 	struct source source;
-	struct capture_file *file;
+	const struct file_set *inputs;
+	size_t opened;		   /* how many of them */
+	struct capture_file *file; /* NULL after the last */
+	uint64_t drops_of_earlier_files;
+	bool has_failed;
 	struct frame_reader frames;
 	const struct packet *packet; /* the one at hand */
 	struct skipped skipped;
@@ -81,9 +86,23 @@ static bool find_number(const char *comment, const char *label, long long *numbe
 	return found;
 }
 
+static void read_comm(struct mad_process *process, const char *text)
+{
+	for (size_t i = 0; i < sizeof(process->comm) - 1 && *text && *text != ' '; i++) {
+		bool is_escape = text[0] == '%' && isxdigit((unsigned char)text[1]) &&
+				 isxdigit((unsigned char)text[2]);
+
+		process->comm[i] =
+			(char)(is_escape ? strtol((char[]){ text[1], text[2], 0 }, NULL, 16) :
+					   *text);
+		text += is_escape ? 3 : 1;
+	}
+}
+
 static void read_comment(struct mad_record *record, const struct packet *packet)
 {
 	char comment[COMMENT_SIZE];
+	const char *comm;
 	long long number;
 
 	snprintf(comment, sizeof(comment), "%.*s", (int)packet->comment_length, packet->comment);
@@ -99,6 +118,11 @@ static void read_comment(struct mad_record *record, const struct packet *packet)
 		record->source.has_lid = (record->source.lid = number) != 0;
 	if (find_number(comment, COMMENT_WIDE_DLID, &number))
 		record->destination.has_lid = (record->destination.lid = number) != 0;
+	if (find_number(comment, COMMENT_PID, &number))
+		record->process.pid = number;
+	comm = strstr(comment, COMMENT_COMM);
+	if (comm && record->process.pid)
+		read_comm(&record->process, comm + strlen(COMMENT_COMM));
 }
 
 static void note_link(struct file_source *reader, const struct mad_record *record)
@@ -171,15 +195,39 @@ static void tell_of_limits(struct file_source *reader)
 		reader->source.why_no_mad = skipped_reason(&reader->skipped);
 }
 
+static void end_file(struct file_source *reader)
+{
+	if (!reader->file)
+		return;
+	reader->drops_of_earlier_files += capture_file_drops(reader->file);
+	capture_file_close(reader->file);
+	reader->file = NULL;
+}
+
+/* A recorder may have deleted it by now, or a crash have cut it; the others are still read. */
+static bool open_next_file(struct file_source *reader)
+{
+	end_file(reader);
+	while (!reader->file && reader->opened < reader->inputs->count) {
+		reader->file = capture_file_open(reader->inputs->paths[reader->opened++]);
+		reader->has_failed |= !reader->file;
+	}
+	reader->blank_serial = 0;
+	return reader->file;
+}
+
 static int file_read(struct source *source)
 {
 	struct file_source *reader = to_file(source);
 	int result = reader->is_stopped ? CAPTURE_FILE_END :
 					  capture_file_read(reader->file, take_packet, reader);
 
-	if (result == CAPTURE_FILE_END && !reader->is_stopped)
+	reader->has_failed |= result < 0;
+	if (!result || (!reader->is_stopped && open_next_file(reader)))
+		return 0;
+	if (!reader->is_stopped && !reader->has_failed)
 		tell_of_limits(reader);
-	return result == CAPTURE_FILE_END ? SOURCE_END : result;
+	return reader->has_failed ? -1 : SOURCE_END;
 }
 
 static void file_stop(struct source *source)
@@ -189,28 +237,32 @@ static void file_stop(struct source *source)
 
 static uint64_t file_dropped(struct source *source)
 {
-	return capture_file_drops(to_file(source)->file) + to_file(source)->frames.lost;
+	const struct file_source *reader = to_file(source);
+
+	return reader->drops_of_earlier_files + reader->frames.lost +
+	       (reader->file ? capture_file_drops(reader->file) : 0);
 }
 
 static void file_close(struct source *source)
 {
-	capture_file_close(to_file(source)->file);
+	end_file(to_file(source));
 	id_map_free(&to_file(source)->listed_links, NULL);
 	free(to_file(source));
 }
 
 struct source *file_source_open(const struct query *query)
 {
-	struct capture_file *file = capture_file_open(query->read_path);
-	struct file_source *reader;
+	struct file_source *reader = zeroed(sizeof(*reader));
 
-	if (!file)
+	reader->inputs = &query->inputs;
+	if (!open_next_file(reader)) {
+		free(reader);
 		return NULL;
-	reader = zeroed(sizeof(*reader));
-	reader->file = file;
+	}
 	reader->frames.handler = take_frame;
 	reader->scope = &query->scope;
-	reader->source = (struct source){ NULL,	     capture_file_fd(file), file_read,
-					  file_stop, file_dropped,	    .close = file_close };
+	reader->source = (struct source){ NULL,		capture_file_fd(reader->file),
+					  file_read,	file_stop,
+					  file_dropped, .close = file_close };
 	return &reader->source;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/unicode.h"
 #include "cmd/snoop/file/format.h"
 #include "cmd/snoop/file/writer.h"
 #include "mad/frame.h"
@@ -11,18 +12,68 @@
 #include "pcap/reader.h"
 #include "sys/loop.h"
 
+#define LINK_NAME_SIZE (sizeof(((struct mad_record *)0)->device_name) + sizeof("/4294967295"))
+
 struct written_link {
 	char device[sizeof(((struct mad_record *)0)->device_name)];
 	uint32_t port, twin;
 };
 
-int writer_open(struct writer *writer, const char *path, bool keeps_old)
+static int begin_file(struct writer *writer, const char *path, bool keeps_old)
 {
 	writer->file = pcapng_create(path, keeps_old, FORMAT_APPLICATION);
+	writer->link_count = 0;
+	writer->drops_of_earlier_files = writer->drops;
 	if (!writer->file)
 		return -1;
 	pcapng_add_interface(writer->file, LINKTYPE_ERF, "any");
-	if (!pcapng_flush(writer->file))
+	return pcapng_flush(writer->file);
+}
+
+/*
+ * The oldest file goes first, so that the set never outgrows its bound. The last one
+ * stays locked until the next is, so that a second capture never finds the set free.
+ */
+static int rotate(struct writer *writer, uint64_t time_ns)
+{
+	struct pcapng_writer *last = writer->file;
+	int result = last ? pcapng_flush(last) : 0;
+
+	writer->file = NULL;
+	if (!result && writer->rotation.files)
+		result = file_set_trim(&writer->set, writer->rotation.files - 1);
+	if (!result)
+		result = begin_file(writer, file_set_extend(&writer->set, writer->path, time_ns),
+				    false);
+	result |= last ? pcapng_close(last, true) : destination_close(&writer->held, false);
+	writer->held.locked_fd = -1;
+	return result;
+}
+
+static bool has_room(struct writer *writer, size_t bytes, uint64_t time_ns)
+{
+	if (writer->rotation.bytes && !writer->has_failed &&
+	    (!writer->file || pcapng_size(writer->file) + bytes > writer->rotation.bytes))
+		writer->has_failed = rotate(writer, time_ns);
+	return !writer->has_failed;
+}
+
+/* An earlier run's set is left alone until there is something to write, however often we start. */
+static int open_set(struct writer *writer, bool waits)
+{
+	int err = file_set_find(&writer->set, writer->path);
+
+	if (err)
+		return fail("Cannot write to %s: %s.", writer->path, strerror(-err));
+	if (!writer->set.count)
+		return waits ? 0 : rotate(writer, clock_ns(CLOCK_REALTIME));
+	return destination_hold(&writer->held, writer->set.paths[writer->set.count - 1]);
+}
+
+int writer_open(struct writer *writer, const char *path, bool keeps_old, struct rotation rotation)
+{
+	*writer = (struct writer){ true, path, .rotation = rotation, .held.locked_fd = -1 };
+	if (!(rotation.bytes ? open_set(writer, keeps_old) : begin_file(writer, path, keeps_old)))
 		return 0;
 	writer_close(writer, false);
 	return -1;
@@ -31,7 +82,7 @@ int writer_open(struct writer *writer, const char *path, bool keeps_old)
 /* Returns 0 if there are too many. */
 static uint32_t interface_of(struct writer *writer, const struct mad_record *record)
 {
-	char name[sizeof(record->device_name) + sizeof("/4294967295")];
+	char name[LINK_NAME_SIZE];
 	struct written_link *link;
 
 	for (size_t i = writer->link_count; i--;)
@@ -51,6 +102,18 @@ static uint32_t interface_of(struct writer *writer, const struct mad_record *rec
 	return writer->link_count;
 }
 
+static char *write_process(char *end, const struct mad_process *process)
+{
+	end += sprintf(end, COMMENT_PID "%u" COMMENT_COMM, process->pid);
+	for (const char *c = process->comm; *c; c++) {
+		if (is_printable_ascii(*c) && *c != ' ' && *c != '%')
+			*end++ = *c;
+		else
+			end += sprintf(end, "%%%02x", (unsigned char)*c);
+	}
+	return end;
+}
+
 /* What a frame cannot say. Returns the length, 0 for most. */
 static size_t write_comment(char comment[COMMENT_SIZE], const struct mad_record *record)
 {
@@ -65,6 +128,8 @@ static size_t write_comment(char comment[COMMENT_SIZE], const struct mad_record 
 		end += sprintf(end, COMMENT_WIDE_SLID "%u", record->source.lid);
 	if (record->destination.has_lid && record->destination.lid > UINT16_MAX)
 		end += sprintf(end, COMMENT_WIDE_DLID "%u", record->destination.lid);
+	if (record->process.pid)
+		end = write_process(end, &record->process);
 	return end == empty ? 0 : end - comment;
 }
 
@@ -77,8 +142,7 @@ int writer_add(struct writer *writer, const struct mad_record *record)
 	};
 	uint8_t frame[FRAME_MAX_SIZE];
 	char comment[COMMENT_SIZE];
-	const struct packet packet = {
-		.interface = interface_of(writer, record),
+	struct packet packet = {
 		.time_ns = record->time_ns,
 		.direction = directions[record->origin.direction],
 		.data = frame,
@@ -86,7 +150,13 @@ int writer_add(struct writer *writer, const struct mad_record *record)
 		.comment = comment,
 		.comment_length = write_comment(comment, record),
 	};
+	/* As if its link were new to the file. */
+	size_t most_bytes = 2 * (size_t)PCAPNG_BLOCK_OVERHEAD + LINK_NAME_SIZE + packet.length +
+			    packet.comment_length;
 
+	if (!has_room(writer, most_bytes, record->time_ns))
+		return -1;
+	packet.interface = interface_of(writer, record);
 	if (!packet.interface)
 		return fail("A capture file holds at most %d links.", CAPTURE_MAX_INTERFACES - 1);
 	pcapng_add_packet(writer->file, &packet);
@@ -96,16 +166,21 @@ int writer_add(struct writer *writer, const struct mad_record *record)
 /* Drops are written as they happen, so that a capture that is killed has them too. */
 int writer_flush(struct writer *writer, uint64_t drops_so_far)
 {
-	if (drops_so_far != writer->drops)
-		pcapng_add_drops(writer->file, clock_ns(CLOCK_REALTIME), drops_so_far);
+	uint64_t now_ns = clock_ns(CLOCK_REALTIME);
+
+	if (drops_so_far != writer->drops && has_room(writer, PCAPNG_BLOCK_OVERHEAD, now_ns))
+		pcapng_add_drops(writer->file, now_ns,
+				 drops_so_far - writer->drops_of_earlier_files);
 	writer->drops = drops_so_far;
-	return pcapng_flush(writer->file);
+	return writer->has_failed || (writer->file && pcapng_flush(writer->file)) ? -1 : 0;
 }
 
 int writer_close(struct writer *writer, bool is_whole)
 {
-	int result = pcapng_close(writer->file, is_whole);
+	int result = writer->file ? pcapng_close(writer->file, is_whole) : 0;
 
+	result |= destination_close(&writer->held, false);
+	file_set_free(&writer->set);
 	free(writer->links);
 	*writer = (struct writer){ 0 };
 	return result;

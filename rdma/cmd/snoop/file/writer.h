@@ -3,18 +3,26 @@
 #ifndef SNOOP_FILE_WRITER_H
 #define SNOOP_FILE_WRITER_H
 
-#include "base/util.h"
 #include "mad/record.h"
+#include "pcap/destination.h"
+#include "pcap/file_set.h"
 
 struct writer {
-	struct pcapng_writer *file; /* NULL until it is open */
+	bool is_open;
+	const char *path;
+	struct pcapng_writer *file; /* NULL while a set that goes on has nothing new */
 	/* Interface 0 has no packets. It carries the drops, which belong to no link. */
 	struct written_link *links;
 	size_t link_count;
-	uint64_t drops;
+	uint64_t drops, drops_of_earlier_files;
+	struct rotation rotation;
+	struct file_set set;
+	struct destination held; /* the set's last file, while there is no new one */
+	bool has_failed;
 };
 
-int writer_open(struct writer *writer, const char *path, bool keeps_old);
+/* See destination.h for @keeps_old. With it, even a new set begins only with its first packet. */
+int writer_open(struct writer *writer, const char *path, bool keeps_old, struct rotation rotation);
 
 /* These return -1 once a write has failed. */
 int writer_add(struct writer *writer, const struct mad_record *record);

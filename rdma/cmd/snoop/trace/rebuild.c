@@ -2,13 +2,15 @@
 #include <endian.h>
 #include <infiniband/verbs.h>
 #include <netinet/in.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/bytes.h"
 #include "base/memory.h"
 #include "cmd/snoop/trace/rebuild.h"
 #include "mad/anatomy.h"
-#include "mad/header.h"
+#include "mad/filter.h"
+#include "sys/process.h"
 
 #define GRH_SIZE 40
 #define IPV4_HEADER_SIZE 20
@@ -33,6 +35,11 @@ struct send {
 	uint32_t unfinished;
 	bool is_ambiguous; /* two with this key are on their way, to different peers */
 	struct segment *segment;
+	uint64_t posted_ns;
+	struct handover {
+		uint64_t overdue_ns; /* 0 unless it is a request */
+		struct mad_process process;
+	} handover;
 };
 
 struct segment {
@@ -49,6 +56,8 @@ struct thread {
 	} completing, posting;
 	const uint8_t *posted; /* within that window */
 	struct segment segment;
+	struct mad_process process;
+	char comm[sizeof(((struct mad_process *)0)->comm)]; /* when that was looked up */
 };
 
 struct rebuilder {
@@ -169,14 +178,69 @@ static struct send *slot_of(struct rebuilder *rebuilder, const struct send_key *
 	return &rebuilder->sends[hash >> (64 - SEND_SLOT_BITS)];
 }
 
+static struct send_key key_of(const uint8_t *mad)
+{
+	return (struct send_key){ mad_tid(mad), mad_class(mad) << 8 | mad_method(mad),
+				  mad_attr(mad) };
+}
+
 /* NULL if its posting was not seen, or has been forgotten. */
 static struct send *find_send(struct rebuilder *rebuilder, const uint8_t *mad)
 {
-	const struct send_key key = { mad_tid(mad), mad_class(mad) << 8 | mad_method(mad),
-				      mad_attr(mad) };
+	const struct send_key key = key_of(mad);
 	struct send *send = slot_of(rebuilder, &key);
 
 	return send->origin.port && !memcmp(&send->key, &key, sizeof(key)) ? send : NULL;
+}
+
+static struct send *claim_send(struct rebuilder *rebuilder, const struct send_key *key)
+{
+	struct send *send = slot_of(rebuilder, key);
+
+	if (memcmp(&send->key, key, sizeof(*key)) != 0) {
+		free(send->segment);
+		*send = (struct send){ .key = *key };
+	}
+	return send;
+}
+
+/* The event has the thread's name, which has to do if its process has gone. */
+static struct mad_process process_of(struct thread *thread, const struct trace_hit *hit)
+{
+	char comm[sizeof(thread->comm)] = "";
+	struct process_name leader = { 0 };
+
+	if (!hit->pid)
+		return (struct mad_process){ 0 };
+	hit_text(hit, FIELD_COMM, comm, sizeof(comm));
+	if (*comm && !strcmp(comm, thread->comm))
+		return thread->process;
+	memcpy(thread->comm, comm, sizeof(comm));
+	thread->process = (struct mad_process){ 0 };
+	if (process_is_kernel_thread(hit->pid, comm))
+		return thread->process;
+	if (!hit->is_main_thread)
+		leader = process_name(hit->pid);
+	thread->process.pid = hit->pid;
+	snprintf(thread->process.comm, sizeof(comm), "%.15s", leader.is_known ? leader.text : comm);
+	return thread->process;
+}
+
+static void note_handover(struct rebuilder *rebuilder, struct thread *thread,
+			  const struct trace_hit *hit)
+{
+	const uint8_t *mad = hit_bytes(hit, FIELD_WINDOW, MAD_HEADER_SIZE);
+	struct send_key key;
+	uint64_t patience_ns;
+
+	if (!mad)
+		return;
+	key = key_of(mad);
+	patience_ns = mad_patience_ns(mad, (int)hit_number(hit, FIELD_TIMEOUT),
+				      hit_number(hit, FIELD_RETRIES));
+	claim_send(rebuilder, &key)->handover = (struct handover){
+		patience_ns ? hit->monotonic_ns + patience_ns : 0, process_of(thread, hit)
+	};
 }
 
 static void note_posting(struct rebuilder *rebuilder, struct thread *thread,
@@ -186,16 +250,18 @@ static void note_posting(struct rebuilder *rebuilder, struct thread *thread,
 				      hit_number(hit, FIELD_CLASS) << 8 |
 					      hit_number(hit, FIELD_METHOD),
 				      be16toh(hit_number(hit, FIELD_ATTR)) };
-	struct send *send = slot_of(rebuilder, &key);
+	struct send *send = claim_send(rebuilder, &key);
 	uint32_t dlid = hit_number(hit, FIELD_DLID);
-	uint32_t others = memcmp(&send->key, &key, sizeof(key)) ? 0 : send->unfinished;
+	uint32_t others = send->unfinished++;
 	bool is_posted_now = hit->point == POINT_POSTED;
 
+	send->origin = origin_of(hit, MAD_TX);
+	send->is_ambiguous = others && (send->is_ambiguous || send->dlid != dlid);
+	send->dlid = dlid;
+	send->remote_qpn = hit_number(hit, FIELD_REMOTE_QP);
+	send->posted_ns = others ? 0 : hit->monotonic_ns;
 	free(send->segment);
-	*send = (struct send){ key,	   origin_of(hit, MAD_TX),
-			       dlid,	   hit_number(hit, FIELD_REMOTE_QP),
-			       others + 1, others && (send->is_ambiguous || send->dlid != dlid),
-			       NULL };
+	send->segment = NULL;
 	if (is_posted_now && thread->segment.number && !others)
 		send->segment = copy_of(&thread->segment, sizeof(thread->segment));
 	thread->posted = is_posted_now ? find_sent(&thread->posting, hit) : NULL;
@@ -229,6 +295,7 @@ static void fill_sent(struct mad_record *record, const uint8_t *mad, size_t room
 		memcpy(record->data + header, send->segment->data, MAD_SIZE - header);
 		record->length = MAD_SIZE;
 	}
+	record->process = send->handover.process;
 	record->remote_qpn = send->remote_qpn;
 	record->destination = (struct mad_address){ .lid = send->dlid,
 						    .has_lid = !send->is_ambiguous };
@@ -241,15 +308,17 @@ static bool rebuild_completed(struct rebuilder *rebuilder, struct thread *thread
 			      const struct trace_hit *hit, struct mad_record *record)
 {
 	const uint8_t *mad = find_sent(&thread->completing, hit);
+	struct send *send = mad ? find_send(rebuilder, mad) : NULL;
 
 	thread->completing.size = 0;
 	if (!mad)
 		return false;
-	fill_sent(record, mad, thread->completing.bytes + SEND_WINDOW_SIZE - mad,
-		  find_send(rebuilder, mad));
+	fill_sent(record, mad, thread->completing.bytes + SEND_WINDOW_SIZE - mad, send);
 	record->origin = origin_of(hit, MAD_TX);
 	record->error = (int)hit_number(hit, FIELD_WC_STATUS);
 	record->origin.event = record->error ? MAD_EVENT_SEND_ERROR : MAD_EVENT_MAD;
+	if (send && send->posted_ns && !record->error)
+		record->time_ns = send->posted_ns;
 	return true;
 }
 
@@ -269,14 +338,30 @@ static bool rebuild_failure(struct rebuilder *rebuilder, const uint8_t *mad, siz
 	return true;
 }
 
+static bool is_cancel(const struct trace_hit *hit)
+{
+	return hit->point >= POINT_SA_OUTCOME && hit->point <= POINT_UMAD_OUTCOME &&
+	       hit_number(hit, FIELD_NUMBER) == IBV_WC_WR_FLUSH_ERR;
+}
+
 static bool rebuild_outcome(struct rebuilder *rebuilder, const struct trace_hit *hit,
 			    struct mad_record *record)
 {
 	const uint8_t *mad = hit_bytes(hit, FIELD_WINDOW, MAD_SIZE);
+	const struct send *send = mad ? find_send(rebuilder, mad) : NULL;
+	int error = is_cancel(hit) ? IBV_WC_RESP_TIMEOUT_ERR : (int)hit_number(hit, FIELD_NUMBER);
 	uint32_t number;
 
-	return mad && rebuild_failure(rebuilder, mad, segment_header_size(mad, &number) ?: MAD_SIZE,
-				      (int)hit_number(hit, FIELD_NUMBER), record);
+	if (!send || (is_cancel(hit) && !(send->handover.overdue_ns &&
+					  hit->monotonic_ns > send->handover.overdue_ns)))
+		return false;
+	return rebuild_failure(rebuilder, mad, segment_header_size(mad, &number) ?: MAD_SIZE, error,
+			       record);
+}
+
+bool should_have_rebuilt(const struct trace_hit *hit)
+{
+	return hit->point >= FIRST_RECORD_POINT && !is_cancel(hit);
 }
 
 bool rebuild(struct rebuilder *rebuilder, const struct trace_hit *hit, struct mad_record *record)
@@ -286,7 +371,11 @@ bool rebuild(struct rebuilder *rebuilder, const struct trace_hit *hit, struct ma
 
 	if (thread->id != hit->thread)
 		*thread = (struct thread){ .id = hit->thread };
+	record->time_ns = hit->monotonic_ns;
 	switch (hit->point) {
+	case POINT_HANDOVER:
+		note_handover(rebuilder, thread, hit);
+		return false;
 	case POINT_RECEIVE_WINDOW:
 		keep_window(&thread->completing, hit, RECEIVE_WINDOW_SIZE);
 		return false;

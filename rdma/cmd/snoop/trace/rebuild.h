@@ -12,6 +12,7 @@
 
 /* In attaching order: a window must be there by the time that its tracepoint is. */
 enum point {
+	POINT_HANDOVER,
 	POINT_RECEIVE_WINDOW,
 	POINT_POST_WINDOW,
 	POINT_COMPLETION_WINDOW,
@@ -19,7 +20,7 @@ enum point {
 	POINT_POSTED,
 	POINT_POSTED_LATE,
 	POINT_NEW_AGENT,
-	/* Each hit from here on is one record. */
+	/* Each hit from here on is one record, or an early cancel. */
 	POINT_REFUSED,
 	POINT_SA_OUTCOME,
 	POINT_CM_OUTCOME,
@@ -50,6 +51,9 @@ enum field {
 	FIELD_SOURCE_QP,
 	FIELD_DLID,
 	FIELD_REMOTE_QP,
+	FIELD_TIMEOUT,
+	FIELD_RETRIES,
+	FIELD_COMM,
 	FIELDS,
 };
 
@@ -64,7 +68,10 @@ struct rebuilder;
 struct rebuilder *rebuilder_new(void);
 void rebuilder_free(struct rebuilder *rebuilder);
 
-/* True if @hit has made a record. That lacks its time and device name, and has any LID. */
+/* True if @hit has made a record. That lacks its device name, and has monotonic time and any LID. */
 bool rebuild(struct rebuilder *rebuilder, const struct trace_hit *hit, struct mad_record *record);
+
+/* Whether a hit that has made no record stands for a MAD that is lost. */
+bool should_have_rebuilt(const struct trace_hit *hit);
 
 #endif

@@ -20,13 +20,17 @@
 /* A work completion begins with a pointer into the MAD layer's own data. */
 #define COMPLETED_WORK "+0(" KPROBE_ARG2 ")"
 
-/* From struct ib_mad_send_wc: the status, and its send's MAD. The statuses are a timeout and an abort. */
-#define OUTCOME(module, function)                                                          \
-	{                                                                                  \
-		module, function, false, "+8(" KPROBE_ARG2 ")", "+8(+0(" KPROBE_ARG2 "))", \
-		0,	MAD_SIZE                                                           \
-	},                                                                                 \
-		"number == 20 || number == 16"
+/* From struct ib_mad_send_wc: the status, and its send's MAD. */
+#define OUTCOME(module, function)                                                             \
+	{                                                                                     \
+		module, function, false, "+8(" KPROBE_ARG2 ")", "+8(+0(" KPROBE_ARG2 "))", 0, \
+			MAD_SIZE, NULL                                                        \
+	}
+#define TIMED_OUT_OR_ABORTED "number == 20 || number == 16"
+#define OR_CANCELLED " || number == 5"
+
+/* From struct ib_mad_send_buf. */
+#define PATIENCE "timeout=+68(" KPROBE_ARG1 "):s32 retries=+72(" KPROBE_ARG1 "):u32"
 
 static const struct {
 	const char *tracepoint;
@@ -34,29 +38,35 @@ static const struct {
 	const char *filter;
 	const char *without_it; /* NULL if nothing works without it */
 } points[POINTS] = {
+	[POINT_HANDOVER] = { .kprobe = { "ib_core", "ib_post_send_mad", false, NULL,
+					 "+8(" KPROBE_ARG1 ")", 0, MAD_HEADER_SIZE,
+					 PATIENCE " task=$comm" },
+			     .without_it = NO_HANDOVERS },
 	[POINT_RECEIVE_WINDOW] = { .kprobe = { "ib_core", "ib_mad_recv_done", false, NULL,
-					       COMPLETED_WORK, 0, RECEIVE_WINDOW_SIZE } },
+					       COMPLETED_WORK, 0, RECEIVE_WINDOW_SIZE, NULL } },
 	[POINT_POST_WINDOW] = { .kprobe = { "ib_core", "ib_send_mad", false, NULL, KPROBE_ARG1,
-					    -SEND_WINDOW_SIZE, SEND_WINDOW_SIZE },
+					    -SEND_WINDOW_SIZE, SEND_WINDOW_SIZE, NULL },
 				.without_it = "sends that the driver refuses will not show" },
 	[POINT_COMPLETION_WINDOW] = { .kprobe = { "ib_core", "ib_mad_send_done", false, NULL,
 						  COMPLETED_WORK, -SEND_WINDOW_SIZE,
-						  SEND_WINDOW_SIZE } },
+						  SEND_WINDOW_SIZE, NULL } },
 	[POINT_SEGMENT] = { .kprobe = { "ib_core", "ib_get_rmpp_segment", true, "-4($retval)",
-					"$retval", 0, SEGMENT_SIZE },
+					"$retval", 0, SEGMENT_SIZE, NULL },
 			    .without_it = "sent RMPP segments will show without their data" },
 	[POINT_POSTED] = { .tracepoint = "ib_mad/ib_mad_ib_send_mad" },
 	[POINT_POSTED_LATE] = { .tracepoint = "ib_mad/ib_mad_send_done_resend" },
 	[POINT_NEW_AGENT] = { .tracepoint = "ib_mad/ib_mad_create_agent" },
 	[POINT_REFUSED] = { NULL,
-			    { "ib_core", "ib_send_mad", true, "$retval", NULL, 0, 0 },
+			    { "ib_core", "ib_send_mad", true, "$retval", NULL, 0, 0, NULL },
 			    "number != 0",
 			    "sends that the driver refuses will not show" },
 	[POINT_SA_OUTCOME] = { NULL, OUTCOME("ib_core", "send_handler"),
+			       TIMED_OUT_OR_ABORTED OR_CANCELLED,
 			       "timeouts of the kernel's SA queries will not show" },
-	[POINT_CM_OUTCOME] = { NULL, OUTCOME("ib_cm", "cm_send_handler"),
+	[POINT_CM_OUTCOME] = { NULL, OUTCOME("ib_cm", "cm_send_handler"), TIMED_OUT_OR_ABORTED,
 			       "CM timeouts will not show" },
 	[POINT_UMAD_OUTCOME] = { NULL, OUTCOME("ib_umad", "send_handler"),
+				 TIMED_OUT_OR_ABORTED OR_CANCELLED,
 				 "timeouts of programs' requests will not show" },
 	[POINT_COMPLETED] = { .tracepoint = "ib_mad/ib_mad_send_done_handler" },
 	[POINT_RECEIVED] = { .tracepoint = "ib_mad/ib_mad_recv_done_handler" },
@@ -82,6 +92,9 @@ static const char *const fields[FIELDS] = {
 	[FIELD_SOURCE_QP] = "src_qp",
 	[FIELD_DLID] = "dlid",
 	[FIELD_REMOTE_QP] = "rqpn",
+	[FIELD_TIMEOUT] = "timeout",
+	[FIELD_RETRIES] = "retries",
+	[FIELD_COMM] = "task",
 };
 
 struct known_device {
@@ -182,7 +195,7 @@ static bool take_hit(const struct trace_hit *hit, void *context)
 	memset(record, 0, sizeof(*record) + MAD_SIZE);
 	trace->hits += hit->point >= FIRST_RECORD_POINT;
 	if (!rebuild(trace->rebuilder, hit, record)) {
-		trace->unreadable += hit->point >= FIRST_RECORD_POINT;
+		trace->unreadable += should_have_rebuilt(hit);
 		return true;
 	}
 	askers_follow(&trace->askers, record);
@@ -193,7 +206,7 @@ static bool take_hit(const struct trace_hit *hit, void *context)
 	memcpy(record->device_name, device->name, sizeof(record->device_name));
 	record->source.has_lid &= device->has_lids;
 	record->destination.has_lid &= device->has_lids;
-	record->time_ns = hit->monotonic_ns + trace->boot_time_ns;
+	record->time_ns += trace->boot_time_ns;
 	trace->is_paused = !trace->source.handler(record, trace->source.context);
 	return !trace->is_paused;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "cli/quantity.h"
 #include "cmd/snoop/run.h"
 #include "cmd/snoop/verbs/devices.h"
 #include "kernel/uevents.h"

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "out/diag.h"
+#include "out/timestamp.h"
+#include "pcap/file_set.h"
+
+#define STAMP_DIGITS 14
+#define LEAST_NUMBER_DIGITS 5
+
+/* STEM_NUMBER_STAMP.EXTENSION */
+struct member {
+	size_t stem_length;
+	uint64_t number, stamp;
+	const char *extension;
+};
+
+static const char *extension_of(const char *path)
+{
+	const char *name = basename(path), *dot = strrchr(name, '.');
+
+	return dot && dot > name ? dot : name + strlen(name);
+}
+
+/* Moves *@end back over "_DIGITS", and returns how many digits those are. */
+static size_t scan_back(const char *path, const char **end, uint64_t *number)
+{
+	const char *digits = *end;
+	size_t count;
+
+	while (digits > path && isdigit((unsigned char)digits[-1]))
+		digits--;
+	if (digits == path || digits[-1] != '_')
+		return 0;
+	*number = strtoull(digits, NULL, 10);
+	count = *end - digits;
+	*end = digits - 1;
+	return count;
+}
+
+static bool take_apart(const char *path, struct member *member)
+{
+	const char *end = extension_of(path);
+	bool fits;
+
+	*member = (struct member){ .extension = end };
+	fits = scan_back(path, &end, &member->stamp) == STAMP_DIGITS &&
+	       scan_back(path, &end, &member->number) >= LEAST_NUMBER_DIGITS;
+	member->stem_length = end - path;
+	return fits;
+}
+
+bool is_named_as_in_set(const char *path)
+{
+	struct member member;
+
+	return take_apart(path, &member);
+}
+
+static bool is_member(const char *name, const char *set_name)
+{
+	const char *extension = extension_of(set_name);
+	struct member member;
+
+	return take_apart(name, &member) && member.stem_length == (size_t)(extension - set_name) &&
+	       !memcmp(name, set_name, member.stem_length) && !strcmp(member.extension, extension);
+}
+
+void file_set_add(struct file_set *set, const char *path)
+{
+	*append(set->paths, set->count) = copy_of(path, strlen(path) + 1);
+}
+
+int file_set_find(struct file_set *set, const char *path)
+{
+	int folder_length = (int)(basename(path) - path);
+	char found[PATH_MAX + NAME_MAX + 1];
+	const struct dirent *entry;
+	DIR *folder;
+
+	snprintf(found, sizeof(found), "%.*s.", folder_length, path);
+	folder = opendir(found);
+	if (!folder)
+		return -errno;
+	while ((entry = readdir(folder))) {
+		if (!is_member(entry->d_name, basename(path)))
+			continue;
+		snprintf(found, sizeof(found), "%.*s%s", folder_length, path, entry->d_name);
+		file_set_add(set, found);
+	}
+	closedir(folder);
+	file_set_sort(set);
+	return 0;
+}
+
+/* By time first, because dumpcap counts from 1 again in each run. */
+static int by_age(const void *a, const void *b)
+{
+	struct member one, other;
+
+	take_apart(*(char *const *)a, &one);
+	take_apart(*(char *const *)b, &other);
+	if (one.stamp != other.stamp)
+		return one.stamp < other.stamp ? -1 : 1;
+	return (one.number > other.number) - (one.number < other.number);
+}
+
+void file_set_sort(struct file_set *set)
+{
+	if (set->count)
+		qsort(set->paths, set->count, sizeof(*set->paths), by_age);
+}
+
+void file_set_free(struct file_set *set)
+{
+	while (set->count)
+		free(set->paths[--set->count]);
+	free(set->paths);
+	set->paths = NULL;
+}
+
+/* No name goes back in time, even if the clock does, since the names give the order. */
+const char *file_set_extend(struct file_set *set, const char *path, uint64_t time_ns)
+{
+	const char *extension = extension_of(path);
+	char stamp[TIME_TEXT_SIZE], next[2 * PATH_MAX];
+	uint64_t now = strtoull(time_text(stamp, "%Y%m%d%H%M%S", time_ns), NULL, 10);
+	struct member last = { 0 };
+
+	if (set->count)
+		take_apart(set->paths[set->count - 1], &last);
+	snprintf(next, sizeof(next), "%.*s_%0*" PRIu64 "_%0*" PRIu64 "%s", (int)(extension - path),
+		 path, LEAST_NUMBER_DIGITS, last.number + 1, STAMP_DIGITS, MAX(now, last.stamp),
+		 extension);
+	file_set_add(set, next);
+	return set->paths[set->count - 1];
+}
+
+int file_set_trim(struct file_set *set, size_t count)
+{
+	while (set->count > count) {
+		if (unlink(set->paths[0]) && errno != ENOENT)
+			return fail("Cannot remove %s, the oldest file: %s.", set->paths[0],
+				    strerror(errno));
+		free(set->paths[0]);
+		memmove(set->paths, set->paths + 1, --set->count * sizeof(*set->paths));
+	}
+	return 0;
+}

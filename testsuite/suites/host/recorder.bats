@@ -1,0 +1,120 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Sets of files: writing them within a bound, and reading them by time.
+
+load captures
+
+@test "a set holds every MAD, in files that are within the size and open by themselves" {
+	show "$DIAGS" write night.pcapng size 40k
+	files=(night_*)
+	[ ${#files[@]} -gt 9 ]
+	[[ ${files[0]} =~ ^night_00001_2026[0-9]{10}\.pcapng$ ]]
+	prints '' find . -name 'night_*' '(' -size +40000c -o ! -perm 600 ')'
+	diff <(show "$DIAGS" -j) <(show night.pcapng -j)
+	diff <(show "$DIAGS" -j) <(show "${files[@]}" -j)
+	diff <(show "$DIAGS" -j) <(show "${files[@]:5}" "${files[@]:0:5}" -j)
+	equal "$(show "${files[3]}" | wc -l)" "$(tshark -r "${files[3]}" -Y infiniband.mad 2>/dev/null | wc -l)"
+}
+
+@test "the oldest files go, and another run goes on where the last one ended" {
+	echo mine >night_notes.pcapng
+	echo mine >nightly_00001_20260101000000.pcapng
+	show "$DIAGS" write night.pcapng size 0.04M files 4
+	files=(night_0*)
+	equal ${#files[@]} 4
+	diff <(each .tid night.pcapng | tr ' ' '\n' | tail -n 300) <(each .tid "$DIAGS" | tr ' ' '\n' | tail -n 300)
+
+	show "$DIAGS" class bm write night.pcapng size 40k files 4
+	equal "$(echo night_0*)" "${files[*]}"
+	# Its times lie before the others'.
+	show "$ROCE" write night.pcapng size 40KiB files 4
+	now=(night_0*)
+	equal "${now[*]:0:3} ${#now[@]}" "${files[*]:1} 4"
+	equal "$(show night.pcapng | tail -n 7 | cut -d ' ' -f 1)" "$(show "$ROCE" | cut -d ' ' -f 1)"
+	prints $'mine\nmine' cat night_notes.pcapng nightly_*
+}
+
+@test "each file of a set has its own drops" {
+	craft flood requests 100 >lossy
+	printf '\0\7' | dd of=lossy bs=1 seek=52 conv=notrunc status=none
+	show lossy write first
+	cat first first | show - write set size 4k
+	show set >/dev/null
+	equal "$(<counts)" '200 shown, 14 dropped, 0 other packets skipped'
+}
+
+@test "editcap's sets are read too" {
+	editcap -c 20 "$LAB" split.pcapng
+	diff <(show "$LAB") <(show split.pcapng)
+}
+
+@test "a damaged file of a set is named, and the others are still read" {
+	show "$LAB" write night size 20k
+	files=(night_*)
+	: >"${files[0]}"
+	run -1 show night
+	contains "$(<counts)" "${files[0]} is empty"
+	equal "${lines[-1]}" "$(show "$LAB" | tail -n 1)"
+}
+
+@test "a plain file does not hide a set in silence" {
+	show "$LAB" write night size 20k
+	cp "$ROCE" night
+	equal "$(show night | wc -l)" 7
+	contains "$(<counts)" 'reading night alone, and not the set beside it'
+}
+
+@test "what cannot rotate is refused, and changes no file" {
+	show "$LAB" write night size 20k
+	files=(night_*)
+	cat night_* >before
+	refuses_each <<-END
+	snoop mad read night write night size 20k files 2 | is the file that is being read
+	snoop mad read night write ${files[1]} | is the file that is being read
+	snoop mad read $LAB write - size 1M | '-' is no file
+	snoop mad read $LAB write /dev/null size 1M | is no file
+	snoop mad read $LAB write nowhere/night size 1M | Cannot write to nowhere/night: No such file
+	snoop mad read before.missing write night size 20k files 2 | Cannot read before.missing
+	END
+	cat night_* | cmp - before
+}
+
+@test "since and until select by time, and what lies before still pairs" {
+	both='1798200020.447410, 1798200020.461261'
+	while IFS='|' read -r since until; do
+		prints "$both" each .time "$LAB" since "$since" until "$until"
+	done <<-END
+	2026-12-25T12:00:20.447410|2026-12-25T12:00:20.461261
+	2026-12-25 12:00:20.44|12:00:21
+	2026-12-25T14:00:20.44+02:00|12:00:21Z
+	1798200020.447410|@1798200020.461261
+	END
+	TZ=Etc/GMT+5 prints "$both" each .time "$LAB" until 07:01 since 2026-12-25T07:00:20.44 errors class sa
+	prints 801649 each .latency_us "$LAB" since 1798200019.8185 count 1
+	prints 1798200020.447410 each .time "$LAB" since 1798200020.44 duration 10ms
+}
+
+@test "a time of day is the last that has passed, and a unit says how long ago" {
+	editcap -t $((EPOCHSECONDS - 3600 - 1798200015)) "$LAB" recent
+	for since in 2h 90m 1d "$(date -d '-2 hours' +%R)"; do
+		equal "$(show recent since "$since" | wc -l)" 131
+	done
+	prints '' show recent since 30m
+	prints '' show recent until "$(date -d '-2 hours' +%T)"
+}
+
+@test "a time that the file does not cover is no all-clear" {
+	prints '' show "$LAB" errors since 2026-12-26
+	contains "$(<counts)" 'no MAD lies in that time; the capture runs from 2026-12-25T12:00:15 to 2026-12-25T12:00:25.'
+	show "$LAB" errors since 2026-12-25 >/dev/null
+	contains "$(<counts)" "'since' lies before the first MAD"
+}
+
+@test "-t adds the date" {
+	equal "$(show "$LAB" -t count 1)" "2026-12-25T$(show "$LAB" count 1)"
+}
+
+@test "the example service's command is understood" {
+	read -ra words < <(sed -n 's/^ExecStart=rdma //p' "$TOP/examples/rdma-snoop.service" | sed 's|/var/\S*/||')
+	rdma "${words[@]}" read "$LAB"
+	prints 1 sh -c 'ls ./*_00001_* | wc -l'
+}
