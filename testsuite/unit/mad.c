@@ -13,6 +13,7 @@ static bool keeps(const char *words, uint8_t class, uint16_t attr, uint16_t stat
 	char text[64], *list[8], *rest = text;
 	struct args args = { .words = list };
 	struct query query;
+	bool is_kept;
 
 	snprintf(text, sizeof(text), "%s", words);
 	head[16] = attr >> 8;
@@ -20,7 +21,9 @@ static bool keeps(const char *words, uint8_t class, uint16_t attr, uint16_t stat
 	while (rest)
 		list[args.count++] = strsep(&rest, " ");
 	CHECK(!query_parse(&query, &args));
-	return mad_filter_keeps(&query.filter, &origin, head);
+	is_kept = mad_filter_keeps(&query.filter, &origin, head);
+	query_free(&query);
+	return is_kept;
 }
 
 static const char *status_text(uint8_t class, uint16_t status)

@@ -142,7 +142,7 @@ static int add_kind(struct kinds *kinds, struct kind kind)
 
 static int add_attr(struct kinds *kinds, const char *word)
 {
-	const struct mad_attribute *found, *listed = NULL;
+	const struct mad_attribute *found, *listed = common_attributes;
 	struct word_list valid = { 0 };
 	uint64_t number;
 

@@ -37,8 +37,10 @@ struct peer peer_of(const struct sighting *sighting, bool wants_source)
 
 uint64_t peer_hash(const struct peer *peer)
 {
-	uint64_t hash = peer->hops ? hash_mix(2, peer->hop_count) : address_hash(peer->address);
+	uint64_t hash = hash_mix(2, peer->hop_count);
 
+	if (!peer->hops)
+		return address_hash(peer->address);
 	for (size_t i = 0; i < peer->hop_count; i++)
 		hash = hash_mix(hash, peer->hops[i]);
 	return hash;
