@@ -81,16 +81,21 @@ static void *row_of(struct summary *summary, struct id_map *rows, uint64_t key, 
 	return row;
 }
 
+static uint64_t attribute_key(const struct sighting *sighting, uint16_t attr)
+{
+	return mad_class(sighting->record->data) << 16 | attr;
+}
+
 static void tally(struct summary *summary, const struct sighting *sighting, uint16_t attr,
 		  enum tally what)
 {
-	uint8_t class = mad_class(sighting->record->data);
-	struct attribute_row *kind = row_of(summary, &summary->attributes, class << 16 | attr,
-					    sizeof(*kind), SUMMARY_MAX_KINDS);
+	struct attribute_row *kind = row_of(summary, &summary->attributes,
+					    attribute_key(sighting, attr), sizeof(*kind),
+					    SUMMARY_MAX_KINDS);
 
 	if (!kind)
 		return;
-	kind->class = class;
+	kind->class = mad_class(sighting->record->data);
 	kind->attr = attr;
 	kind->tallies[what]++;
 	if (what == REQUESTS) {
@@ -106,7 +111,8 @@ static void count_failure(struct summary *summary, const struct sighting *sighti
 {
 	bool is_timeout = sighting->record->origin.event == MAD_EVENT_TIMEOUT;
 	struct peer peer = peer_of(sighting, true);
-	struct peer_row *row = row_of(summary, &summary->peers, peer_hash(&peer), sizeof(*row),
+	uint64_t key = peer_hash(&peer);
+	struct peer_row *row = row_of(summary, &summary->peers, key, sizeof(*row),
 				      SUMMARY_MAX_PEERS);
 	char text[PEER_TEXT_SIZE];
 
@@ -115,15 +121,14 @@ static void count_failure(struct summary *summary, const struct sighting *sighti
 		return;
 	if (!*row->name)
 		snprintf(row->name, sizeof(row->name), "%s", peer_text(text, &peer));
-	row->key = peer_hash(&peer);
+	row->key = key;
 	++*(is_timeout ? &row->timeouts : &row->errors);
 }
 
 void summary_end_wait(struct summary *summary, const struct sighting *reply)
 {
 	struct attribute_row *kind = id_map_get(&summary->attributes,
-						mad_class(reply->record->data) << 16 |
-							reply->exchange.asked_attr);
+						attribute_key(reply, reply->exchange.asked_attr));
 
 	kind->unanswered--;
 }
