@@ -91,6 +91,7 @@ story()
 
 	ip address add 10.9.7.7/24 dev test2
 	told all 'GID_CHANGE.*rxe2 port 1 gid_index 2 gid ::ffff:10.9.7.7 was none$'
+	told json '::ffff:10.9.7.7'
 	# Stopped, it cannot see the flap by looking.
 	kill -STOP "$started"
 	ip link set test2 down
