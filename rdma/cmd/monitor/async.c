@@ -22,6 +22,7 @@ struct listener {
 	struct ibv_context *context;
 	unsigned int attempts_left;
 	bool has_held_back_fatal;
+	bool has_fatal_from_verbs, has_fatal_from_devlink;
 };
 
 /* On Ethernet, mlx5 turns its local loopback on for as long as it has a second user. */
@@ -76,14 +77,19 @@ static struct listener *find(struct monitor *monitor, uint32_t device_index)
 	return NULL;
 }
 
+/* Also for an open device, whose own event can lose the race against the driver's recovery. */
 static void take_fatal_from_devlink(const char *bus_name, void *context)
 {
 	struct monitor *monitor = context;
 
-	for (size_t i = 0; i < monitor->listener_count; i++)
-		if (!monitor->listeners[i].context &&
-		    !strcmp(monitor->listeners[i].bus_name, bus_name))
-			tell(&monitor->listeners[i], "[DEVICE_FATAL]", 0);
+	for (size_t i = 0; i < monitor->listener_count; i++) {
+		struct listener *listener = &monitor->listeners[i];
+
+		if (listener->has_fatal_from_verbs || strcmp(listener->bus_name, bus_name) != 0)
+			continue;
+		tell(listener, "[DEVICE_FATAL]", 0);
+		listener->has_fatal_from_devlink = true;
+	}
 }
 
 static void read_devlink(struct monitor *monitor)
@@ -124,24 +130,6 @@ static struct listener *add_listener(struct monitor *monitor, const struct devic
 	return listener;
 }
 
-/* A device's last words are heard before it is forgotten. The kernel ends an open one's events. */
-void async_follow_devices(struct monitor *monitor)
-{
-	read_devlink(monitor);
-	for (size_t i = monitor->listener_count; i--;)
-		if (!monitor->listeners[i].context &&
-		    !devices_find_index(monitor->kernel, monitor->listeners[i].place.device_index))
-			monitor->listeners[i] = monitor->listeners[--monitor->listener_count];
-	for_each_device(device, monitor->kernel) {
-		struct listener *listener = find(monitor, device->index) ?:
-						    add_listener(monitor, device);
-
-		snprintf(listener->place.device_name, DEVICE_NAME_SIZE, "%s", device->name);
-		if (!listener->context && listener->attempts_left)
-			try_to_listen(monitor, listener, device);
-	}
-}
-
 void async_close(struct monitor *monitor)
 {
 	while (monitor->listener_count)
@@ -167,11 +155,15 @@ static bool is_leaving(struct kernel *kernel, uint32_t device_index)
 /* Every removal ends with this event too. */
 static void take_fatal(struct monitor *monitor, struct listener *listener)
 {
-	if (listener->has_held_back_fatal ||
-	    !is_leaving(monitor->kernel, listener->place.device_index))
-		tell(listener, "[DEVICE_FATAL]", 0);
-	else
+	if (listener->has_fatal_from_devlink)
+		return;
+	if (!listener->has_held_back_fatal &&
+	    is_leaving(monitor->kernel, listener->place.device_index)) {
 		listener->has_held_back_fatal = true;
+		return;
+	}
+	tell(listener, "[DEVICE_FATAL]", 0);
+	listener->has_fatal_from_verbs = true;
 }
 
 static void take_event(struct monitor *monitor, struct listener *listener,
@@ -212,4 +204,37 @@ void async_read(struct monitor *monitor)
 	for (size_t i = 0; i < monitor->listener_count; i++)
 		if (monitor->listeners[i].context)
 			read_events(monitor, &monitor->listeners[i]);
+}
+
+/* The kernel leaves a removed device's queue open, so only its index says that no more will come. */
+static bool has_ended(struct kernel *kernel, const struct listener *listener)
+{
+	const struct device device = { .kernel = kernel, .index = listener->place.device_index };
+
+	return !devices_find_index(kernel, device.index) &&
+	       (!listener->context || device_is_gone(&device));
+}
+
+/* A device's last words are heard before it is forgotten. */
+void async_follow_devices(struct monitor *monitor)
+{
+	read_devlink(monitor);
+	for (size_t i = monitor->listener_count; i--;) {
+		struct listener *listener = &monitor->listeners[i];
+
+		if (!has_ended(monitor->kernel, listener))
+			continue;
+		if (listener->context)
+			read_events(monitor, listener);
+		hang_up(monitor, listener);
+		*listener = monitor->listeners[--monitor->listener_count];
+	}
+	for_each_device(device, monitor->kernel) {
+		struct listener *listener = find(monitor, device->index) ?:
+						    add_listener(monitor, device);
+
+		snprintf(listener->place.device_name, DEVICE_NAME_SIZE, "%s", device->name);
+		if (!listener->context && listener->attempts_left)
+			try_to_listen(monitor, listener, device);
+	}
 }

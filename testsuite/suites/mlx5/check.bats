@@ -110,11 +110,20 @@ with_pcie()
 	told links '\[REGISTER.*mlx5_0'
 	told links 'PORT_UP.*mlx5_0'
 	run ! grep FATAL links.out
+	await holds_no_removed_device "$started"
 	connectx crash
 	told links '^\[DEVICE_FATAL\].* mlx5_0$'
 	await has_come_back
 	reload
 	equal "$(grep -c FATAL links.out)" 1
+}
+
+holds_no_removed_device()
+{
+	local files
+
+	files=$(readlink /proc/"$1"/fd/*)
+	[[ $files = *socket* && $files != *uverbs*deleted* ]]
 }
 
 has_come_back()
