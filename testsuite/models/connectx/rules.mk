@@ -12,7 +12,7 @@ $(CONNECTX_OBJECTS): $(BUILD)/mlx5/commands.h
 
 $(BUILD)/mlx5/commands.h:
 	$(call say,GEN) release=$$(cat "$$(scripts/fetch kernel-6.12)/release") && \
-		cp "$$(scripts/fetch "subtree-$$release")"/include/linux/mlx5/mlx5_ifc*.h $(@D) && \
+		cp "$$(scripts/fetch "source-$$release")"/include/linux/mlx5/mlx5_ifc*.h $(@D) && \
 		sed -nE 's/^\s(MLX5_CMD_OP_(\w+))\s*= *0x.*/{ \1, "\2" },/p' $(@D)/mlx5_ifc.h >$@
 
 -include $(CONNECTX_OBJECTS:.o=.d)

@@ -8,6 +8,12 @@
 #define CREATE_CQ_CONTEXT struct uverbs_attr_bundle
 #endif
 
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 17, 0)
+#define REG_MR_CONTEXT struct ib_udata *udata
+#else
+#define REG_MR_CONTEXT struct ib_dmah *dmah, struct ib_udata *udata
+#endif
+
 static int pd_nothing_to_do(struct ib_pd *pd, struct ib_udata *udata)
 {
 	return 0;
@@ -166,7 +172,7 @@ static struct ib_mr *get_dma_mr(struct ib_pd *pd, int access)
 
 /* Without this the core gives the device to no user-facing client, ib_umad included. */
 static struct ib_mr *reg_user_mr(struct ib_pd *pd, u64 start, u64 length, u64 iova, int access,
-				 struct ib_udata *udata)
+				 REG_MR_CONTEXT)
 {
 	return ERR_PTR(-EOPNOTSUPP);
 }

@@ -70,7 +70,7 @@ judge()
 
 @test "every field of a CM message is where the kernel has it" {
 	release=$(<"$("$TOP/scripts/fetch" kernel-6.12)/release")
-	KERNEL_SOURCE=$("$TOP/scripts/fetch" "subtree-$release") judge kernel
+	KERNEL_SOURCE=$("$TOP/scripts/fetch" "source-$release") judge kernel
 }
 
 @test "a connection is followed through its messages" {

@@ -90,7 +90,7 @@ declare -g started
 # bats test_tags=fabric
 @test "with the file that rdma-make-btf makes, eBPF works again, and sees the same bytes as the trace" {
 	release=$(uname -r)
-	KERNEL_BUILD=$CACHE/headers-$release/build "$TOP/scripts/rdma-make-btf" types "$CACHE/subtree-$release"
+	KERNEL_BUILD=$CACHE/headers-$release/build "$TOP/scripts/rdma-make-btf" types "$CACHE/source-$release"
 	export RDMA_BTF=$PWD/types
 	peer_shows
 	snoop bpf class sa
