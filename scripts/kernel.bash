@@ -12,11 +12,11 @@ die()
 	exit 1
 }
 
-# use_base 6.1|6.12: sets base, kernel and release.
+# use_base 6.1|6.12|new: sets base, kernel and release.
 use_base()
 {
 	base=$1
-	[ -f "$patches/series-$base" ] || die "there is no series for '$base'; choose 6.12 or 6.1"
+	[ -f "$patches/series-$base" ] || die "there is no series for '$base'; choose 6.12, 6.1 or new"
 	kernel=$("$top/scripts/fetch" "kernel-$base")
 	release=$(<"$kernel/release")
 }
@@ -31,7 +31,7 @@ copy_source()
 {
 	local source
 
-	source=$("$top/scripts/fetch" "subtree-$release")
+	source=$("$top/scripts/fetch" "source-$release")
 	mkdir -p "$1"
 	cp -a "$source/." "$1"
 }
@@ -50,9 +50,22 @@ kbuild()
 
 	headers=$("$top/scripts/fetch" "headers-$release")
 	# Debugging information doubles the time, so a Kbuild asks for it where it is needed.
-	MAKEFLAGS='' make -s -C "$headers/build" -j"$(nproc)" M="$1" \
+	# No BTF is made here, so it does not matter that our pahole is older than the kernel's.
+	PATH=$headers/usr/bin:$PATH MAKEFLAGS='' make -s -C "$headers/build" -j"$(nproc)" M="$1" \
 		NOSTDINC_FLAGS="-nostdinc ${2:+-I$2/include -I$2/include/uapi}" \
-		CONFIG_DEBUG_INFO= CONFIG_DEBUG_INFO_BTF_MODULES= "${@:3}"
+		CONFIG_DEBUG_INFO= CONFIG_DEBUG_INFO_BTF_MODULES= \
+		PAHOLE_VERSION="$(sed -n 's/^CONFIG_PAHOLE_VERSION=//p' "$headers/build/.config")" "${@:3}"
+}
+
+# build_selftest TREE FOLDER
+build_selftest()
+{
+	local source=$1/tools/testing/selftests/rdma
+
+	mkdir -p "$2/selftest"
+	MAKEFLAGS='' make -s -C "$source" CC=gcc USERCFLAGS=-Werror OUTPUT="$2/selftest" \
+		KHDR_INCLUDES="-idirafter $1/include/uapi"
+	cp "$source/mad_snoop.sh" "$2/selftest"
 }
 
 write_kbuild()

@@ -41,7 +41,10 @@ declare -g started
 
 	prints 'sim0 tx lid:1>lid:2 Request Invalid, sim1 rx lid:1>lid:2 Request Invalid' \
 		seen sa 'select(.event == "mad") | "\(.ifname) \(.dir) \(.src)>\(.dst) \(.status_name)"'
-	prints 'send-error 1 Input/output error, send-error 1 local QP operation error, timeout 1 PathRecord' \
+	failed='send-error 1 local QP operation error'
+	# The newest kernel tries an SA query eleven times, also after a failed send, and then times out.
+	! kernel_is_at_least 7.0 || failed="$(printf "%.0s$failed, " {0..10})timeout 1 PathRecord"
+	prints "send-error 1 Input/output error, $failed, timeout 1 PathRecord" \
 		seen sa 'select(.event != "mad") | "\(.event) \(.dlid) \(.error // .attr_name)"'
 }
 

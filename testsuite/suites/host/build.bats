@@ -23,7 +23,7 @@ copy_sources()
 	sed -nE 's/^\s(RDMA_\w+) = (.*),/_Static_assert(\1 == \2, "\1");/p' \
 		"$TOP/include/uapi/rdma/mad_snoop.h" >numbers.c
 	[ "$(wc -l <numbers.c)" -gt 25 ]
-	git apply --include='*/rdma_mad_snoop.h' "$TOP"/patches/common/*snoop*.patch
+	git apply --include='*/rdma_mad_snoop.h' "$TOP"/patches/common/rdma-uapi-*.patch
 	cc -fsyntax-only -include include/uapi/rdma/rdma_mad_snoop.h numbers.c
 }
 
@@ -32,6 +32,13 @@ copy_sources()
 	sed -i 's/^ \tstruct ib_device \*device;/ \tstruct changed *device;/' patches/common/*-by-id.patch
 	PATCHES=$PWD/patches run -2 make -s -C "$TOP" modules KERNEL=6.12
 	contains "$output" 'common/rdma-nldev-resume-resource-dumps-by-id.patch does not apply'
+}
+
+@test "the series for the newest kernel applies" {
+	run "$TOP/scripts/series" checkout new tree
+	[[ ! $output =~ series:\ (.*\.patch\ does\ not\ apply) ]] || skip "that kernel has moved: ${BASH_REMATCH[1]}"
+	equal "$status" 0
+	equal "$(git -C tree rev-list --count base..)" "$(wc -l <"$TOP/patches/series-new")"
 }
 
 @test "the series survives being taken out and put back" {

@@ -56,3 +56,15 @@ upset()
 	connectx inject tx 100 3 100
 	prints $((before + 3)) port_value rdma_tx_packets
 }
+
+@test "a counter that was disabled and enabled under a bound QP counts the next QP" {
+	enable rdma_tx_packets
+	job job 2
+	bind_qp "${qps[0]}"
+	rdma statistic unset link mlx5_0/1 optional-counters
+	enable rdma_tx_packets
+	unbind_qp "${qps[0]}"
+	bind_qp "${qps[1]}"
+	connectx inject tx "${qps[1]}" 3 100
+	prints 3 query '.[0].rdma_tx_packets' statistic qp show lqpn "${qps[1]}"
+}

@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Snooping under a security policy. Only the debug kernel has the hooks for InfiniBand.
+# A policy cannot be unloaded, so this file is named to run last.
+
+load ../fabric/helpers
+declare -g started
+
+SELINUX=/sys/fs/selinux
+
+may_manage()
+{
+	echo "$1" >$SELINUX/booleans/may_manage
+	echo 1 >$SELINUX/commit_pending_bools
+}
+
+has_seen()
+{
+	grep -q "$2" "$1.out"
+}
+
+@test "a listener that may not manage a port's subnet gets none of its MADs, and is told" {
+	mount -t selinuxfs selinuxfs $SELINUX
+	secilc -o policy -f /dev/null "$BATS_TEST_DIRNAME/policy.cil"
+	cat policy >$SELINUX/load
+	echo 1 >$SELINUX/enforce
+
+	snoop all via netlink class perfmgt
+	refused=$started
+	snoop permitted via netlink class perfmgt link sim0
+	snoop roce via netlink link rxe0
+	perfquery -C sim0 -t 30000 2
+	await has_seen all '"sim1".*GetResp'
+
+	may_manage 0
+	perfquery -C sim0 -t 30000 -x 2
+	status=0
+	wait "$refused" || status=$?
+	equal $status 1
+	contains "$(<all.err)" 'Permission denied: cannot read MADs. The security policy'
+	run -1 has_seen all '"sim1".*PortCountersExt'
+	equal "$(dmesg | grep -c 'denied  { manage_subnet }')" 1
+
+	await has_seen permitted 'GetResp.*PortCountersExt'
+	refused_get
+	await has_seen roce GetResp
+	may_manage 1
+	echo 0 >$SELINUX/enforce
+}
