@@ -45,6 +45,12 @@ void netlink_close(struct netlink *netlink)
 	netlink->socket = NULL;
 }
 
+int netlink_reopen(struct netlink *netlink)
+{
+	netlink_close(netlink);
+	return netlink_open(netlink, netlink->protocol);
+}
+
 int netlink_fd(const struct netlink *netlink)
 {
 	return mnl_socket_get_fd(netlink->socket);
@@ -96,11 +102,9 @@ int netlink_send(struct netlink *netlink, struct nlmsghdr *request)
 	return mnl_socket_sendto(netlink->socket, request, request->nlmsg_len) < 0 ? -errno : 0;
 }
 
-/* Only closing its socket ends a dump. */
-static int replace_socket(struct netlink *netlink)
+int netlink_send_many(struct netlink *netlink, const void *requests, size_t length)
 {
-	netlink_close(netlink);
-	return netlink_open(netlink, netlink->protocol);
+	return mnl_socket_sendto(netlink->socket, requests, length) < 0 ? -errno : 0;
 }
 
 int netlink_talk(struct netlink *netlink, struct nlmsghdr *request, netlink_handler *handler,
@@ -128,7 +132,7 @@ int netlink_talk(struct netlink *netlink, struct nlmsghdr *request, netlink_hand
 			if (handler && !err)
 				err = handler(message, context);
 			if (err == NETLINK_ABANDON)
-				return replace_socket(netlink) ?: err;
+				return netlink_reopen(netlink) ?: err;
 			if (one_reply)
 				return err;
 		}
@@ -153,20 +157,63 @@ void netlink_grow_queue(struct netlink *netlink, int bytes)
 		setsockopt(netlink_fd(netlink), SOL_SOCKET, SO_RCVBUF, &bytes, sizeof(bytes));
 }
 
-int netlink_receive(struct netlink *netlink, netlink_handler *handler, void *context)
+static int handle_datagram(struct netlink *netlink, const char *datagram, int left,
+			   netlink_handler *handler, void *context)
 {
-	int left = read_datagram(netlink);
 	int err = 0;
 
-	if (left < 0)
-		return left;
-	for_each_message(message, netlink->buffer, left) {
+	for_each_message(message, datagram, left) {
 		if (!err && message->nlmsg_type == NLMSG_ERROR)
 			err = read_outcome(netlink, message);
 		else if (!err && message->nlmsg_type >= NLMSG_MIN_TYPE)
 			err = handler(message, context);
 	}
 	return err;
+}
+
+int netlink_receive(struct netlink *netlink, netlink_handler *handler, void *context)
+{
+	int length = read_datagram(netlink);
+
+	return length < 0 ? length :
+			    handle_datagram(netlink, netlink->buffer, length, handler, context);
+}
+
+static int fill_batch(struct netlink *netlink, struct netlink_batch *batch)
+{
+	int count;
+
+	if (!batch->vectors[0].iov_base) {
+		for (int i = 0; i < NETLINK_BATCH_LENGTH; i++) {
+			batch->vectors[i] = (struct iovec){ batch->slots[i], NETLINK_BATCH_SLOT };
+			batch->headers[i].msg_hdr = (struct msghdr){ .msg_iov = &batch->vectors[i],
+								     .msg_iovlen = 1 };
+		}
+	}
+	count = recvmmsg(netlink_fd(netlink), batch->headers, NETLINK_BATCH_LENGTH, MSG_DONTWAIT,
+			 NULL);
+	if (count < 0)
+		return -errno;
+	batch->count = count;
+	batch->next = 0;
+	return 0;
+}
+
+int netlink_receive_batched(struct netlink *netlink, struct netlink_batch *batch,
+			    netlink_handler *handler, void *context)
+{
+	int err = batch->next < batch->count ? 0 : fill_batch(netlink, batch);
+	const char *datagram;
+	int length;
+
+	if (err)
+		return err;
+	datagram = batch->slots[batch->next];
+	length = (int)batch->headers[batch->next++].msg_len;
+	/* This also catches a datagram that was too long for its slot. */
+	if (!is_whole((const void *)datagram, length))
+		return -EBADMSG;
+	return handle_datagram(netlink, datagram, length, handler, context);
 }
 
 unsigned int netlink_drops(const struct netlink *netlink)

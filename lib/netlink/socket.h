@@ -4,6 +4,7 @@
 #define NETLINK_SOCKET_H
 
 #include <libmnl/libmnl.h>
+#include <sys/socket.h>
 
 #include "base/util.h"
 
@@ -28,6 +29,9 @@ typedef int netlink_handler(const struct nlmsghdr *message, void *context);
 
 int netlink_open(struct netlink *netlink, int protocol);
 void netlink_close(struct netlink *netlink);
+
+/* Ends a dump or discards replies, which only a new socket does. */
+int netlink_reopen(struct netlink *netlink);
 int netlink_fd(const struct netlink *netlink);
 
 /*
@@ -50,6 +54,27 @@ void netlink_grow_queue(struct netlink *netlink, int bytes);
 
 /* Handles one datagram. -EAGAIN: none is waiting. -ENOBUFS: some were dropped. */
 int netlink_receive(struct netlink *netlink, netlink_handler *handler, void *context);
+
+#define NETLINK_BATCH_LENGTH 64
+#define NETLINK_BATCH_SLOT 4096
+
+/* Small datagrams that one system call has read. It starts as all zeros. */
+struct netlink_batch {
+	struct mmsghdr headers[NETLINK_BATCH_LENGTH];
+	struct iovec vectors[NETLINK_BATCH_LENGTH];
+	int count, next;
+	_Alignas(struct nlmsghdr) char slots[NETLINK_BATCH_LENGTH][NETLINK_BATCH_SLOT];
+};
+
+/*
+ * netlink_receive() by way of @batch, which is filled when it is empty. Never blocks.
+ * The socket is not readable for what waits in @batch, so read until -EAGAIN before a poll.
+ */
+int netlink_receive_batched(struct netlink *netlink, struct netlink_batch *batch,
+			    netlink_handler *handler, void *context);
+
+/* Sends several requests as one datagram. Their replies come in the same order. */
+int netlink_send_many(struct netlink *netlink, const void *requests, size_t length);
 
 /* How many datagrams have not fitted the socket's queue so far. */
 unsigned int netlink_drops(const struct netlink *netlink);

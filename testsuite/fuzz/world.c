@@ -170,4 +170,14 @@ ssize_t fuzz_mnl_socket_recvfrom(const struct mnl_socket *socket, void *buffer, 
 	return (ssize_t)size;
 }
 
+int fuzz_recvmmsg(int fd, struct mmsghdr *headers, unsigned int count, int flags,
+		  struct timespec *timeout)
+{
+	const struct iovec *slot = headers->msg_hdr.msg_iov;
+	ssize_t size = fuzz_mnl_socket_recvfrom(NULL, slot->iov_base, slot->iov_len);
+
+	headers->msg_len = size;
+	return size < 0 ? -1 : 1;
+}
+
 /* NOLINTEND(misc-unused-parameters) */

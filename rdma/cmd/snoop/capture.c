@@ -29,7 +29,7 @@ struct capture {
 	struct writer writer;
 	const struct query *query;
 	bool has_read_all; /* that was asked for, of a file */
-	bool has_drawn;	   /* since the keys were last looked at */
+	bool has_drawn;	   /* since the keys were last read */
 };
 
 static void keep(struct capture *capture, struct sighting *sighting)

@@ -16,7 +16,7 @@
 struct lineup {
 	struct waiting {
 		struct mad_record *record;
-		uint64_t due_ns; /* by the monotonic clock; 0 until it is looked at */
+		uint64_t due_ns; /* by the monotonic clock; 0 until it is scheduled */
 	} ring[LINEUP_LENGTH];
 	size_t first, count;
 };

@@ -53,6 +53,7 @@ struct netlink_source {
 	struct source source;
 	struct kernel *kernel;
 	struct netlink socket;
+	struct netlink_batch batch;
 };
 
 static struct netlink_source *to_netlink(struct source *source)
@@ -171,15 +172,21 @@ static int take_event(const struct nlmsghdr *message, void *context)
 
 static int source_read(struct source *source)
 {
+	static const struct name cures[] = {
+		{ EACCES,
+		  "The security policy does not let this process manage the subnet of a port that it listens to." },
+		{ 0 },
+	};
 	struct netlink_source *netlink = to_netlink(source);
 	int result;
 
 	do
-		result = netlink_receive(&netlink->socket, take_event, source);
+		result = netlink_receive_batched(&netlink->socket, &netlink->batch, take_event,
+						 source);
 	while (!result);
 	return result == PAUSED || result == -EAGAIN ?
 		       0 :
-		       nldev_fail(netlink->kernel, result, NULL, "read MADs");
+		       nldev_fail(netlink->kernel, result, cures, "read MADs");
 }
 
 /* Unacknowledged, since the answer would come behind the events that are still to be shown. */
@@ -221,7 +228,7 @@ struct source *netlink_source_open(const struct query *query)
 	netlink->kernel = query->scope.kernel;
 	if (!err)
 		netlink_grow_queue(socket, QUEUE_BYTES);
-	err = err ?: netlink_talk(socket, request, NULL, NULL) ?: netlink_listen(socket);
+	err = err ?: netlink_talk(socket, request, NULL, NULL);
 	if (err) {
 		nldev_fail(netlink->kernel, err, NULL, "subscribe to MADs");
 		source_close(&netlink->source);

@@ -18,7 +18,7 @@ void run_count_one(struct run *run)
 			    (!run->never_waits && out_error());
 }
 
-/* Under a flood a live source never runs dry, so the signals are looked at here too. */
+/* Under a flood a live source never runs dry, so the signals are checked here too. */
 bool run_wants_more(const struct run *run)
 {
 	return !run->is_complete && (run->is_draining || !loop_should_stop(&run->loop));

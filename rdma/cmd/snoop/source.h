@@ -11,7 +11,10 @@
 #define SOURCE_END 1
 #define NO_HANDOVERS "neither processes nor the timeouts of those that give up will show"
 
-/* Takes a record with wall-clock time and a whole header. Returns false to pause the reading. */
+/*
+ * Takes a record with wall-clock time and a whole header. Returns false to pause the
+ * reading; the source's fd need not be readable for the records that are left then.
+ */
 typedef bool record_handler(struct mad_record *record, void *context);
 
 /* Each kind of source embeds this in its own state. */

@@ -47,6 +47,11 @@ has_seen()
 		seen netlink 'select(.attr_name == "SMInfo") | "\(.ifname) \(.dir) \(.method_name)"'
 }
 
+@test "the series' own selftest passes" {
+	run -0 "$SELFTEST/mad_snoop.sh"
+	contains "$output" 'Totals: pass:6 fail:0'
+}
+
 @test "each filter word keeps what it names and drops the rest" {
 	snoop all
 	snoop link link sim1
@@ -83,6 +88,16 @@ has_seen()
 	prints NodeInfo kinds named .attr_name
 	prints '48, 48, 48, 48' seen oui .class
 	prints 'SwitchInfo GetResp' kinds errors 'select(.qp == 0) | "\(.attr_name) \(.method_name)"'
+}
+
+@test "netlink reads many MADs with one system call" {
+	start_until listening calls strace -o calls -e trace=recvmmsg -e verbose=none rdma snoop mad class 0x0b count 200
+	pkill -STOP -P "$started"
+	refused_get -c 0x0b -n 100
+	pkill -CONT -P "$started"
+	wait "$started"
+	contains "$(<calls.err)" '200 shown, 0 dropped'
+	[ "$(grep -c ^recvmmsg calls)" -lt 10 ]
 }
 
 @test "netlink shows a MAD that the kernel then discards as invalid" {

@@ -9,7 +9,7 @@
 #include "out/diag.h"
 #include "out/output.h"
 
-/* On a wire, both a request and its reply are laid to whoever asked. */
+/* On a wire, both a request and its reply are attributed to whoever asked. */
 static struct ranked *peer_row(struct ranking *table, const struct sighting *sighting)
 {
 	struct peer peer = peer_of(sighting,
