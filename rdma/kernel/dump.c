@@ -9,6 +9,7 @@
 
 #include "base/memory.h"
 #include "kernel/dump.h"
+#include "kernel/lookups.h"
 #include "kernel/schema.h"
 #include "sys/kernel_version.h"
 
@@ -258,6 +259,11 @@ int dump_whole(const struct dump *dump, struct entries *entries)
 
 	if (has_ids)
 		recount(dump, &count);
+	if (lookups_pay(dump, count)) {
+		if (lookups_find_all(dump, count, entries))
+			return 0;
+		recount(dump, &count);
+	}
 	err = entries_dump(entries, dump_request(dump), kind->table);
 	/* Parts share an ID, and come only from a kernel that resumes by ID. */
 	if (!has_ids || (kind->comes_in_parts && has_parts(entries)))

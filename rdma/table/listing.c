@@ -128,6 +128,14 @@ static int fetch_by_id(const struct target *target, uint32_t id)
 	return err && !listing->raw ? NEEDS_DUMP : err;
 }
 
+static bool has_portless(const struct entries *entries)
+{
+	attr_for_each(entry, entries->run, entries->length)
+		if (!entry_port(entry))
+			return true;
+	return false;
+}
+
 /* Objects without a port come first, then each port's, in the kernel's order. */
 static int list_all(const struct target *target)
 {
@@ -138,7 +146,7 @@ static int list_all(const struct target *target)
 	struct entries entries;
 	int first_err = dump_whole(&whole, &entries);
 
-	for (uint64_t port = 0; port <= last_port; port++) {
+	for (uint64_t port = last_port && !has_portless(&entries); port <= last_port; port++) {
 		if (!by_port || scope_has_port(target->scope, port)) {
 			struct rows rows = rows_of(target, port);
 			int err = objects_each(&entries, whole.kind, print_object, &rows);
