@@ -55,7 +55,7 @@ static int run_command(struct args *args)
 			      strerror(-kernel->owner_error));
 	kernel->doubtful_dumps = 0;
 	kernel->owner_error = 0;
-	kernel_drop_caches(kernel);
+	kernel_end_command(kernel);
 	return result;
 }
 
@@ -107,6 +107,7 @@ int main(int argc, char **argv)
 	if (out_flush())
 		result = fail("Cannot write to standard output: %s.",
 			      write_error_text(out_error()));
+	kernel_drop_caches(kernel);
 	netlink_close(&kernel->socket);
 	free(kernel);
 	return result ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -7,10 +7,11 @@
 #include "kernel/schema.h"
 #include "kernel/verbs.h"
 
-static int add_device(const struct nlmsghdr *message, void *context)
+/* On success, @device has a copy of @message. */
+static int parse_device(struct device *device, struct kernel *kernel,
+			const struct nlmsghdr *message)
 {
 	struct nlmsghdr *copy = copy_of(message, message->nlmsg_len);
-	struct kernel *kernel = context;
 	struct attrs attrs;
 
 	if (nldev_parse(&attrs, copy) || !attrs_get(&attrs, ATTR(DEV_INDEX)) ||
@@ -20,7 +21,7 @@ static int add_device(const struct nlmsghdr *message, void *context)
 		return -EBADMSG;
 	}
 
-	*append(kernel->devices, kernel->device_count) = (struct device){
+	*device = (struct device){
 		.kernel = kernel,
 		.index = attrs_uint(&attrs, ATTR(DEV_INDEX)),
 		.port_count = attrs_uint(&attrs, ATTR(PORT_INDEX)),
@@ -31,12 +32,33 @@ static int add_device(const struct nlmsghdr *message, void *context)
 	return 0;
 }
 
+static int add_device(const struct nlmsghdr *message, void *context)
+{
+	struct kernel *kernel = context;
+	struct device device;
+	int err = parse_device(&device, kernel, message);
+
+	if (!err)
+		*append(kernel->devices, kernel->device_count) = device;
+	return err;
+}
+
+static void free_devices(struct kernel *kernel)
+{
+	while (kernel->device_count)
+		free(kernel->devices[--kernel->device_count].message);
+	free(kernel->devices);
+	kernel->devices = NULL;
+	kernel->confirmed_device = NULL;
+}
+
 int devices_read(struct kernel *kernel)
 {
 	int err;
 
 	if (kernel->has_devices)
 		return 0;
+	free_devices(kernel);
 	err = nldev_dump(nldev_request(kernel, RDMA_NLDEV_CMD_GET), add_device, kernel);
 	if (err)
 		kernel_drop_caches(kernel);
@@ -44,18 +66,45 @@ int devices_read(struct kernel *kernel)
 	return err;
 }
 
-void kernel_drop_caches(struct kernel *kernel)
+static int update_device(const struct nlmsghdr *message, void *context)
 {
-	while (kernel->device_count)
-		free(kernel->devices[--kernel->device_count].message);
-	free(kernel->devices);
-	kernel->devices = NULL;
+	struct device *device = context;
+	struct nlmsghdr *former = device->message;
+	int err = parse_device(device, device->kernel, message);
+
+	if (!err)
+		free(former);
+	return err;
+}
+
+bool devices_confirm(struct kernel *kernel, const char *name, size_t length)
+{
+	struct device *device = (struct device *)devices_find(kernel, name, length);
+
+	if (!device || kernel->has_devices || device == kernel->confirmed_device)
+		return device != NULL;
+	if (nldev_talk(device_request(device, 0, RDMA_NLDEV_CMD_GET), update_device, device) ||
+	    devices_find(kernel, name, length) != device)
+		return false;
+	kernel->confirmed_device = device;
+	return true;
+}
+
+void kernel_end_command(struct kernel *kernel)
+{
 	kernel->has_devices = false;
+	kernel->confirmed_device = NULL;
 	id_map_free(&kernel->process_names, free);
 	id_map_free(&kernel->owners, free);
 	if (kernel->verbs_devices)
 		verbs.free_device_list(kernel->verbs_devices);
 	kernel->verbs_devices = NULL;
+}
+
+void kernel_drop_caches(struct kernel *kernel)
+{
+	kernel_end_command(kernel);
+	free_devices(kernel);
 }
 
 const struct device *devices_find(const struct kernel *kernel, const char *name, size_t length)

@@ -28,8 +28,17 @@ struct device {
 /* Reads the list, unless @kernel has it. */
 int devices_read(struct kernel *kernel);
 
-/* Call between commands, samples and polls: devices are renamed, and pids are reused. */
+/*
+ * Whether the list has the device of that name, up to date. If the list is that of an
+ * earlier command, only this device is read again, and no other of it may be used.
+ */
+bool devices_confirm(struct kernel *kernel, const char *name, size_t length);
+
+/* Call between samples and polls: devices are renamed, and pids are reused. */
 void kernel_drop_caches(struct kernel *kernel);
+
+/* The same, but the list stays for devices_confirm(). */
+void kernel_end_command(struct kernel *kernel);
 
 const struct device *devices_find(const struct kernel *kernel, const char *name, size_t length);
 const struct device *devices_find_index(const struct kernel *kernel, uint32_t index);

@@ -27,7 +27,8 @@ struct kernel {
 	/* Kept until kernel_drop_caches(). */
 	struct device *devices;
 	size_t device_count;
-	bool has_devices;
+	bool has_devices; /* and they are up to date */
+	const struct device *confirmed_device;
 	struct id_map process_names, owners;
 	struct ibv_device **verbs_devices;
 };

@@ -147,11 +147,19 @@ static int walk(const struct scope *scope, bool by_port, visitor *visit, void *c
 	return result;
 }
 
+/* In a batch, reading all the devices for each line would cost more than the commands do. */
+static int load(const struct scope *scope)
+{
+	if (scope->word && devices_confirm(scope->kernel, scope->word, scope->name_length))
+		return 0;
+	return devices_load(scope->kernel);
+}
+
 static int list(const struct scope *scope, bool by_port, visitor *visit, void *context)
 {
 	int result;
 
-	if (devices_load(scope->kernel))
+	if (load(scope))
 		return -1;
 	print_list_begin();
 	result = walk(scope, by_port, visit, context);
@@ -161,12 +169,12 @@ static int list(const struct scope *scope, bool by_port, visitor *visit, void *c
 
 int scope_visit_devices(const struct scope *scope, visitor *visit, void *context)
 {
-	return devices_load(scope->kernel) ?: walk(scope, false, visit, context);
+	return load(scope) ?: walk(scope, false, visit, context);
 }
 
 int scope_visit_ports(const struct scope *scope, visitor *visit, void *context)
 {
-	return devices_load(scope->kernel) ?: walk(scope, true, visit, context);
+	return load(scope) ?: walk(scope, true, visit, context);
 }
 
 int scope_each_device(const struct scope *scope, visitor *visit, void *context)

@@ -84,6 +84,27 @@ names()
 	equal "$(grep -c '^socket' calls)" 1
 }
 
+@test "a batch lists the devices once for its named lines, and sees another program's renames" {
+	printf 'link show rxe%d/1\n' 0 1 0 1 >file
+	strace -o calls -e trace=sendto rdma -b file
+	equal "$(grep -c 'nlmsg_flags=.*\(0x300\|DUMP\)' calls)" 1
+
+	add_link 2
+	add_link 3
+	mkfifo commands
+	start batch sh -c 'exec rdma -f -b - <commands'
+	exec 4>commands
+	echo 'link show rxe2/1' >&4
+	told batch 'rxe2/1 .*test2'
+	printf 'dev set %s name %s\n' rxe2 z2 rxe3 rxe2 | rdma -b -
+	echo 'link show rxe2/1' >&4
+	told batch 'rxe2/1 .*test3'
+	rdma link delete z2
+	echo 'link show z2/1' >&4
+	told batch 'Wrong device name - z2/1. The devices are: rxe0, rxe1, rxe2'
+	exec 4>&-
+}
+
 @test "a delete that waits names the holder and the client, and keeps waiting" {
 	add_link 2
 	start_until ready bystander hold rxe0
