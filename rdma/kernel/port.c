@@ -144,9 +144,9 @@ static void read_gid_attributes(struct ibv_gid_entry *entry, const struct device
 }
 
 static void read_gids(struct port *port, const struct device *device, uint32_t number,
-		      bool to_the_end, bool with_attributes)
+		      uint32_t first, bool to_the_end, bool with_attributes)
 {
-	for (uint32_t index = 0; to_the_end || index < port->gid_count + LOOK_AHEAD; index++) {
+	for (uint32_t index = first; to_the_end || index < port->gid_count + LOOK_AHEAD; index++) {
 		struct ibv_gid_entry entry = { .gid_index = index, .port_num = number };
 
 		if (sysfs_gid(device, number, index, entry.gid.raw))
@@ -158,12 +158,12 @@ static void read_gids(struct port *port, const struct device *device, uint32_t n
 }
 
 static void read_pkeys(struct port *port, const struct device *device, uint32_t number,
-		       bool to_the_end)
+		       size_t first, bool to_the_end)
 {
 	uint16_t pkey;
 
-	for (size_t index = 0; (to_the_end || index < port->pkey_count + LOOK_AHEAD) &&
-			       !sysfs_pkey(device, number, index, &pkey);
+	for (size_t index = first; (to_the_end || index < port->pkey_count + LOOK_AHEAD) &&
+				   !sysfs_pkey(device, number, index, &pkey);
 	     index++) {
 		/* The top bit is only the kind of membership. */
 		pkey = pkey & 0x7fff ? pkey : 0;
@@ -172,6 +172,15 @@ static void read_pkeys(struct port *port, const struct device *device, uint32_t 
 		if (index < port->pkey_count)
 			port->pkeys[index] = pkey;
 	}
+}
+
+/* An entry that cannot be read, as during a rename, counts as unchanged. */
+static void copy_tables(struct port *port, const struct port *earlier)
+{
+	port->gid_count = earlier->gid_count;
+	port->gids = copy_of(earlier->gids, port->gid_count * sizeof(*port->gids));
+	port->pkey_count = earlier->pkey_count;
+	port->pkeys = copy_of(earlier->pkeys, port->pkey_count * sizeof(*port->pkeys));
 }
 
 int port_read(struct port *port, const struct device *device, uint32_t number, unsigned int parts,
@@ -186,24 +195,38 @@ int port_read(struct port *port, const struct device *device, uint32_t number, u
 
 	if (parts)
 		port->sysfs_error = sysfs_check_port(device, number);
-	/* An entry that cannot be read, as during a rename, counts as unchanged. */
-	if (earlier) {
-		port->gid_count = earlier->gid_count;
-		port->gids = copy_of(earlier->gids, port->gid_count * sizeof(*port->gids));
-		port->pkey_count = earlier->pkey_count;
-		port->pkeys = copy_of(earlier->pkeys, port->pkey_count * sizeof(*port->pkeys));
-	}
+	if (earlier)
+		copy_tables(port, earlier);
 	if (parts & (PORT_LINK | PORT_AS_OPENED)) {
 		textfile_read(port->link_layer, sizeof(port->link_layer), SYSFS_PORT "link_layer",
 			      device->name, number);
 		sysfs_rate(device, number, &port->rate);
 	}
-	if (parts & (PORT_TABLES | PORT_TYPED_GIDS | PORT_AS_OPENED))
-		read_gids(port, device, number, !earlier,
-			  parts & (PORT_TYPED_GIDS | PORT_AS_OPENED));
-	if (parts & PORT_TABLES)
-		read_pkeys(port, device, number, !earlier);
+	if (parts & (PORT_TYPED_GIDS | PORT_AS_OPENED))
+		read_gids(port, device, number, 0, true, true);
+	if (parts & PORT_TABLES) {
+		read_gids(port, device, number, 0, false, false);
+		read_pkeys(port, device, number, 0, false);
+	}
 	return 0;
+}
+
+void port_read_table_ends(struct port *port, const struct device *device, uint32_t number)
+{
+	read_gids(port, device, number, port->gid_count + LOOK_AHEAD, true, false);
+	read_pkeys(port, device, number, port->pkey_count + LOOK_AHEAD, true);
+}
+
+void port_update_gids(struct port *port, const struct device *device, uint32_t number,
+		      const struct port *earlier)
+{
+	const struct nlmsghdr *reply = earlier->reply.message;
+
+	*port = (struct port){ .reply.message = copy_of(reply, reply->nlmsg_len),
+			       .sysfs_error = sysfs_check_port(device, number) };
+	nldev_parse(&port->reply.attrs, port->reply.message);
+	copy_tables(port, earlier);
+	read_gids(port, device, number, 0, false, false);
 }
 
 void port_free(struct port *port)

@@ -11,7 +11,7 @@
 /* What to read beyond the port's state, addresses and network interface. */
 enum port_part {
 	PORT_LINK = 1 << 0,	  /* link layer and rate */
-	PORT_TABLES = 1 << 1,	  /* GIDs and P_Keys */
+	PORT_TABLES = 1 << 1,	  /* GIDs and P_Keys, up to the first long gap */
 	PORT_TYPED_GIDS = 1 << 2, /* GIDs with their types and interfaces */
 	PORT_AS_OPENED = 1 << 3,  /* link, MTU and typed GIDs, through verbs if that works */
 };
@@ -31,11 +31,19 @@ struct port {
 };
 
 /*
- * @earlier, a snapshot of the same port or NULL, spares reading the tables to
- * their ends. Call port_free() even if this fails.
+ * @earlier is a snapshot of the same port or NULL; the tables are read at least as far
+ * as it has them. Call port_free() even if this fails.
  */
 int port_read(struct port *port, const struct device *device, uint32_t number, unsigned int parts,
 	      const struct port *earlier);
+
+/* Adds the entries that PORT_TABLES left out, which can take a thousand reads. */
+void port_read_table_ends(struct port *port, const struct device *device, uint32_t number);
+
+/* A copy of @earlier with today's GIDs. The core keeps those, so no firmware is asked. */
+void port_update_gids(struct port *port, const struct device *device, uint32_t number,
+		      const struct port *earlier);
+
 void port_free(struct port *port);
 
 /* Whether it carries traffic. */

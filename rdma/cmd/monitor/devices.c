@@ -33,7 +33,7 @@ int device_events_open(struct monitor *monitor)
 	if (attrs_uint(&reply, RDMA_NLDEV_SYS_ATTR_MONITOR_MODE) && subscribe(monitor))
 		return -1;
 	return known_load(&monitor->devices.known, monitor->kernel, &(struct known_devices){ 0 },
-			  &monitor->lapses);
+			  true, &monitor->lapses);
 }
 
 void device_events_close(struct monitor *monitor)
@@ -174,12 +174,14 @@ static void report_if_rename(const struct event *event, void *monitor)
 
 int device_events_poll(struct monitor *monitor, bool everything)
 {
+	bool asks_ports = everything || monitor->asks_ports;
 	struct known_devices now;
 
 	everything |= !monitor->devices.notifications.socket;
 	if (!everything && monitor->devices.announces_renames)
 		return 0;
-	if (known_load(&now, monitor->kernel, &monitor->devices.known, &monitor->lapses))
+	if (known_load(&now, monitor->kernel, &monitor->devices.known, asks_ports,
+		       &monitor->lapses))
 		return -1;
 	known_compare(&monitor->devices.known, &now,
 		      everything ? monitor_take_device_event : report_if_rename, monitor);

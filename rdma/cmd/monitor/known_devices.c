@@ -61,8 +61,10 @@ void known_apply(struct known_devices *known, const struct event *event)
 }
 
 static void load_device(struct known_devices *known, const struct device *device,
-			const struct known_devices *earlier, struct lapses *lapses)
+			const struct known_devices *earlier, bool asks_ports, struct lapses *lapses)
 {
+	const struct event *before = known_find_device(earlier, device->index);
+	bool is_unchanged = before && !strcmp(before->device_name, device->name);
 	struct attrs attrs;
 	struct event event;
 
@@ -75,8 +77,14 @@ static void load_device(struct known_devices *known, const struct device *device
 		const struct event *former = find(
 			earlier, &(struct event){ .device_index = device->index, .port = number });
 		struct port port;
-		int err = port_read(&port, device, number, 0, NULL);
+		int err;
 
+		if (!asks_ports && is_unchanged) {
+			if (former)
+				known_apply(known, former);
+			continue;
+		}
+		err = port_read(&port, device, number, 0, NULL);
 		event = event_from_attrs(RDMA_NETDEV_ATTACH_EVENT, &port.reply.attrs);
 		port_free(&port);
 		if (err && (err != -EINVAL || !device_is_gone(device)))
@@ -87,14 +95,14 @@ static void load_device(struct known_devices *known, const struct device *device
 }
 
 int known_load(struct known_devices *known, struct kernel *kernel,
-	       const struct known_devices *earlier, struct lapses *lapses)
+	       const struct known_devices *earlier, bool asks_ports, struct lapses *lapses)
 {
 	*known = (struct known_devices){ 0 };
 	kernel_drop_caches(kernel);
 	if (devices_load(kernel))
 		return -1;
 	for_each_device(device, kernel)
-		load_device(known, device, earlier, lapses);
+		load_device(known, device, earlier, asks_ports, lapses);
 	return 0;
 }
 

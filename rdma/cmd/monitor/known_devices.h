@@ -14,9 +14,12 @@ struct known_devices {
 	size_t count;
 };
 
-/* On failure there is nothing to free. */
+/*
+ * Without @asks_ports, those of a device that @earlier has stay as they were.
+ * A failure leaves nothing to free.
+ */
 int known_load(struct known_devices *known, struct kernel *kernel,
-	       const struct known_devices *earlier, struct lapses *lapses);
+	       const struct known_devices *earlier, bool asks_ports, struct lapses *lapses);
 void known_free(struct known_devices *known);
 void known_apply(struct known_devices *known, const struct event *event);
 

@@ -14,6 +14,10 @@
 
 #define POLL_INTERVAL_NS NS_PER_SECOND
 
+/* A driver may change a port some time after the news of the cause, or with no news at all. */
+#define AFTER_NEWS_NS (3 * NS_PER_SECOND)
+#define IDLE_INTERVAL_NS (30 * NS_PER_SECOND)
+
 enum subject {
 	DEVICES = 1,
 	LINKS = 2,
@@ -34,9 +38,8 @@ static int help(void)
 
 void monitor_poll_within(struct monitor *monitor, uint64_t ns)
 {
-	uint64_t then = clock_ns(CLOCK_MONOTONIC) + ns;
-
-	monitor->next_poll_ns = MIN(monitor->next_poll_ns, then);
+	monitor->news_ns = clock_ns(CLOCK_MONOTONIC);
+	monitor->next_poll_ns = MIN(monitor->next_poll_ns, monitor->news_ns + ns);
 }
 
 void monitor_take_device_event(const struct event *event, void *context)
@@ -58,6 +61,8 @@ static void take_uevent(const struct uevent *uevent, void *context)
 		monitor->has_failed = true;
 	if (uevent->type == UEVENT_NETDEV)
 		ports_take_netdev(monitor, uevent->netdev_index, uevent->is_up);
+	/* Any interface may matter: a bond's port follows the others of the bond too. */
+	monitor_poll_within(monitor, POLL_INTERVAL_NS);
 	if (uevent->type == UEVENT_MODULE || uevent->type == UEVENT_OVERFLOW)
 		monitor_poll_within(monitor, 0);
 	if (uevent->type == UEVENT_OVERFLOW && monitor->subjects & (DEVICES | LINKS))
@@ -65,8 +70,20 @@ static void take_uevent(const struct uevent *uevent, void *context)
 		       "Resynchronising: what follows is the net change.");
 }
 
+static bool must_ask_ports(const struct monitor *monitor, uint64_t now_ns)
+{
+	return !monitor->uevents.netdevs.socket ||
+	       monitor->ports_asked_ns < monitor->news_ns + AFTER_NEWS_NS ||
+	       now_ns >= monitor->ports_asked_ns + IDLE_INTERVAL_NS;
+}
+
 static int poll_devices(struct monitor *monitor)
 {
+	uint64_t now_ns = clock_ns(CLOCK_MONOTONIC);
+
+	monitor->asks_ports = must_ask_ports(monitor, now_ns);
+	if (monitor->asks_ports)
+		monitor->ports_asked_ns = now_ns;
 	lapses_begin_sample(&monitor->lapses);
 	clients_follow_modules(monitor);
 	kernel_drop_caches(monitor->kernel);

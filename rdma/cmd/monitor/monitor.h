@@ -14,7 +14,9 @@ struct monitor {
 	struct loop loop;
 	struct uevents uevents;
 	uint64_t next_poll_ns;
-	struct lapses lapses; /* of polls */
+	uint64_t news_ns, ports_asked_ns; /* the latest of each */
+	bool asks_ports;		  /* in this poll, even those that have sent no news */
+	struct lapses lapses;		  /* of polls */
 
 	struct {
 		struct netlink notifications; /* not open if the kernel sends none */
@@ -27,6 +29,7 @@ struct monitor {
 
 	struct watched_port *ports;
 	size_t port_count;
+	unsigned int whole_tables_left; /* for this poll to read */
 
 	struct listener *listeners;
 	size_t listener_count;
@@ -44,6 +47,8 @@ struct monitor {
 
 /* monitor.c. The context is the monitor. */
 event_handler monitor_take_device_event;
+
+/* For news, after which the polls of the next seconds ask every port. */
 void monitor_poll_within(struct monitor *monitor, uint64_t ns);
 
 /*

@@ -8,6 +8,9 @@
 #include "kernel/schema.h"
 #include "out/print.h"
 
+/* So that hundreds of ports do not delay the start. */
+#define WHOLE_TABLES_PER_POLL 8
+
 struct watched_port {
 	struct event place;
 	struct port last;
@@ -15,6 +18,7 @@ struct watched_port {
 	uint64_t told_ns; /* when news last set is_up */
 	bool netdev_is_up;
 	bool is_present;
+	bool has_whole_tables;
 };
 
 static void set_state(struct monitor *monitor, struct watched_port *port, bool is_up)
@@ -35,12 +39,24 @@ static struct watched_port *find(struct monitor *monitor, uint32_t device_index,
 	return NULL;
 }
 
+/* Asking a port can cost a dozen firmware commands, so one that would send news is asked seldom. */
+static int read_port(struct monitor *monitor, struct port *now, const struct device *device,
+		     uint32_t number, const struct watched_port *port)
+{
+	if (port && !monitor->asks_ports &&
+	    (async_serves(monitor, device->index) || port_netdev(&port->last))) {
+		port_update_gids(now, device, number, &port->last);
+		return 0;
+	}
+	return port_read(now, device, number, PORT_TABLES, port ? &port->last : NULL);
+}
+
 static void poll_port(struct monitor *monitor, const struct device *device, uint32_t number)
 {
 	struct watched_port *port = find(monitor, device->index, number);
 	bool is_new = !port;
 	struct port now;
-	int err = port_read(&now, device, number, PORT_TABLES, port ? &port->last : NULL);
+	int err = read_port(monitor, &now, device, number, port);
 
 	if (port)
 		port->is_present = true;
@@ -70,6 +86,11 @@ static void poll_port(struct monitor *monitor, const struct device *device, uint
 		print_table_changes(&port->place, &port->last, &now);
 	port_free(&port->last);
 	port->last = now;
+	if (!port->has_whole_tables && monitor->whole_tables_left) {
+		port_read_table_ends(&port->last, device, number);
+		port->has_whole_tables = true;
+		monitor->whole_tables_left--;
+	}
 }
 
 /* A port that goes away goes down. */
@@ -90,6 +111,7 @@ static void drop_absent(struct monitor *monitor)
 
 void ports_poll(struct monitor *monitor)
 {
+	monitor->whole_tables_left = WHOLE_TABLES_PER_POLL;
 	for (size_t i = 0; i < monitor->port_count; i++)
 		monitor->ports[i].is_present = false;
 	for_each_device(device, monitor->kernel)

@@ -19,7 +19,7 @@
 
 #define QPS_A_SECOND 200
 
-/* How much faster they are looked at while errors keep rising. */
+/* How much faster they are polled while errors keep rising. */
 #define URGENCY 5
 
 struct watched_qp {

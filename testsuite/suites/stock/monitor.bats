@@ -157,3 +157,29 @@ rpcrdma_told()
 	pkill -INT -P "$started"
 	wait "$started"
 }
+
+has_slept()
+{
+	[ "$(grep -c ^ppoll calls)" -ge "$1" ]
+}
+
+# Whether the last two polls have read GIDs, and neither a port (request 0x1405) nor its P_Keys.
+is_idle()
+{
+	tac calls | awk '/^ppoll/ && ++sleeps > 2 { exit } /gids\// { gids++ } /0x1405|pkeys\// { asked++ }
+		END { exit !(sleeps > 2 && gids && !asked) }'
+}
+
+@test "an idle monitor asks no port, and still sees a GID go that lies behind a long gap" {
+	add_link 2
+	printf 'address add 10.9.2.%d/32 dev test2\n' {10..29} | ip -batch -
+	await grep -rqs ffff:0a09:021d /sys/class/infiniband/rxe2/ports/1/gids/2[0-9]
+	printf 'address delete 10.9.2.%d/32 dev test2\n' {10..28} | ip -batch -
+	start idle strace -o calls -e trace=sendto,openat,ppoll rdma monitor link
+	await has_slept 1 2>/dev/null
+	pgrep -P "$started" >>started
+	grep -q 0x1405 calls
+	await is_idle
+	ip address delete 10.9.2.29/32 dev test2
+	told idle 'GID_CHANGE.*rxe2.* gid none was ::ffff:10.9.2.29'
+}

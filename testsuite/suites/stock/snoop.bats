@@ -173,7 +173,7 @@ has_saved()
 	finish flood
 	read -r shown _ dropped _ < <(tail -n 1 flood.err)
 	equal $((shown + dropped)) 12000
-	# A stand-in can be preempted too. Without them, about ten are lost.
+	# A backup program can be preempted too. Without the backups, about ten are lost.
 	[ "$dropped" -le 1 ] || equal "$dropped" 0
 }
 

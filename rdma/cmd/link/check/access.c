@@ -74,7 +74,7 @@ static rlim_t memlock_limit(void)
 	return limit.rlim_cur < memory ? limit.rlim_cur : RLIM_INFINITY;
 }
 
-/* Without @context, only the limit is looked at. */
+/* Without @context, only the limit is checked. */
 static void check_memory(const struct subject *of_verbs, struct ibv_context *context)
 {
 	const struct subject subject = { of_verbs->device, of_verbs->port, of_verbs->report,
