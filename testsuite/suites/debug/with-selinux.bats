@@ -13,6 +13,12 @@ may_manage()
 	echo 1 >$SELINUX/commit_pending_bools
 }
 
+# A change of policy also has each SMI agent checked again, so there are some already.
+denials()
+{
+	dmesg | grep -c 'denied  { manage_subnet }' || true
+}
+
 has_seen()
 {
 	grep -q "$2" "$1.out"
@@ -32,13 +38,14 @@ has_seen()
 	await has_seen all '"sim1".*GetResp'
 
 	may_manage 0
+	before=$(denials)
 	perfquery -C sim0 -t 30000 -x 2
 	status=0
 	wait "$refused" || status=$?
 	equal $status 1
 	contains "$(<all.err)" 'Permission denied: cannot read MADs. The security policy'
 	run -1 has_seen all '"sim1".*PortCountersExt'
-	equal "$(dmesg | grep -c 'denied  { manage_subnet }')" 1
+	prints $((before + 1)) denials
 
 	await has_seen permitted 'GetResp.*PortCountersExt'
 	refused_get
