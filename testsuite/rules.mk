@@ -23,7 +23,7 @@ check-debug:
 	$(call prepare,lab modules check debug)
 	@$(MAKE) -s $(JOBS) all tools shim connectx
 	@scripts/debug-kernel >/dev/null
-	@testsuite/run $(or $(SUITES),debug debug-roce debug-stress debug-ib)
+	@testsuite/run $(or $(SUITES),debug-roce debug debug-stress debug-ib debug-selinux)
 
 demo:
 	$(call prepare,lab modules)
@@ -32,9 +32,8 @@ demo:
 
 bench:
 	$(call prepare,lab modules check)
-	@$(MAKE) -s $(JOBS) all tools
-	@testsuite/lab --fabric $(if $(COUNTED),--counted) -t 3000 testsuite/bench/guest "$$(scripts/fetch iproute2-new)/rdma" \
-		"$$(scripts/modules 6.12 patched)" "$$(scripts/modules 6.12 patched-rdmasim)" $(PARTS)
+	@$(MAKE) -s $(JOBS) all tools connectx
+	@testsuite/bench/run $(if $(COUNTED),--counted) $(PARTS)
 
 bench-read:
 	$(call prepare,check)

@@ -117,6 +117,7 @@ FAILURES='select(.event != "mad") | "\(.ifname) \(.event) \(.error)"'
 	prints 'sim0 send-error aborted error' seen transfer "$FAILURES"
 }
 
+# bats test_tags=tool-only
 @test "-v link shows an InfiniBand port that libibverbs cannot open" {
 	prints '["InfiniBand",40,4,"QDR",false,[{"gid_index":0,"gid":"fe80::200:0:0:21","type":"IB"}]]' \
 		query '.[0] | [.link_layer, .rate_gbps, .width, .speed, .can_open, .gids]' -v link show sim1
@@ -136,6 +137,7 @@ FAILURES='select(.event != "mad") | "\(.ifname) \(.event) \(.error)"'
 	[ ! -s rates.err ]
 }
 
+# bats test_tags=tool-only
 @test "monitor link sees OpenSM bring a port up and change its P_Keys" {
 	start_waiting links rdma monitor link
 	echo 'Default=0x7fff : ALL=full ; Job=0x12 : ALL=full ;' >/run/opensm/partitions

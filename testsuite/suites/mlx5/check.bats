@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # rdma link check, -v dev and monitor link, on what only an adapter can suffer from.
-# bats file_tags=any-kernel
+# bats file_tags=any-kernel,tool-only
 
 load helpers
 declare -g started qps

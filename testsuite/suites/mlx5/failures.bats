@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Whatever cannot be read is said, and shows in the exit status.
-# bats file_tags=roce,any-kernel
+# bats file_tags=roce,any-kernel,tool-only
 
 load helpers
 declare -g started qps

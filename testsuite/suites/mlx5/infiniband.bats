@@ -47,6 +47,7 @@ declare -g started qps
 }
 
 # Polling would take a second, and would miss a port that is back by then.
+# bats test_tags=tool-only
 @test "monitor all hears from libibverbs of a port that was down for a moment" {
 	start_waiting all rdma monitor all
 	kill -STOP "$started"
@@ -59,6 +60,7 @@ declare -g started qps
 	told all 'PORT_UP.*mlx5_0 port 1'
 }
 
+# bats test_tags=tool-only
 @test "monitor all tells of new P_Keys, a new LID and a new subnet manager" {
 	start_waiting all rdma monitor all
 	start_until attached reads strace -xx -e trace=read -p "$started"

@@ -100,6 +100,7 @@ has_faults()
 	within 3 "$(connectx log "$before" | grep -c QUERY_QP)" 100
 }
 
+# bats test_tags=tool-only
 @test "-v link gives a RoCE port's rate and GIDs" {
 	prints '["Ethernet",100,1024,true,["RoCEv1","RoCEv2"]]' query \
 		'.[0] | [.link_layer, .rate_gbps, .mtu, .can_open, [.gids[] | select(.ip == "10.8.0.1").type]]' \
@@ -107,6 +108,7 @@ has_faults()
 }
 
 # A second transport domain would turn the adapter's local loopback on.
+# bats test_tags=tool-only
 @test "monitor all hears of a cable and an address, opens no context, and does not keep the driver from unloading" {
 	before=$(connectx commands)
 	start_waiting all rdma monitor all

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Snooping under a security policy. Only the debug kernel has the hooks for InfiniBand.
-# A policy cannot be unloaded, so this file is named to run last.
 
 load ../fabric/helpers
 declare -g started
@@ -50,6 +49,4 @@ has_seen()
 	await has_seen permitted 'GetResp.*PortCountersExt'
 	refused_get
 	await has_seen roce GetResp
-	may_manage 1
-	echo 0 >$SELINUX/enforce
 }
