@@ -56,11 +56,16 @@ lab()
 	refuses 'cannot read the script' lab absent
 }
 
-@test "the demo shows the three headline commands at work on mlx5_0" {
+@test "the demo shows the headline commands at work on mlx5_0, and prints what the README does" {
 	run -0 lab --patched --mlx5 ib "$TOP/testsuite/vm/demo"
 	contains "$output" 'type DRIVER subtype REG_UMR'
 	[[ $output =~ rdma_qp_transmit_bytes_total\{[^}]*mlx5_0[^}]*training\"\}\ 1048576 ]]
 	[[ $output =~ mlx5_0/1\ gsi\ rx[^$'\n']*Request\ Invalid ]]
+
+	shape() { sed -E 's/0x[0-9a-f]+|[0-9]+/N/g; s/\s+$//' | sort -u; }
+	sed -n '/^```console/,/^```$/p' "$TOP/README.md" | grep -v '^[`.]' | shape >promised
+	[ "$(wc -l <promised)" -gt 10 ]
+	prints '' comm -23 promised <(shape <<<"$output")
 }
 
 # Lockdown cannot be undone, so this takes a boot of its own.
