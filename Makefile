@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
-VERSION := 1.0.0
+VERSION := 1.1.0
 
 # These goals install what they need before they configure, or need nothing.
 UNCONFIGURED := check check-all check-debug demo lint bench bench-read fuzz modules dist deb rpm static clean distclean
