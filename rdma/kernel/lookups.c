@@ -148,7 +148,10 @@ bool lookups_find_all(const struct dump *dump, uint64_t count, struct entries *e
 	has_all = !(dump->kind == &qp_kind ? find_qps : find_in_order)(search, count) &&
 		  search->found == count;
 	free(search);
-	if (!has_all)
-		entries_free(entries);
-	return has_all;
+	if (has_all)
+		return true;
+	entries_free(entries);
+	/* Unread replies may have filled its queue. If this fails, the next request tries again. */
+	netlink_reopen(&dump->device->kernel->socket);
+	return false;
 }

@@ -63,7 +63,7 @@ lab()
 	[[ $output =~ mlx5_0/1\ gsi\ rx[^$'\n']*Request\ Invalid ]]
 
 	shape() { sed -E 's/0x[0-9a-f]+|[0-9]+/N/g; s/\s+$//' | sort -u; }
-	sed -n '/^```console/,/^```$/p' "$TOP/README.md" | grep -v '^[`.]' | shape >promised
+	awk '/^`/ { inside = /console/; next } inside && $0 != "..."' "$TOP/README.md" | shape >promised
 	[ "$(wc -l <promised)" -gt 10 ]
 	prints '' comm -23 promised <(shape <<<"$output")
 }

@@ -10,7 +10,7 @@ localise()
 	sed -e "s/pid 4711,4712/pid $1/; s/pid PID/pid $1/; s/link \(add\|delete\) rxe0/link \1 rxe9/" \
 		-e 's/wireshark.*/cat/; s/| grep -v.*//' \
 		-e 's/dev set mlx5_3 netns job17/dev set mlx5_0 netns job17; rdma -n job17 dev set mlx5_0 netns 1/' \
-		-e '/netns/{h;d}' -e '$G'
+		-e '/netns/{h;d}' -e "\$G"
 }
 
 waits_or_is_gone()

@@ -107,6 +107,13 @@ calls_to()
 		[ "$(calls_to recvmsg $kind)" -lt 12 ]
 	done
 
+	# The replies to one call do not fit this queue.
+	usual=$(</proc/sys/net/core/rmem_default)
+	echo 8192 >/proc/sys/net/core/rmem_default
+	run rdma resource show mr dev rxe2 pid "$started"
+	echo "$usual" >/proc/sys/net/core/rmem_default
+	equal "$status ${#lines[@]}" '0 8200'
+
 	before=$(query '.[0].mr' resource show rxe2)
 	start_until ready gap hold rxe2 mr 5000
 	gap=$started

@@ -177,7 +177,8 @@ is_idle()
 	printf 'address delete 10.9.2.%d/32 dev test2\n' {10..28} | ip -batch -
 	start idle strace -o calls -e trace=sendto,openat,ppoll rdma monitor link
 	await has_slept 1 2>/dev/null
-	pgrep -P "$started" >>started
+	traced=$(pgrep -P "$started")
+	echo "$traced" >>started
 	grep -q 0x1405 calls
 	await is_idle
 	ip address delete 10.9.2.29/32 dev test2
