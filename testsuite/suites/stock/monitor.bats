@@ -170,6 +170,7 @@ is_idle()
 		END { exit !(sleeps > 2 && gids && !asked) }'
 }
 
+# bats test_tags=any-kernel
 @test "an idle monitor asks no port, and still sees a GID go that lies behind a long gap" {
 	add_link 2
 	printf 'address add 10.9.2.%d/32 dev test2\n' {10..29} | ip -batch -
