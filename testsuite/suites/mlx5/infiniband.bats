@@ -83,6 +83,7 @@ declare -g started qps
 	done
 }
 
+# bats test_tags=tool-only
 @test "a QP's peer is a LID, in its path and in its verbs" {
 	start_until listening verbs rdma -j snoop verbs link mlx5_0
 	start_until ready job doomed mlx5_0 retry

@@ -6,6 +6,7 @@ load helpers
 load ../stock/mistakes
 declare -g started qps
 
+# bats test_tags=tool-only
 @test "each mistake in a verb is one line with its cause, and a healthy program is none" {
 	snoop_verbs errors errors
 	plant_mistakes mlx5_0
