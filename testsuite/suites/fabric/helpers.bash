@@ -18,6 +18,11 @@ with_fault()
 	return $status
 }
 
+has_seen()
+{
+	grep -q "$2" "$1.out"
+}
+
 # path_query MILLISECONDS: sim1's kernel asks for a path.
 path_query()
 {

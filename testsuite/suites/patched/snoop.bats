@@ -14,11 +14,6 @@ timeless()
 	jq -c 'del(.time, .latency_us)' "$1.out" | sort
 }
 
-has_seen()
-{
-	grep -q "$2" "$1.out"
-}
-
 @test "netlink and eBPF report the same MADs, local SMPs included" {
 	[ -e /sys/kernel/btf/vmlinux ] || skip 'this kernel has no BTF, which the eBPF capture needs'
 	snoop bpf via bpf

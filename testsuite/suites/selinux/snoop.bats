@@ -18,11 +18,6 @@ denials()
 	dmesg | grep -c 'denied  { manage_subnet }' || true
 }
 
-has_seen()
-{
-	grep -q "$2" "$1.out"
-}
-
 @test "a listener that may not manage a port's subnet gets none of its MADs, and is told" {
 	mount -t selinuxfs selinuxfs $SELINUX
 	secilc -o policy -f /dev/null "$BATS_TEST_DIRNAME/policy.cil"
