@@ -2,7 +2,7 @@
 # bats file_tags=roce,series
 
 load helpers
-declare -g qps
+declare -g started qps
 
 upset()
 {
@@ -67,4 +67,16 @@ upset()
 	bind_qp "${qps[1]}"
 	connectx inject tx "${qps[1]}" 3 100
 	prints 3 query '.[0].rdma_tx_packets' statistic qp show lqpn "${qps[1]}"
+}
+
+@test "a QP that firmware would not unbind takes its rules along when it is destroyed" {
+	enable rdma_tx_packets
+	before=$(connectx objects)
+	job job 1
+	bind_qp "${qps[0]}"
+	connectx fail RTS2RTS_QP
+	kill "$started"
+	wait "$started" || true
+	connectx struck
+	await prints "$before" connectx objects
 }
