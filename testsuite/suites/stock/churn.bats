@@ -110,7 +110,7 @@ calls_to()
 	# The replies to one call do not fit this queue.
 	usual=$(</proc/sys/net/core/rmem_default)
 	echo 8192 >/proc/sys/net/core/rmem_default
-	run rdma resource show mr dev rxe2 pid "$started"
+	run timeout 120 rdma resource show mr dev rxe2 pid "$started"
 	echo "$usual" >/proc/sys/net/core/rmem_default
 	equal "$status ${#lines[@]}" '0 8200'
 
