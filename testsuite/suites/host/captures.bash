@@ -25,5 +25,7 @@ show()
 # each JQ_EXPRESSION FILE [WORD]...: its value for each MAD.
 each()
 {
-	show "${@:2}" -j >json && jq -rs "map($1) | join(\", \")" json
+	local json
+
+	json=$(show "${@:2}" -j) && jq -rs "map($1) | join(\", \")" <<<"$json"
 }
