@@ -76,7 +76,7 @@ bound()
 	prints '[2]' bound
 }
 
-# bats test_tags=binding
+# bats test_tags=binding,tool-only
 @test "the notes' lines lead to the bytes of a new job and of a running one, and name its cgroup" {
 	# Until a hierarchy has been mounted, processes are in none.
 	mkdir cgroups
