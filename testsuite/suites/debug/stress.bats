@@ -283,6 +283,15 @@ list_counters()
 	fail_each_in_turn list_counters
 }
 
+@test "the namespace mode changes while a namespace exits" {
+	for _ in {1..5}; do
+		unshare -n true
+		printf 'system set netns exclusive\n%.0s' {1..100} | rdma -f -b - 2>/dev/null || true
+		await rdma system set netns exclusive
+		rdma system set netns shared
+	done
+}
+
 @test "listeners and counters come and go during traffic, while allocations fail" {
 	endure send_mads listen_and_close bind_and_unbind read_counters
 }
