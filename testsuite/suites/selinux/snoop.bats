@@ -34,6 +34,7 @@ denials()
 	may_manage 0
 	before=$(denials)
 	perfquery -C sim0 -t 30000 -x 2
+	await is_gone "$refused"
 	status=0
 	wait "$refused" || status=$?
 	equal $status 1
