@@ -8,6 +8,7 @@ enum page {
 	PAGE_GENERAL = 0x0,
 	PAGE_ETHERNET = 0x1,
 	PAGE_ODP = 0x2,
+	PAGE_ATOMIC = 0x3,
 	PAGE_ROCE = 0x4,
 	PAGE_FLOW_TABLE = 0x7,
 	PAGE_DEBUG = 0xd,
@@ -28,6 +29,7 @@ struct capability {
 #define ETHERNET(member, value) \
 	CAPABILITY(PAGE_ETHERNET, per_protocol_networking_offload_caps, member, #member, value)
 #define ROCE(member, value) CAPABILITY(PAGE_ROCE, roce_cap, member, #member, value)
+#define ATOMIC(member, value) CAPABILITY(PAGE_ATOMIC, atomic_caps, member, #member, value)
 #define RC_ODP(member)                                                                    \
 	CAPABILITY(PAGE_ODP, odp_cap, transport_page_fault_scheme_cap.rc_odp_caps.member, \
 		   "odp." #member, 1)
@@ -71,12 +73,25 @@ static const struct capability common[] = {
 	GENERAL(log_max_msg, 30),
 	GENERAL(log_max_ra_req_qp, 4),
 	GENERAL(log_max_ra_res_qp, 4),
+	GENERAL(log_max_ra_req_dc, 4),
+	GENERAL(log_max_ra_res_dc, 4),
 	GENERAL(local_ca_ack_delay, 16),
 	GENERAL(max_wqe_sz_sq, 1024),
 	GENERAL(max_wqe_sz_sq_dc, 1024),
 	GENERAL(max_wqe_sz_rq, 512),
 	GENERAL(bf, 1),
 	GENERAL(log_bf_reg_size, 9),
+
+	/* Compare-and-swap and fetch-and-add, of 8 bytes in the host's order. */
+	GENERAL(atomic, 1),
+	ATOMIC(atomic_operations, 3),
+	ATOMIC(atomic_size_qp, 8),
+	ATOMIC(atomic_size_dc, 8),
+	ATOMIC(atomic_req_8B_endianness_mode, 1),
+
+	GENERAL(log_max_uctx, 15),
+	GENERAL(log_max_umem, 17),
+	GENERAL(log_max_rmp, 12),
 
 	GENERAL(log_max_mkey, 17),
 	GENERAL(log_max_mrw_sz, 64),
@@ -135,7 +150,7 @@ static const struct capability ethernet[] = { GENERAL(port_type, MLX5_CAP_PORT_T
 					      ROCE(roce_version, 1),
 					      CAPABILITY(PAGE_ROCE, roce_cap, roce_version,
 							 "roce_v2", 5),
-					      ROCE(roce_address_table_size, 16),
+					      ROCE(roce_address_table_size, GIDS),
 					      ROCE(r_roce_min_src_udp_port, 0xc000),
 					      {} };
 
@@ -168,5 +183,12 @@ enum status query_capabilities(struct adapter *adapter, struct command *command)
 	fill_page(adapter, command, common);
 	if (adapter->model->ethernet)
 		fill_page(adapter, command, ethernet);
+	return STATUS_OK;
+}
+
+/* From step 1 on, the driver makes a shared receive queue as an RMP, as DEVX programs do. */
+enum status query_interface_steps(struct adapter *adapter __maybe_unused, struct command *command)
+{
+	SET(query_issi_out, command->out, supported_issi_dw0, BIT(1));
 	return STATUS_OK;
 }

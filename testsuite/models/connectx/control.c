@@ -50,6 +50,11 @@ static void show_objects(struct request *request)
 	objects_print(request->adapter, request->out);
 }
 
+static void show_qps(struct request *request)
+{
+	qps_print(request->adapter, request->out);
+}
+
 static void show_tables(struct request *request)
 {
 	steering_print(request->adapter, request->out);
@@ -163,7 +168,7 @@ static void break_qp(struct request *request)
 	struct object *qp = object_find(request->adapter, KIND_QP, number(request, 0));
 
 	if (qp)
-		SET(create_qp_in, qp->in, qpc.state, QP_ERROR);
+		qp_enter_error(request->adapter, qp);
 	else
 		reject(request, "no such QP", request->words[0]);
 }
@@ -226,6 +231,7 @@ static const struct verb {
 	{ "commands", 0, 0, show_count, "", "count the firmware commands so far" },
 	{ "log", 1, 1, show_log, "COUNT", "name the commands since there were COUNT" },
 	{ "objects", 0, 0, show_objects, "", "count the objects of each kind" },
+	{ "qps", 0, 0, show_qps, "", "list the QPs and DCTs that programs have made" },
 	{ "tables", 0, 0, show_tables, "", "show the RDMA flow tables" },
 	{ "violations", 0, 0, show_violations, "", "count what the driver has done wrong" },
 };

@@ -47,17 +47,17 @@ static int connect_to_qemu(int *theirs)
 
 static void serve(struct model *model)
 {
-	struct pollfd sockets[1 + MAX_ADAPTERS] = { { .fd = model->qtest, .events = POLLIN } };
+	struct pollfd sockets[1 + ADAPTERS] = { { .fd = model->qtest, .events = POLLIN } };
 	char acknowledgements[4096];
 
-	for (int i = 0; i < model->adapter_count; i++)
+	for (int i = 0; i < ADAPTERS; i++)
 		sockets[1 + i] = (struct pollfd){ model->adapters[i].socket, POLLIN, 0 };
 
-	while (poll(sockets, 1 + model->adapter_count, -1) > 0) {
+	while (poll(sockets, 1 + ADAPTERS, resend_what_is_due(model)) >= 0) {
 		if (sockets[0].revents &&
 		    read(model->qtest, acknowledgements, sizeof(acknowledgements)) <= 0)
 			return;
-		for (int i = 0; i < model->adapter_count; i++)
+		for (int i = 0; i < ADAPTERS; i++)
 			if (sockets[1 + i].revents && !bus_serve(&model->adapters[i]))
 				return;
 	}
@@ -67,13 +67,12 @@ int main(int argc, char **argv)
 {
 	static struct model model;
 	struct arguments qemu = {};
-	int theirs[1 + MAX_ADAPTERS];
+	int theirs[1 + ADAPTERS];
 	pid_t child;
 
 	if (argc < 5 || argc > 100)
 		errx(2, "usage: connectx roce|ib VIOLATIONS MEMORY QEMU [ARGUMENT]...");
 	model.ethernet = !strcmp(argv[1], "roce");
-	model.adapter_count = model.ethernet ? 1 : 2;
 	model.violations = fopen(argv[2], "ae");
 	if (!model.violations)
 		err(1, "%s", argv[2]);
@@ -85,7 +84,7 @@ int main(int argc, char **argv)
 	add_option(&qemu, "-machine", "memory-backend=ram");
 	add_option(&qemu, "-chardev", "socket,id=qtest,fd=%d", theirs[0]);
 	add_option(&qemu, "-object", "qtest,id=msi,chardev=qtest,log=none");
-	for (int i = 0; i < model.adapter_count; i++) {
+	for (int i = 0; i < ADAPTERS; i++) {
 		struct adapter *adapter = &model.adapters[i];
 
 		adapter->model = &model;
@@ -104,7 +103,7 @@ int main(int argc, char **argv)
 		execvp(argv[4], qemu.words);
 		err(1, "%s", argv[4]);
 	}
-	for (int i = 0; i <= model.adapter_count; i++)
+	for (int i = 0; i <= ADAPTERS; i++)
 		close(theirs[i]);
 	serve(&model);
 	return 0;

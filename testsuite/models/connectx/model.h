@@ -9,7 +9,7 @@
 #include "layout.h"
 #include "base/util.h"
 
-#define MAX_ADAPTERS 2
+#define ADAPTERS 2
 #define MAX_OBJECTS (1 << 17)
 #define PAGE_BYTES 4096UL
 #define BAR_BYTES (32UL << 20)
@@ -18,6 +18,9 @@
 #define MAD_BYTES 256
 #define EVENT_BYTES 28
 #define CQE_BYTES 64
+#define GID_BYTES 16
+#define GIDS 16
+#define MEMBERSHIPS 64
 
 enum status {
 	STATUS_OK = 0x0,
@@ -31,6 +34,8 @@ enum status {
 };
 
 enum kind {
+	KIND_UCTX,
+	KIND_UMEM,
 	KIND_UAR,
 	KIND_PD,
 	KIND_EQ,
@@ -40,7 +45,6 @@ enum kind {
 	KIND_Q_COUNTER,
 	KIND_XRCD,
 	KIND_TRANSPORT_DOMAIN,
-	KIND_SRQ,
 	KIND_XRC_SRQ,
 	KIND_RMP,
 	KIND_XRQ,
@@ -62,6 +66,10 @@ enum event {
 	EVENT_PORT = 0x9,
 	EVENT_COMMAND = 0xa,
 	EVENT_PAGE_FAULT = 0xc,
+	EVENT_INVALID_REQUEST = 0x10,
+	EVENT_ACCESS_ERROR = 0x11,
+	EVENT_LAST_WQE = 0x13,
+	EVENT_DCT_DRAINED = 0x1c,
 };
 
 enum qp_state {
@@ -81,22 +89,45 @@ struct traffic {
 	u64 packets, bytes;
 };
 
+/* A list of pages, and where in them a queue begins. */
+struct buffer {
+	const u8 *pages;
+	u64 page_size, offset;
+};
+
+/* Places in an object's uses[], after those that its create command fills in order. */
+enum {
+	USES_SHARED_QUEUE = 3,
+	USES_BUFFER_UMEM,
+	USES_RECORD_UMEM,
+	USES
+};
+
 struct object {
 	enum kind kind;
 	u32 id;
 	/* The command that made it; later commands update its context in place. */
 	u8 *in;
+	size_t in_size;
 	/* What it names, none of which may be destroyed before it, and how many name it. */
-	struct object *uses[4];
+	struct object *uses[USES];
 	unsigned int users;
+	/* Of a queue: its entries, and the address of its doorbell record. */
+	struct buffer buffer;
+	u64 record;
 	union {
 		struct {
 			u32 produced, consumed;
 			bool armed;
 		} queue;
 		struct {
-			u16 sent, received;
+			u16 sent, received, next_in_list;
+			/* Of the oldest send, which has not been answered. */
+			u8 timeouts, rnr_naks;
+			bool awaits_ack;
+			u64 resend_ns;
 		} work;
+		u8 *translations;
 		struct {
 			struct object **entries;
 			u32 end;
@@ -146,18 +177,24 @@ struct adapter {
 	bool has_crashed, is_slow;
 	char withheld[CHANNEL_REQUEST_SIZE];
 	struct object *objects[KINDS][MAX_OBJECTS];
-	u32 lowest_free[KINDS];
+	u32 lowest_free[KINDS], highest[KINDS];
 	u32 root_tables[TABLE_TYPES];
 	/* The numbers that QP 0 and QP 1 really have. */
 	u32 special_qps[2];
 	struct traffic sent, received;
 	u8 port_info[64], pkeys[4][64];
+	u8 roce_addresses[GIDS][SIZE_OF(roce_addr_layout)];
+	struct membership {
+		u8 gid[GID_BYTES];
+		u32 qpn; /* 0 if the place is free */
+	} memberships[MEMBERSHIPS];
 };
 
 struct model {
 	bool ethernet, unplugged;
-	int adapter_count, qtest;
-	struct adapter adapters[MAX_ADAPTERS];
+	int qtest;
+	u64 next_resend_ns; /* 0 if no QP waits */
+	struct adapter adapters[ADAPTERS];
 	struct {
 		u64 address, size;
 		u8 *map;
@@ -169,6 +206,11 @@ struct model {
 static inline u64 node_guid(const struct adapter *adapter)
 {
 	return 0x0200000000000050 + 0x10UL * adapter->index;
+}
+
+static inline struct adapter *other_adapter(const struct adapter *adapter)
+{
+	return &adapter->model->adapters[!adapter->index];
 }
 
 /* bus.c */
@@ -190,6 +232,7 @@ void commands_ring(struct adapter *adapter, u32 slots);
 void commands_release(struct adapter *adapter);
 
 /* objects.c */
+#define USER_OF(in) GET(create_qp_in, in, uid)
 __printf(3, 4) enum status
 	refuse(struct adapter *adapter, enum status status, const char *format, ...);
 struct object *object_find(struct adapter *adapter, enum kind kind, u64 id);
@@ -200,21 +243,33 @@ void object_use(struct object *user, size_t slot, struct object *used);
 enum status object_destroy(struct adapter *adapter, struct object *object);
 bool command_destroys(u16 opcode);
 void objects_print(struct adapter *adapter, FILE *out);
-handler_t create_or_destroy, query_cq, query_mkey, disable_hca;
+handler_t create_or_destroy, query_context, disable_hca;
+
+/* buffers.c */
+enum status buffer_attach(struct adapter *adapter, struct object *queue);
+u8 *buffer_at(struct adapter *adapter, const struct buffer *buffer, size_t offset, size_t size);
 
 /* capabilities.c */
 bool is_capability(const char *name);
-handler_t query_capabilities;
+handler_t query_capabilities, query_interface_steps;
 
 /* qp.c */
 #define QPC(qp, member) GET(create_qp_in, (qp)->in, qpc.member)
+#define SET_QPC(qp, member, value) SET(create_qp_in, (qp)->in, qpc.member, value)
+void qp_raise_event(struct adapter *adapter, enum event event, u32 number);
+void qp_enter_error(struct adapter *adapter, struct object *qp);
+void qps_print(struct adapter *adapter, FILE *out);
+handler_t create_qp, modify_qp, drain_dct;
+
+/* counter_sets.c */
 bool qp_count(struct adapter *adapter, struct object *qp, const char *counter, u32 amount);
-handler_t create_qp, modify_qp, query_qp, query_q_counter;
+handler_t query_q_counter;
 
 /* port.c */
 void objects_forget_all(struct adapter *adapter);
 void plug_cable(struct model *model, bool plugged);
-handler_t query_vport_state, query_vport_context, query_vport_counter, access_register;
+handler_t query_vport_state, query_vport_context, query_vport_counter, access_register,
+	set_roce_address;
 
 /* dump.c */
 void dump_resource(struct adapter *adapter, const u8 *in, u8 *out);
@@ -240,16 +295,21 @@ void steer(struct adapter *adapter, const struct packet *packet, struct traffic 
 void steering_print(struct adapter *adapter, FILE *out);
 
 /* queues.c */
-u8 *queue_entry(struct adapter *adapter, const u8 *pages, u64 log_page_size, size_t offset,
-		size_t size);
 struct object *event_queue(struct adapter *adapter, enum event event);
 void raise_event(struct adapter *adapter, enum event event, u8 subtype, const u8 data[EVENT_BYTES]);
 void event_doorbell(struct adapter *adapter, u32 eqn, u32 consumed, bool arm);
 void post_completion(struct adapter *adapter, u64 cqn, u8 opcode, u8 cqe[CQE_BYTES]);
 void completion_doorbell(struct adapter *adapter, u32 cqn, u32 consumed);
 
-/* wire.c */
+/* requester.c */
 void send_doorbell(struct adapter *adapter, u32 number);
+/* Returns the milliseconds until it is next needed, or -1. */
+int resend_what_is_due(struct model *model);
+
+/* datagrams.c */
+handler_t change_membership;
+
+/* responder.c */
 void flush_receives(struct adapter *adapter, struct object *qp);
 
 /* sma.c */

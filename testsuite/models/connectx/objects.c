@@ -18,6 +18,8 @@ static const struct {
 	u32 first, last;
 	struct field id_to_destroy;
 } kinds[KINDS] = {
+	KIND(UCTX, CREATE_UCTX, DESTROY_UCTX, 1, 0x7fff, USUAL_PLACE),
+	KIND(UMEM, CREATE_UMEM, DESTROY_UMEM, 1, MAX_OBJECTS - 1, USUAL_PLACE),
 	KIND(UAR, ALLOC_UAR, DEALLOC_UAR, FIRST_UAR, BAR_BYTES / PAGE_BYTES - 1, USUAL_PLACE),
 	KIND(PD, ALLOC_PD, DEALLOC_PD, 1, MAX_OBJECTS - 1, USUAL_PLACE),
 	KIND(EQ, CREATE_EQ, DESTROY_EQ, 1, 0xff, USUAL_PLACE),
@@ -31,7 +33,6 @@ static const struct {
 	KIND(XRCD, ALLOC_XRCD, DEALLOC_XRCD, 1, 0xfff, USUAL_PLACE),
 	KIND(TRANSPORT_DOMAIN, ALLOC_TRANSPORT_DOMAIN, DEALLOC_TRANSPORT_DOMAIN, 1, 0xffff,
 	     USUAL_PLACE),
-	KIND(SRQ, CREATE_SRQ, DESTROY_SRQ, 1, 0xfff, USUAL_PLACE),
 	KIND(XRC_SRQ, CREATE_XRC_SRQ, DESTROY_XRC_SRQ, 0x1000, 0x1fff, USUAL_PLACE),
 	KIND(RMP, CREATE_RMP, DESTROY_RMP, 0x2000, 0x2fff, USUAL_PLACE),
 	KIND(XRQ, CREATE_XRQ, DESTROY_XRQ, 0x3000, 0x3fff, USUAL_PLACE),
@@ -56,6 +57,9 @@ static const struct {
 	{ KIND_QP, KIND_PD, PLACE(create_qp_in, qpc.pd) },
 	{ KIND_QP, KIND_CQ, PLACE(create_qp_in, qpc.cqn_snd) },
 	{ KIND_QP, KIND_CQ, PLACE(create_qp_in, qpc.cqn_rcv) },
+	{ KIND_DCT, KIND_PD, PLACE(create_dct_in, dct_context_entry.pd) },
+	{ KIND_DCT, KIND_CQ, PLACE(create_dct_in, dct_context_entry.cqn) },
+	{ KIND_DCT, KIND_RMP, PLACE(create_dct_in, dct_context_entry.srqn_xrqn) },
 	{ KIND_SQ, KIND_CQ, PLACE(create_sq_in, ctx.cqn) },
 	{ KIND_RQ, KIND_CQ, PLACE(create_rq_in, ctx.cqn) },
 };
@@ -83,7 +87,7 @@ struct object *object_find(struct adapter *adapter, enum kind kind, u64 id)
 
 struct object *object_next(struct adapter *adapter, enum kind kind, struct object *previous)
 {
-	for (u32 id = previous ? previous->id + 1 : kinds[kind].first; id <= kinds[kind].last; id++)
+	for (u32 id = previous ? previous->id + 1 : kinds[kind].first; id <= adapter->highest[kind]; id++)
 		if (adapter->objects[kind][id])
 			return adapter->objects[kind][id];
 	return NULL;
@@ -115,8 +119,10 @@ struct object *object_create(struct adapter *adapter, enum kind kind, struct com
 	object->kind = kind;
 	object->id = id;
 	object->in = memcpy(object + 1, command->in, command->in_size);
+	object->in_size = command->in_size;
 	adapter->objects[kind][id] = object;
 	adapter->lowest_free[kind] = id;
+	adapter->highest[kind] = MAX(adapter->highest[kind], id);
 	if (kind != KIND_FLOW_ENTRY)
 		SET(create_qp_out, command->out, qpn, id);
 	return object;
@@ -138,6 +144,8 @@ static void forget(struct adapter *adapter, struct object *object)
 		adapter->lowest_free[object->kind] = object->id;
 	if (object->kind == KIND_FLOW_TABLE)
 		free(object->table.entries);
+	if (object->kind == KIND_MKEY)
+		free(object->translations);
 	free(object);
 }
 
@@ -172,7 +180,10 @@ static enum status create(struct adapter *adapter, enum kind kind, struct comman
 		}
 		object_use(object, slot++, used);
 	}
-	return STATUS_OK;
+	if (!buffer_attach(adapter, object))
+		return STATUS_OK;
+	object_destroy(adapter, object);
+	return STATUS_BAD_RESOURCE;
 }
 
 enum status create_or_destroy(struct adapter *adapter, struct command *command)
@@ -196,26 +207,42 @@ bool command_destroys(u16 opcode)
 	return false;
 }
 
-enum status query_cq(struct adapter *adapter, struct command *command)
+#define CONTEXT(name, type, member)                                                    \
+	{                                                                              \
+		OP(QUERY_##name), KIND_##name, PLACE(create_##type##_in, member),      \
+			PLACE(query_##type##_out, member)                              \
+	}
+
+enum status query_context(struct adapter *adapter, struct command *command)
 {
-	struct object *cq = object_named(adapter, KIND_CQ, GET(query_cq_in, command->in, cqn));
+	static const struct context {
+		u16 opcode;
+		enum kind kind;
+		struct field from, to;
+	} contexts[] = {
+		CONTEXT(CQ, cq, cq_context),
+		CONTEXT(MKEY, mkey, memory_key_mkey_entry),
+		CONTEXT(QP, qp, qpc),
+		CONTEXT(DCT, dct, dct_context_entry),
+		{ OP(QUERY_RMP), KIND_RMP, PLACE(create_rmp_in, ctx), PLACE(query_rmp_out, rmp_context) },
+	};
+	const struct context *context = contexts;
+	u64 id = GET(query_qp_in, command->in, qpn);
+	struct object *object;
 
-	if (!cq)
+	while (context->opcode != command->opcode)
+		context++;
+	/* Whoever asks in a user's name may ask too late, and sees only that user's objects. */
+	if (USER_OF(command->in)) {
+		object = object_find(adapter, context->kind, id);
+		object = object && USER_OF(object->in) == USER_OF(command->in) ? object : NULL;
+	} else {
+		object = object_named(adapter, context->kind, id);
+	}
+	if (!object)
 		return STATUS_BAD_RESOURCE;
-	memcpy(PART(query_cq_out, command->out, cq_context), PART(create_cq_in, cq->in, cq_context),
-	       SIZE_OF(cqc));
-	return STATUS_OK;
-}
-
-enum status query_mkey(struct adapter *adapter, struct command *command)
-{
-	struct object *mkey = object_named(adapter, KIND_MKEY,
-					   GET(query_mkey_in, command->in, mkey_index));
-
-	if (!mkey)
-		return STATUS_BAD_RESOURCE;
-	memcpy(PART(query_mkey_out, command->out, memory_key_mkey_entry),
-	       PART(create_mkey_in, mkey->in, memory_key_mkey_entry), SIZE_OF(mkc));
+	memcpy(command->out + context->to.first_bit / 8, object->in + context->from.first_bit / 8,
+	       context->from.bits / 8);
 	return STATUS_OK;
 }
 
@@ -243,6 +270,7 @@ void objects_forget_all(struct adapter *adapter)
 	for (enum kind kind = 0; kind < KINDS; kind++)
 		for (unsigned int count = count_objects(adapter, kind); count; count--)
 			forget(adapter, object_next(adapter, kind, NULL));
+	memset(adapter->memberships, 0, sizeof(adapter->memberships));
 	memset(adapter->root_tables, 0, sizeof(adapter->root_tables));
 }
 

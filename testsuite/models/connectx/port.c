@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The port as firmware commands show it: its addresses, its link, and its totals. */
+#include <string.h>
+
 #include "model.h"
 
 enum {
@@ -27,7 +29,7 @@ void plug_cable(struct model *model, bool plugged)
 	if (model->unplugged != plugged)
 		return;
 	model->unplugged = !plugged;
-	for (int i = 0; i < model->adapter_count; i++) {
+	for (int i = 0; i < ADAPTERS; i++) {
 		sma_follow_cable(&model->adapters[i]);
 		raise_port_event(&model->adapters[i], plugged ? up : PORT_DOWN);
 	}
@@ -59,6 +61,17 @@ enum status query_vport_counter(struct adapter *adapter, struct command *command
 	SET(query_vport_counter_out, out, transmitted_ib_unicast.octets, adapter->sent.bytes);
 	SET(query_vport_counter_out, out, received_ib_unicast.packets, adapter->received.packets);
 	SET(query_vport_counter_out, out, received_ib_unicast.octets, adapter->received.bytes);
+	return STATUS_OK;
+}
+
+enum status set_roce_address(struct adapter *adapter, struct command *command)
+{
+	u64 index = GET(set_roce_address_in, command->in, roce_address_index);
+
+	if (index >= GIDS)
+		return refuse(adapter, STATUS_BAD_INDEX, "there is no GID %lu", index);
+	memcpy(adapter->roce_addresses[index], PART(set_roce_address_in, command->in, roce_address),
+	       SIZE_OF(roce_addr_layout));
 	return STATUS_OK;
 }
 

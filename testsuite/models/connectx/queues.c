@@ -16,15 +16,6 @@ enum {
 	COMPLETION_CQN = 24
 };
 
-u8 *queue_entry(struct adapter *adapter, const u8 *pages, u64 log_page_size, size_t offset,
-		size_t size)
-{
-	size_t page_size = PAGE_BYTES << log_page_size;
-	u64 page = get_be(pages + offset / page_size * sizeof(u64), sizeof(u64)) & -64UL;
-
-	return guest_memory(adapter, page + offset % page_size, size);
-}
-
 /* The last bit flips with each lap, and hands the entry over, so it is written last. */
 static void produce(struct object *queue, u64 log_size, u8 *slot, const u8 entry[64])
 {
@@ -50,8 +41,7 @@ static void post_event(struct adapter *adapter, struct object *eq, enum event ev
 
 	memcpy(eqe + EQE_DATA, data, EVENT_BYTES);
 	produce(eq, EQC(eq, log_eq_size),
-		queue_entry(adapter, PART(create_eq_in, eq->in, pas), EQC(eq, log_page_size),
-			    index * EQE_BYTES, EQE_BYTES),
+		buffer_at(adapter, &eq->buffer, index * EQE_BYTES, EQE_BYTES),
 		eqe);
 	if (fires(eq))
 		interrupt(adapter, EQC(eq, intr));
@@ -110,8 +100,7 @@ void post_completion(struct adapter *adapter, u64 cqn, u8 opcode, u8 cqe[CQE_BYT
 	index = cq->queue.produced % BIT(CQC(cq, log_cq_size));
 	cqe[CQE_BYTES - 1] = opcode << 4;
 	produce(cq, CQC(cq, log_cq_size),
-		queue_entry(adapter, PART(create_cq_in, cq->in, pas), CQC(cq, log_page_size),
-			    (index + 1) * stride - CQE_BYTES, CQE_BYTES),
+		buffer_at(adapter, &cq->buffer, (index + 1) * stride - CQE_BYTES, CQE_BYTES),
 		cqe);
 	notify(adapter, cq);
 }
