@@ -12,7 +12,7 @@ define prepare
 endef
 
 check check-all:
-	$(call prepare,lab modules check package rpm cross)
+	$(call prepare,lab modules check jobs package rpm cross)
 	@$(MAKE) -s $(JOBS) all tools shim fuzzers connectx
 	@$(MAKE) -s static
 	@$(MAKE) -s $(JOBS) BUILD=build/sanitized PROGRAM=build/sanitized/bin/rdma \
@@ -20,13 +20,13 @@ check check-all:
 	@testsuite/run $(if $(filter check-all,$@),--all,$(SUITES))
 
 check-debug:
-	$(call prepare,lab modules check debug)
+	$(call prepare,lab modules check jobs debug)
 	@$(MAKE) -s $(JOBS) all tools shim connectx
 	@scripts/debug-kernel >/dev/null
 	@testsuite/run $(or $(SUITES),debug-roce debug debug-stress debug-ib debug-selinux)
 
 demo:
-	$(call prepare,lab modules)
+	$(call prepare,lab modules jobs)
 	@$(MAKE) -s $(JOBS) all tools connectx
 	@testsuite/lab --patched --mlx5 ib testsuite/vm/demo
 

@@ -6,18 +6,18 @@
 #define PAGE_PARTS 64
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): @wq names a member. */
-#define WORK_QUEUE(type)                                                                       \
-	{                                                                                      \
-		offsetof(LAYOUT(type), ctx.wq.pas) / 8, PLACE(type, ctx.wq.log_wq_pg_sz),      \
-			PLACE(type, ctx.wq.page_offset), PLACE(type, ctx.wq.dbr_addr),         \
-			PLACE(type, ctx.wq.wq_umem_valid), PLACE(type, ctx.wq.wq_umem_id),     \
-			PLACE(type, ctx.wq.wq_umem_offset), PLACE(type, ctx.wq.dbr_umem_id)    \
+#define WORK_QUEUE(type)                                                                    \
+	{                                                                                   \
+		offsetof(LAYOUT(type), ctx.wq.pas) / 8, PLACE(type, ctx.wq.log_wq_pg_sz),   \
+			PLACE(type, ctx.wq.page_offset), PLACE(type, ctx.wq.dbr_addr),      \
+			PLACE(type, ctx.wq.wq_umem_valid), PLACE(type, ctx.wq.wq_umem_id),  \
+			PLACE(type, ctx.wq.wq_umem_offset), PLACE(type, ctx.wq.dbr_umem_id) \
 	}
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The driver never reads these fields, so its header has them as reserved. */
-#define UNNAMED(type, member, first_bit, bits)                 \
-	{                                                      \
+#define UNNAMED(type, member, first_bit, bits)                     \
+	{                                                          \
 		offsetof(LAYOUT(type), member) + (first_bit), bits \
 	}
 

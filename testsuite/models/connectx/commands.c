@@ -61,6 +61,7 @@ static const struct {
 	{ OP(QUERY_VPORT_STATE), query_vport_state },
 	{ OP(QUERY_NIC_VPORT_CONTEXT), query_vport_context },
 	{ OP(QUERY_VPORT_COUNTER), query_vport_counter },
+	{ OP(QUERY_HCA_VPORT_PKEY), query_vport_pkey },
 	{ OP(SET_ROCE_ADDRESS), set_roce_address },
 	{ OP(ACCESS_REG), access_register },
 	{ OP(CREATE_FLOW_TABLE), create_table },

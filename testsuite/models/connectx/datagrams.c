@@ -37,8 +37,6 @@ enum {
 	DETH_BYTES = 8,
 	IPV4_AT = 20,
 	LARGEST_DATAGRAM = 4096,
-	DEFAULT_PKEY = 0xffff,
-	PERMISSIVE_LID = 0xffff,
 	MULTICAST_QPN = 0xffffff,
 	NEXT_HEADER_IBA = 0x1b,
 };
@@ -142,7 +140,8 @@ enum status change_membership(struct adapter *adapter, struct command *command)
 		}
 	}
 	return attaches ? STATUS_LIMIT :
-			  refuse(adapter, STATUS_BAD_RESOURCE, "QP %u is not in the group that it leaves", named.qpn);
+			  refuse(adapter, STATUS_BAD_RESOURCE,
+				 "QP %u is not in the group that it leaves", named.qpn);
 }
 
 static void send_on(struct datagram *datagram)

@@ -35,7 +35,8 @@ static void receive_frame(struct adapter *adapter, struct bytes frame)
 
 	do
 		rq = object_next(adapter, KIND_RQ, rq);
-	while (rq && (USER_OF(rq->in) || rq->work.received == posted(adapter, rq, RECORD_RECEIVES)));
+	while (rq &&
+	       (USER_OF(rq->in) || rq->work.received == posted(adapter, rq, RECORD_RECEIVES)));
 	if (!rq)
 		return;
 	segments.size = BIT(RQC(rq, wq.log_wq_stride));

@@ -82,7 +82,8 @@ static u8 *translate(struct adapter *adapter, u32 key, u64 address, size_t *size
 		offset = address - MKC(mkey, start_addr);
 		if (mode == MLX5_MKC_ACCESS_MODE_MTT)
 			offset += MKC(mkey, start_addr) % unit;
-		at = offset / unit * (mode == MLX5_MKC_ACCESS_MODE_MTT ? sizeof(u64) : SEGMENT_BYTES);
+		at = offset / unit *
+		     (mode == MLX5_MKC_ACCESS_MODE_MTT ? sizeof(u64) : SEGMENT_BYTES);
 		if (mode == MLX5_MKC_ACCESS_MODE_KLMS || at >= table_size(mkey))
 			return NULL;
 		entry = table_of(mkey) + at;

@@ -20,6 +20,8 @@
 #define CQE_BYTES 64
 #define GID_BYTES 16
 #define GIDS 16
+#define DEFAULT_PKEY 0xffff
+#define PERMISSIVE_LID 0xffff
 #define MEMBERSHIPS 64
 
 enum status {
@@ -269,7 +271,7 @@ handler_t query_q_counter;
 void objects_forget_all(struct adapter *adapter);
 void plug_cable(struct model *model, bool plugged);
 handler_t query_vport_state, query_vport_context, query_vport_counter, access_register,
-	set_roce_address;
+	query_vport_pkey, set_roce_address;
 
 /* dump.c */
 void dump_resource(struct adapter *adapter, const u8 *in, u8 *out);

@@ -87,7 +87,8 @@ struct object *object_find(struct adapter *adapter, enum kind kind, u64 id)
 
 struct object *object_next(struct adapter *adapter, enum kind kind, struct object *previous)
 {
-	for (u32 id = previous ? previous->id + 1 : kinds[kind].first; id <= adapter->highest[kind]; id++)
+	for (u32 id = previous ? previous->id + 1 : kinds[kind].first; id <= adapter->highest[kind];
+	     id++)
 		if (adapter->objects[kind][id])
 			return adapter->objects[kind][id];
 	return NULL;
@@ -207,10 +208,10 @@ bool command_destroys(u16 opcode)
 	return false;
 }
 
-#define CONTEXT(name, type, member)                                                    \
-	{                                                                              \
-		OP(QUERY_##name), KIND_##name, PLACE(create_##type##_in, member),      \
-			PLACE(query_##type##_out, member)                              \
+#define CONTEXT(name, type, member)                                               \
+	{                                                                         \
+		OP(QUERY_##name), KIND_##name, PLACE(create_##type##_in, member), \
+			PLACE(query_##type##_out, member)                         \
 	}
 
 enum status query_context(struct adapter *adapter, struct command *command)
@@ -224,7 +225,8 @@ enum status query_context(struct adapter *adapter, struct command *command)
 		CONTEXT(MKEY, mkey, memory_key_mkey_entry),
 		CONTEXT(QP, qp, qpc),
 		CONTEXT(DCT, dct, dct_context_entry),
-		{ OP(QUERY_RMP), KIND_RMP, PLACE(create_rmp_in, ctx), PLACE(query_rmp_out, rmp_context) },
+		{ OP(QUERY_RMP), KIND_RMP, PLACE(create_rmp_in, ctx),
+		  PLACE(query_rmp_out, rmp_context) },
 	};
 	const struct context *context = contexts;
 	u64 id = GET(query_qp_in, command->in, qpn);

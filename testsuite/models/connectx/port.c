@@ -64,6 +64,14 @@ enum status query_vport_counter(struct adapter *adapter, struct command *command
 	return STATUS_OK;
 }
 
+/* The driver asks so on Ethernet, where there is only the default key. */
+enum status query_vport_pkey(struct adapter *adapter __maybe_unused, struct command *command)
+{
+	if (!GET(query_hca_vport_pkey_in, command->in, pkey_index))
+		SET(pkey, PART(query_hca_vport_pkey_out, command->out, pkey), pkey, DEFAULT_PKEY);
+	return STATUS_OK;
+}
+
 enum status set_roce_address(struct adapter *adapter, struct command *command)
 {
 	u64 index = GET(set_roce_address_in, command->in, roce_address_index);

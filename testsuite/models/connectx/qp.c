@@ -16,7 +16,10 @@ static const struct transition {
 	enum qp_state to;
 	struct field taken[8];
 } transitions[] = {
-	{ OP(RST2INIT_QP), QP_RESET, QP_INIT, { CONTEXT(q_key), CONTEXT(rre), CONTEXT(rwe), CONTEXT(rae) } },
+	{ OP(RST2INIT_QP),
+	  QP_RESET,
+	  QP_INIT,
+	  { CONTEXT(q_key), CONTEXT(rre), CONTEXT(rwe), CONTEXT(rae) } },
 	{ OP(INIT2INIT_QP), QP_INIT, QP_INIT, {} },
 	{ OP(INIT2RTR_QP),
 	  QP_INIT,
@@ -38,11 +41,8 @@ static const struct {
 	u32 mask;
 	struct field field;
 } options[] = {
-	{ BIT(1), CONTEXT(rre) },
-	{ BIT(2), CONTEXT(rae) },
-	{ BIT(3), CONTEXT(rwe) },
-	{ BIT(5), CONTEXT(q_key) },
-	{ BIT(6), CONTEXT(min_rnr_nak) },
+	{ BIT(1), CONTEXT(rre) },   { BIT(2), CONTEXT(rae) },	      { BIT(3), CONTEXT(rwe) },
+	{ BIT(5), CONTEXT(q_key) }, { BIT(6), CONTEXT(min_rnr_nak) },
 };
 
 static bool is_made_by_devx(const struct object *qp)
@@ -52,7 +52,9 @@ static bool is_made_by_devx(const struct object *qp)
 
 static enum status take_shared_queue(struct adapter *adapter, struct object *qp)
 {
-	struct object *rmp = object_named(adapter, KIND_RMP, QPC(qp, srqn_rmpn_xrqn));
+	u64 id = QPC(qp, srqn_rmpn_xrqn);
+	struct object *rmp = object_find(adapter, KIND_XRC_SRQ, id) ?:
+				     object_named(adapter, KIND_RMP, id);
 
 	if (rmp) {
 		object_use(qp, USES_SHARED_QUEUE, rmp);
@@ -70,7 +72,9 @@ enum status create_qp(struct adapter *adapter, struct command *command)
 	SET(create_qp_in, command->in, qpc.state, QP_RESET);
 	status = create_or_destroy(adapter, command);
 	if (!status && GET(create_qp_in, command->in, qpc.rq_type) == RQ_SHARED)
-		status = take_shared_queue(adapter, object_find(adapter, KIND_QP, GET(create_qp_out, command->out, qpn)));
+		status = take_shared_queue(
+			adapter,
+			object_find(adapter, KIND_QP, GET(create_qp_out, command->out, qpn)));
 	if (!status && (type == MLX5_QPC_ST_QP0 || type == MLX5_QPC_ST_QP1))
 		adapter->special_qps[type == MLX5_QPC_ST_QP1] = GET(create_qp_out, command->out,
 								    qpn);
@@ -174,10 +178,12 @@ enum status drain_dct(struct adapter *adapter, struct command *command)
 	return STATUS_OK;
 }
 
-static void print_qp(struct adapter *adapter, u32 number, const char *type, u64 set, FILE *out)
+static void print_qp(struct adapter *adapter, u32 number, const char *type, u64 set,
+		     bool is_unanswered, FILE *out)
 {
-	fprintf(out, "%u %s set %lu%s\n", number, type, set,
-		set && !object_find(adapter, KIND_Q_COUNTER, set) ? " freed" : "");
+	fprintf(out, "%u %s set %lu%s%s\n", number, type, set,
+		set && !object_find(adapter, KIND_Q_COUNTER, set) ? " freed" : "",
+		is_unanswered ? " unanswered" : "");
 }
 
 /* libmlx5 asks for DEVX whenever it opens a device, so that every program's objects have a user. */
@@ -193,8 +199,9 @@ void qps_print(struct adapter *adapter, FILE *out)
 	while ((each = object_next(adapter, KIND_QP, each)))
 		if (USER_OF(each->in))
 			print_qp(adapter, each->id, types[QPC(each, st)] ?: "other",
-				 QPC(each, counter_set_id), out);
+				 QPC(each, counter_set_id), each->work.awaits_ack, out);
 	while ((each = object_next(adapter, KIND_DCT, each)))
 		print_qp(adapter, each->id, "DCT",
-			 GET(create_dct_in, each->in, dct_context_entry.counter_set_id), out);
+			 GET(create_dct_in, each->in, dct_context_entry.counter_set_id), false,
+			 out);
 }

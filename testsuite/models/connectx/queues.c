@@ -41,8 +41,7 @@ static void post_event(struct adapter *adapter, struct object *eq, enum event ev
 
 	memcpy(eqe + EQE_DATA, data, EVENT_BYTES);
 	produce(eq, EQC(eq, log_eq_size),
-		buffer_at(adapter, &eq->buffer, index * EQE_BYTES, EQE_BYTES),
-		eqe);
+		buffer_at(adapter, &eq->buffer, index * EQE_BYTES, EQE_BYTES), eqe);
 	if (fires(eq))
 		interrupt(adapter, EQC(eq, intr));
 }
@@ -100,8 +99,7 @@ void post_completion(struct adapter *adapter, u64 cqn, u8 opcode, u8 cqe[CQE_BYT
 	index = cq->queue.produced % BIT(CQC(cq, log_cq_size));
 	cqe[CQE_BYTES - 1] = opcode << 4;
 	produce(cq, CQC(cq, log_cq_size),
-		buffer_at(adapter, &cq->buffer, (index + 1) * stride - CQE_BYTES, CQE_BYTES),
-		cqe);
+		buffer_at(adapter, &cq->buffer, (index + 1) * stride - CQE_BYTES, CQE_BYTES), cqe);
 	notify(adapter, cq);
 }
 

@@ -135,7 +135,8 @@ static void run_qp(struct adapter *adapter, struct object *qp)
 		put_be(cqe + CQE_VENDOR_SYNDROME, 2, outcome);
 		put_be(cqe + CQE_USER_INDEX, 3, QPC(qp, user_index));
 		if (wqe.data[WQE_OPCODE] == OPCODE_READ)
-			put_be(cqe + CQE_LENGTH, 4, segments_length(skip(wqe, 2UL * SEGMENT_BYTES)));
+			put_be(cqe + CQE_LENGTH, 4,
+			       segments_length(skip(wqe, 2UL * SEGMENT_BYTES)));
 		complete_send(adapter, qp, QPC(qp, cqn_snd), wqe, cqe);
 		if (outcome)
 			qp_enter_error(adapter, qp);

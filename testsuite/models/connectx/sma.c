@@ -103,7 +103,7 @@ void sma_init(struct adapter *adapter)
 	for (size_t i = 0; i < ARRAY_SIZE(port_defaults); i++)
 		set_field(adapter->port_info, port_defaults[i].field, port_defaults[i].value);
 	sma_follow_cable(adapter);
-	put_be(adapter->pkeys[0], 2, 0xffff);
+	put_be(adapter->pkeys[0], 2, DEFAULT_PKEY);
 }
 
 static void get_node_info(const struct adapter *adapter, u8 *data)

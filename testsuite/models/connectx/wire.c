@@ -5,7 +5,6 @@
 #include "transport.h"
 
 #define PATH(qp, member) QPC(qp, primary_address_path.member)
-#define PERMISSIVE_LID 0xffff
 
 enum {
 	LRH_BYTES = 8,
