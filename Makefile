@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
-VERSION := 1.1.0
+VERSION := 1.2.0
 
 # These goals install what they need before they configure, or need nothing.
 UNCONFIGURED := check check-all check-debug demo lint bench bench-read fuzz modules dist deb rpm static clean distclean
@@ -24,7 +24,7 @@ ALL_BPF_CFLAGS = -std=gnu11 -O2 -g -Wall -Wextra -iquote rdma $(BPF_CFLAGS) $(EX
 
 # Each NAME.bpf.c is compiled for the kernel, and carried in the program as NAME_bpf.
 BPF_SOURCES := $(sort $(shell find rdma -name '*.bpf.c'))
-BPF_LOADER := $(addprefix rdma/probe/,loader.c core_types.c hooks.c libbpf.c obstacles.c)
+BPF_LOADER := $(addprefix rdma/probe/,loader.c core_types.c hooks.c libbpf.c members.c obstacles.c)
 SOURCES := $(filter-out $(BPF_SOURCES) $(BPF_LOADER) rdma/probe/absent.c, \
 	$(sort $(shell find lib rdma -name '*.c')))
 OBJECTS_y := $(BPF_LOADER:.c=.o) $(BPF_SOURCES:.bpf.c=.embed.o)

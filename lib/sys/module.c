@@ -16,6 +16,13 @@ ino_t module_instance(const char *module)
 	return stat(path, &status) ? 0 : status.st_ino;
 }
 
+bool module_is_built_in(const char *module)
+{
+	char state[16];
+
+	return textfile_read(state, sizeof(state), "/sys/module/%s/initstate", module);
+}
+
 bool module_is_out_of_tree(const char *module)
 {
 	char taint[32];

@@ -9,6 +9,9 @@
 /* Differs each time the module is loaded, and is 0 while it is not. */
 ino_t module_instance(const char *module);
 
+/* Of code that is known to be in the kernel. */
+bool module_is_built_in(const char *module);
+
 /* Whether it was built apart from the running kernel. */
 bool module_is_out_of_tree(const char *module);
 

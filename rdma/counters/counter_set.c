@@ -54,6 +54,7 @@ struct counter *counter_set_add(struct counter_set *set, const char *name)
 	enum counter_role role = counter_role(name);
 	struct counter counter = { .is_copy = is_copy(set, name), .is_level = role == ROLE_LEVEL };
 
+	counter.had_value = set->starts_at_zero;
 	counter.is_error = role == ROLE_ERROR && !counter.is_copy;
 	snprintf(counter.name, sizeof(counter.name), "%s", name);
 	*append(set->counters, set->count) = counter;
@@ -97,6 +98,7 @@ void counter_set_take(struct counter_set *set, struct counter *counter, uint64_t
 		counter->rate = (double)(value - counter->value) * 1e9 / (double)set->interval_ns;
 		counter->growth += value - counter->value;
 	}
+	counter->step = counter->has_rate ? value - counter->value : 0;
 	if (has_fallen)
 		counter->fell_from = counter->value;
 	else if (value)
@@ -187,6 +189,7 @@ void counter_set_end(struct counter_set *set)
 	for (enum traffic kind = 0; kind < TRAFFIC_KINDS; kind++)
 		derive_traffic(set, kind);
 
+	set->starts_at_zero = false;
 	set->errors.has_rate = false;
 	set->errors.rate = 0;
 	for (size_t i = 0; i < set->count; i++) {

@@ -29,8 +29,11 @@ struct counter {
 	uint64_t fell_from; /* if it fell in the last sample, else 0 */
 	bool has_rate;
 	double rate;	 /* a second */
+	uint64_t step;	 /* in the last interval, if that had a rate */
 	uint64_t growth; /* over all the intervals that had a rate */
-	void *history;	 /* the command's own; freed with the counter */
+	/* In the set of unbound QPs: the port's own value, and what bound counters have added to it. */
+	uint64_t port_value, bound_value;
+	void *history; /* the command's own; freed with the counter */
 };
 
 struct counter_set {
@@ -38,8 +41,11 @@ struct counter_set {
 	char device_name[DEVICE_NAME_SIZE];
 	const char *netns; /* NULL for our own */
 	bool is_qp;
+	bool is_unbound; /* what the port counted beyond its QP counters */
 	uint32_t cntn;
-	uint32_t pid; /* 0 unless all its QPs are one process's */
+	uint32_t qp_type, thread; /* by which auto mode has made it, or 0 */
+	bool starts_at_zero;	  /* it has been made since the last sample */
+	uint32_t pid;		  /* 0 unless all its QPs are one process's */
 	char comm[32];
 	uint64_t qps_hash;
 

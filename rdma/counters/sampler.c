@@ -7,13 +7,37 @@
 #include "counters/qp_process.h"
 #include "counters/sampler.h"
 #include "counters/sysfs_counters.h"
+#include "counters/unbound.h"
 #include "kernel/schema.h"
 #include "kernel/sysfs.h"
 #include "out/diag.h"
 #include "sys/loop.h"
 
+/* A counter's number is reused at once. The kernel names no thread once that has ended. */
+static bool is_same_counter(const struct counter_set *known, const struct attrs *counter)
+{
+	uint32_t thread = attrs_uint(counter, ATTR(RES_PID));
+
+	return known->cntn == attrs_uint(counter, ATTR(STAT_COUNTER_ID)) &&
+	       known->qp_type == attrs_uint(counter, ATTR(RES_TYPE)) &&
+	       (!thread || known->thread == thread);
+}
+
+static void describe_counter(const struct sampler *sampler, struct counter_set *set,
+			     const struct attrs *counter)
+{
+	set->is_qp = true;
+	set->cntn = attrs_uint(counter, ATTR(STAT_COUNTER_ID));
+	set->qp_type = attrs_uint(counter, ATTR(RES_TYPE));
+	set->thread = attrs_uint(counter, ATTR(RES_PID));
+	/* So a job's first bytes count. After a lapse it may be an old one that was missed. */
+	set->starts_at_zero = sampler->has_sampled && !sampler->lapses.before_count;
+	set->time_ns = set->starts_at_zero ? sampler->last_time_ns : 0;
+}
+
+/* @qp_counter is NULL for a port. */
 static struct counter_set *begin_set(struct sampler *sampler, const struct device *device,
-				     uint32_t port, const struct nlattr *cntn)
+				     uint32_t port, const struct attrs *qp_counter)
 {
 	struct counter_set *set = NULL;
 
@@ -21,7 +45,8 @@ static struct counter_set *begin_set(struct sampler *sampler, const struct devic
 		struct counter_set *known = sampler->sets[i];
 
 		if (known->device_index == device->index && known->port == port &&
-		    known->is_qp == !!cntn && (!cntn || known->cntn == attr_uint(cntn)))
+		    known->is_qp == !!qp_counter &&
+		    (!qp_counter || is_same_counter(known, qp_counter)))
 			set = known;
 	}
 	if (!set) {
@@ -29,8 +54,8 @@ static struct counter_set *begin_set(struct sampler *sampler, const struct devic
 		set->device_index = device->index;
 		set->port = port;
 		set->netns = device->kernel->netns;
-		set->is_qp = cntn;
-		set->cntn = cntn ? attr_uint(cntn) : 0;
+		if (qp_counter)
+			describe_counter(sampler, set, qp_counter);
 		*append(sampler->sets, sampler->count) = set;
 	}
 	snprintf(set->device_name, sizeof(set->device_name), "%s", device->name);
@@ -55,7 +80,11 @@ static void take_driver_counters(const struct sampler *sampler, struct counter_s
 			continue;
 		counter = counter_set_find(set, name) ?: counter_set_add(set, name);
 		if (counter->origin == FROM_NETLINK && !counter->has_value)
-			counter_set_take(set, counter, value);
+			counter_set_take(set, counter,
+					 set->is_unbound ?
+						 unbound_value(set, counter, value, sampler->sets,
+							       sampler->count) :
+						 value);
 	}
 	counter_set_derive(set);
 	for (; known < set->count; known++)
@@ -118,25 +147,67 @@ static void sample_qp_counter(const struct attrs *counter, const struct counter_
 {
 	struct device_sample *sample = context;
 	struct counter_set *set = begin_set(sample->sampler, sample->device,
-					    attrs_uint(counter, ATTR(PORT_INDEX)),
-					    attrs_get(counter, ATTR(STAT_COUNTER_ID)));
+					    attrs_uint(counter, ATTR(PORT_INDEX)), counter);
 
 	take_driver_counters(sample->sampler, set, attrs_get(counter, ATTR(STAT_HWCOUNTERS)));
 	counter_set_end(set);
 	sample->err = qp_counter_find_process(set, sample->device, counter, qps) ?: sample->err;
 }
 
-void sampler_add_device(struct sampler *sampler, const struct device *device)
+static void sample_qp_counters(struct sampler *sampler, const struct device *device)
 {
 	const struct dump dump = { .kind = &qp_counter_kind,
 				   .device = device,
 				   .port = sampler->scope.port };
 	struct device_sample sample = { sampler, device, 0 };
-	int err = sampler->takes_qps ? dump_each(&dump, sample_qp_counter, &sample) ?: sample.err :
-				       0;
+	int err = dump_each(&dump, sample_qp_counter, &sample) ?: sample.err;
 
 	if (err && !(err == -EINVAL && device_is_gone(device)))
 		lapses_add(&sampler->lapses, device, 0, "qp_counters", "the QP counters of", err);
+}
+
+/* A port whose driver has no counters gets no reply here, and so no set. */
+static void ask_for_total(struct sampler *sampler, const struct target *port,
+			  struct kept_reply *total)
+{
+	int err = nldev_get_kept(target_request(port, RDMA_NLDEV_CMD_STAT_GET), total);
+
+	if (err && !counters_are_lacking(port, err) &&
+	    !(err == -EINVAL && device_is_gone(port->device)))
+		lapses_add(&sampler->lapses, port->device, port->port, NULL,
+			   "the driver's counters of", err);
+}
+
+/* The ports come first, so that what a bound QP does meanwhile is not taken for the others'. */
+static void sample_with_unbound(struct sampler *sampler, const struct device *device)
+{
+	struct kept_reply *totals = zeroed((device->port_count + 1) * sizeof(*totals));
+
+	for (uint64_t port = 1; port <= device->port_count; port++)
+		if (scope_has_port(&sampler->scope, port))
+			ask_for_total(sampler,
+				      &(struct target){ &sampler->scope, device, port, NULL },
+				      &totals[port]);
+	sample_qp_counters(sampler, device);
+	for (uint64_t port = 1; port <= device->port_count; port++) {
+		if (totals[port].message) {
+			struct counter_set *set = begin_set(sampler, device, port, NULL);
+
+			set->is_unbound = true;
+			take_driver_counters(sampler, set,
+					     attrs_get(&totals[port].attrs, ATTR(STAT_HWCOUNTERS)));
+			counter_set_end(set);
+		}
+		free(totals[port].message);
+	}
+	free(totals);
+}
+
+void sampler_add_device(struct sampler *sampler, const struct device *device)
+{
+	if (sampler->takes_qps)
+		(sampler->takes_unbound ? sample_with_unbound : sample_qp_counters)(sampler,
+										    device);
 	for (uint64_t port = 1; sampler->takes_ports && port <= device->port_count; port++)
 		if (scope_has_port(&sampler->scope, port))
 			sample_port(sampler, device, port);
@@ -181,6 +252,8 @@ int sampler_take(struct sampler *sampler)
 	const struct device *named;
 	bool is_first = !sampler->has_sampled;
 
+	sampler->last_time_ns = sampler->time_ns;
+	sampler->time_ns = clock_ns(CLOCK_MONOTONIC);
 	lapses_begin_sample(&sampler->lapses);
 	kernel_drop_caches(sampler->scope.kernel);
 	if (devices_load(sampler->scope.kernel))

@@ -9,6 +9,7 @@
 struct sampler {
 	struct scope scope;
 	bool takes_ports, takes_qps;
+	bool takes_unbound; /* with QPs, in place of ports */
 	struct selection selection;
 	struct lapses lapses;
 	void (*add_more)(struct sampler *sampler); /* may be NULL */
@@ -17,6 +18,7 @@ struct sampler {
 	struct counter_set **sets;
 	size_t count;
 	bool has_sampled;
+	uint64_t time_ns, last_time_ns;
 	uint32_t named_index; /* of the scope's device, which is followed through a rename */
 };
 

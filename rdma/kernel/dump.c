@@ -113,11 +113,21 @@ static struct merger merge(const struct object_kind *kind, struct entries *entri
 	return merger;
 }
 
-int objects_count(const struct device *device, const struct object_kind *kind, uint64_t *count)
+struct nlmsghdr *summary_request(const struct device *device, bool driver_details)
 {
+	struct nlmsghdr *request = device_request(device, 0, RDMA_NLDEV_CMD_RES_GET);
+
+	if (driver_details)
+		mnl_attr_put_u8(request, ATTR(DRIVER_DETAILS), 1);
+	return request;
+}
+
+int objects_count(const struct dump *dump, uint64_t *count)
+{
+	const struct object_kind *kind = dump->kind;
 	struct attrs reply;
 	const char *name;
-	int err = nldev_get(device_request(device, 0, RDMA_NLDEV_CMD_RES_GET), &reply);
+	int err = nldev_get(summary_request(dump->device, dump->driver_details), &reply);
 
 	if (err || !attrs_get(&reply, ATTR(RES_SUMMARY)))
 		return err ?: -EBADMSG;
@@ -133,7 +143,8 @@ bool kernel_lacks_kind(const struct device *device, const struct object_kind *ki
 
 	if (kind == &frmr_pool_kind)
 		return !kernel_is_at_least(7, 1);
-	return kind->counted_as && objects_count(device, kind, &count) == -ENOENT;
+	return kind->counted_as &&
+	       objects_count(&(struct dump){ .kind = kind, .device = device }, &count) == -ENOENT;
 }
 
 /* Whether the count has changed since the last call. One that cannot be read may have. */
@@ -143,7 +154,7 @@ static bool recount(const struct dump *dump, uint64_t *count)
 
 	if (!dump->kind->counted_as)
 		return false;
-	if (objects_count(dump->device, dump->kind, count))
+	if (objects_count(dump, count))
 		*count = UNKNOWN_COUNT;
 	return *count != before || *count == UNKNOWN_COUNT;
 }

@@ -26,6 +26,8 @@ int dump_whole(const struct dump *dump, struct entries *entries);
 bool kernel_lacks_kind(const struct device *device, const struct object_kind *kind);
 
 /* By the summary, which costs no firmware command. -ENOENT if it has no such count. */
-int objects_count(const struct device *device, const struct object_kind *kind, uint64_t *count);
+int objects_count(const struct dump *dump, uint64_t *count);
+
+struct nlmsghdr *summary_request(const struct device *device, bool driver_details);
 
 #endif

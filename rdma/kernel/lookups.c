@@ -134,7 +134,7 @@ static int find_qps(struct search *search, uint64_t count)
 	uint64_t count_after;
 	int err = find_in_order(search, count - 1) ?: look_up(search, GSI_ID, 1);
 
-	err = err ?: objects_count(search->dump->device, &qp_kind, &count_after);
+	err = err ?: objects_count(search->dump, &count_after);
 	return err ?: count_after == count ? 0 : -ESTALE;
 }
 

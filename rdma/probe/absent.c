@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "probe/hooks.h"
+#include "probe/members.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
@@ -15,6 +16,12 @@ struct probes *probes_open(const struct probe_set *set, const void *control,
 		reason, PROBE_REASON_SIZE,
 		"this rdma was built without eBPF capture. Install libbpf and clang, then configure and build it again");
 	return NULL;
+}
+
+bool members_find(const struct member *members, size_t count, uint32_t *offsets,
+		  char reason[PROBE_REASON_SIZE])
+{
+	return probes_open(NULL, NULL, reason);
 }
 
 /* Nothing can call these, since nothing is ever open. */
@@ -29,6 +36,9 @@ UNREACHABLE(int probes_fd(const struct probes *probes))
 UNREACHABLE(int probes_read(struct probes *probes, sample_handler *handler, void *context))
 UNREACHABLE(int probes_get_control(const struct probes *probes, void *control))
 UNREACHABLE(int probes_set_control(const struct probes *probes, const void *control))
+UNREACHABLE(int probes_iterate(const struct probes *probes, const char *program))
+UNREACHABLE(int probes_run(const struct probes *probes, const char *program,
+			   const uint64_t *arguments, size_t size, uint32_t *result))
 UNREACHABLE(void probes_follow_modules(struct probes *probes))
 UNREACHABLE(void probes_detach(struct probes *probes))
 UNREACHABLE(uint64_t probes_times_skipped(const struct probes *probes, const char *program))

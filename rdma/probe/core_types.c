@@ -58,7 +58,7 @@ static bool write_merged(int fd, const struct btf *both, uint32_t first_of_modul
 
 static bool prefer_module(struct core_types *types, char reason[PROBE_REASON_SIZE])
 {
-	struct btf *base = libbpf.btf__parse_raw("/sys/kernel/btf/vmlinux");
+	struct btf *base = libbpf.btf__parse_raw(VMLINUX_TYPES);
 	struct btf *both = base ? libbpf.btf__parse_raw_split(MODULE_TYPES, base) : NULL;
 
 	types->fd = both ? memfd_create("ib_core.btf", MFD_CLOEXEC) : -1;
@@ -85,7 +85,14 @@ static bool is_for_another_build(const struct btf *btf)
 	return false;
 }
 
-static bool take_file(struct core_types *types, const char *path, char reason[PROBE_REASON_SIZE])
+const char *core_types_file(void)
+{
+	const char *path = getenv("RDMA_BTF");
+
+	return path && *path ? path : NULL;
+}
+
+struct btf *core_types_read(const char *path, char reason[PROBE_REASON_SIZE])
 {
 	struct btf *btf = libbpf.btf__parse_raw(path);
 
@@ -98,22 +105,23 @@ static bool take_file(struct core_types *types, const char *path, char reason[PR
 			"RDMA_BTF's file %.160s was made for another ib_core; run rdma-make-btf again",
 			path);
 	else
-		types->path = path;
+		return btf;
 	libbpf.btf__free(btf);
-	return types->path;
+	return NULL;
 }
 
 bool core_types_find(struct core_types *types, char reason[PROBE_REASON_SIZE])
 {
-	const char *path = getenv("RDMA_BTF");
+	*types = (struct core_types){ .path = core_types_file(), .fd = -1 };
+	if (types->path) {
+		struct btf *btf = core_types_read(types->path, reason);
+		bool is_usable = btf;
 
-	*types = (struct core_types){ .fd = -1 };
-	if (path && *path)
-		return take_file(types, path, reason);
-	if (!access("/sys/module/ib_core/initstate", F_OK) && access(MODULE_TYPES, F_OK)) {
-		snprintf(
-			reason, PROBE_REASON_SIZE,
-			"this ib_core was built without BTF; rdma-make-btf makes a file for RDMA_BTF");
+		libbpf.btf__free(btf);
+		return is_usable;
+	}
+	if (!module_is_built_in("ib_core") && access(MODULE_TYPES, F_OK)) {
+		snprintf(reason, PROBE_REASON_SIZE, WITHOUT_BTF, "ib_core");
 		return false;
 	}
 	return !module_is_out_of_tree("ib_core") || prefer_module(types, reason);

@@ -5,6 +5,9 @@
 
 #include "probe/probes.h"
 
+#define VMLINUX_TYPES "/sys/kernel/btf/vmlinux"
+#define WITHOUT_BTF "this %s was built without BTF; rdma-make-btf makes a file for RDMA_BTF"
+
 struct core_types {
 	const char *path; /* of a BTF file; NULL for the kernel's own types */
 	int fd;		  /* to close once the programs are loaded, or -1 */
@@ -13,5 +16,11 @@ struct core_types {
 
 /* False, with @reason, if no types can be trusted. libbpf must be loaded. */
 bool core_types_find(struct core_types *types, char reason[PROBE_REASON_SIZE]);
+
+/* The file that RDMA_BTF names, or NULL. */
+const char *core_types_file(void);
+
+/* NULL, with @reason, if it cannot be read or is for other modules. The caller frees it. */
+struct btf *core_types_read(const char *path, char reason[PROBE_REASON_SIZE]);
 
 #endif

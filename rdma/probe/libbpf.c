@@ -14,12 +14,14 @@ static __printf(2, 0) int show_message(enum libbpf_print_level level, const char
 	return level == LIBBPF_DEBUG ? 0 : vfprintf(stderr, format, values);
 }
 
-const char *libbpf_load(void)
+bool libbpf_load(char reason[PROBE_REASON_SIZE])
 {
 	static const struct dynlib_symbol symbols[] = { LIBBPF_FUNCTIONS(SYMBOL) };
 	const char *problem = dynlib_load("libbpf.so.1", symbols, ARRAY_SIZE(symbols));
 
-	if (!problem)
+	if (problem)
+		snprintf(reason, PROBE_REASON_SIZE, "cannot load libbpf 1.0 or later: %s", problem);
+	else
 		libbpf.libbpf_set_print(getenv("RDMA_DEBUG") ? show_message : NULL);
-	return problem;
+	return !problem;
 }

@@ -7,6 +7,7 @@
 #include <bpf/btf.h>
 #include <bpf/libbpf.h>
 
+#include "probe/probes.h"
 #include "sys/dynlib.h"
 
 /* clang-format off */
@@ -20,8 +21,12 @@
 	each(bpf_program__attach_kprobe_opts)     \
 	each(bpf_program__attach_raw_tracepoint)  \
 	each(bpf_program__attach_tracepoint)      \
+	each(bpf_program__attach_iter)            \
 	each(bpf_program__fd)                     \
 	each(bpf_obj_get_info_by_fd)              \
+	each(bpf_link__fd)                        \
+	each(bpf_iter_create)                     \
+	each(bpf_prog_test_run_opts)              \
 	each(bpf_link__destroy)                   \
 	each(bpf_map_lookup_elem)                 \
 	each(bpf_map_update_elem)                 \
@@ -44,7 +49,7 @@ extern struct libbpf {
 	LIBBPF_FUNCTIONS(DYNLIB_POINTER)
 } libbpf;
 
-/* Returns NULL, or why it failed. Its messages are shown only if RDMA_DEBUG is set. */
-const char *libbpf_load(void);
+/* False, with @reason, if that fails. Its messages are shown only if RDMA_DEBUG is set. */
+bool libbpf_load(char reason[PROBE_REASON_SIZE]);
 
 #endif

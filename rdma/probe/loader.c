@@ -45,15 +45,12 @@ static bool load(struct probes *probes, const char *types_path, const void *cont
 struct probes *probes_open(const struct probe_set *set, const void *control,
 			   char reason[PROBE_REASON_SIZE])
 {
-	const char *problem = libbpf_load();
 	struct core_types types = { .fd = -1 };
 	struct probes *probes;
 	bool is_loaded = false;
 
-	if (problem) {
-		snprintf(reason, PROBE_REASON_SIZE, "cannot load libbpf 1.0 or later: %s", problem);
+	if (!libbpf_load(reason))
 		return NULL;
-	}
 	probes = zeroed(sizeof(*probes));
 	probes->set = set;
 	if (!set->reads_ib_core || core_types_find(&types, reason)) {
@@ -102,9 +99,41 @@ int probes_set_control(const struct probes *probes, const void *control)
 	return libbpf.bpf_map_update_elem(map_fd(probes, "control"), &only_key, control, BPF_ANY);
 }
 
+static struct bpf_program *program_named(const struct probes *probes, const char *name)
+{
+	return libbpf.bpf_object__find_program_by_name(probes->object, name);
+}
+
+int probes_iterate(const struct probes *probes, const char *name)
+{
+	struct bpf_link *link = libbpf.bpf_program__attach_iter(program_named(probes, name), NULL);
+	int fd = link ? libbpf.bpf_iter_create(libbpf.bpf_link__fd(link)) : -errno,
+	    err = MIN(fd, 0);
+	char nothing;
+
+	/* The program writes to the ring, so a read ends only at the end, or after a million steps. */
+	while (!err && read(fd, &nothing, 1) < 0)
+		err = errno == EAGAIN || errno == EINTR ? 0 : -errno;
+	if (fd >= 0)
+		close(fd);
+	libbpf.bpf_link__destroy(link);
+	return err;
+}
+
+int probes_run(const struct probes *probes, const char *name, const uint64_t *arguments,
+	       size_t size, uint32_t *result)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, options, .ctx_in = arguments, .ctx_size_in = size);
+	int err = libbpf.bpf_prog_test_run_opts(libbpf.bpf_program__fd(program_named(probes, name)),
+						&options);
+
+	*result = options.retval;
+	return err;
+}
+
 uint64_t probes_times_skipped(const struct probes *probes, const char *name)
 {
-	struct bpf_program *program = libbpf.bpf_object__find_program_by_name(probes->object, name);
+	struct bpf_program *program = program_named(probes, name);
 	struct bpf_prog_info info = { 0 };
 	uint32_t size = sizeof(info);
 

@@ -6,7 +6,18 @@
 #ifndef PROBE_PROBES_H
 #define PROBE_PROBES_H
 
+#include <sys/sysmacros.h>
+#include <sys/types.h>
+
 #include "base/util.h"
+
+/* A program sees a device's number in the kernel's own encoding. */
+#define KERNEL_MINOR_BITS 20
+
+static inline uint32_t kernel_device_number(dev_t number)
+{
+	return major(number) << KERNEL_MINOR_BITS | minor(number);
+}
 
 enum hook_kind {
 	RAW_TRACEPOINT,
@@ -51,10 +62,14 @@ void probes_close(struct probes *probes);
 /* Readable when samples wait. */
 int probes_fd(const struct probes *probes);
 
-/* These three return 0 or a negative errno. */
+/* These five return 0 or a negative errno. */
 int probes_read(struct probes *probes, sample_handler *handler, void *context);
 int probes_get_control(const struct probes *probes, void *control);
 int probes_set_control(const struct probes *probes, const void *control);
+/* For programs that have no hook: an iterator over the kernel's objects, and a raw tracepoint's. */
+int probes_iterate(const struct probes *probes, const char *program);
+int probes_run(const struct probes *probes, const char *program, const uint64_t *arguments,
+	       size_t size, uint32_t *result);
 
 /* Attaches to the modules that have been loaded, or loaded anew, since the last time. */
 void probes_follow_modules(struct probes *probes);

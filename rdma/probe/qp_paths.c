@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -13,7 +12,6 @@
 #include "table/address.h"
 
 #define CM_STATE_DISCONNECT 6
-#define KERNEL_MINOR_BITS 20
 
 DECLARE_BPF_OBJECT(qp_path);
 
@@ -39,8 +37,7 @@ void qp_paths_open(struct qp_paths *paths, bool with_requests)
 			 strerror(errno));
 		return;
 	}
-	control.namespace_device = (uint64_t)major(namespace.st_dev) << KERNEL_MINOR_BITS |
-				   minor(namespace.st_dev);
+	control.namespace_device = kernel_device_number(namespace.st_dev);
 	control.namespace_inode = namespace.st_ino;
 	paths->probes = probes_open(&sets[with_requests], &control, paths->reason);
 }
@@ -58,10 +55,8 @@ static uint64_t key_of(uint32_t device_index, uint32_t qpn)
 	return (uint64_t)device_index << 32 | qpn;
 }
 
-static bool take_sample(const void *sample, size_t size __maybe_unused, void *context)
+void qp_paths_add(struct qp_paths *paths, const struct qp_path *news)
 {
-	const struct qp_path *news = sample;
-	struct qp_paths *paths = context;
 	uint64_t key = key_of(news->device_index, news->qpn);
 	struct qp_path *path = id_map_get(&paths->by_qp, key) ?: copy_of(news, sizeof(*news));
 	bool asks_for_error = news->is_request ? news->asks_for_error : path->asks_for_error;
@@ -70,6 +65,11 @@ static bool take_sample(const void *sample, size_t size __maybe_unused, void *co
 		*path = *news;
 	path->asks_for_error = asks_for_error;
 	id_map_set(&paths->by_qp, key, path);
+}
+
+static bool take_sample(const void *sample, size_t size __maybe_unused, void *paths)
+{
+	qp_paths_add(paths, sample);
 	return true;
 }
 
@@ -87,6 +87,13 @@ const struct qp_path *qp_paths_find(struct qp_paths *paths, const struct device 
 	qp_paths_read(paths);
 	path = id_map_get(&paths->by_qp, key_of(device->index, qpn));
 	return path && !path->is_request ? path : NULL;
+}
+
+bool qp_paths_is_ending(const struct qp_paths *paths, const struct device *device, uint32_t qpn)
+{
+	const struct qp_path *path = id_map_get(&paths->by_qp, key_of(device->index, qpn));
+
+	return path && path->asks_for_error;
 }
 
 const struct qp_path *qp_paths_query(struct qp_paths *paths, const struct device *device,

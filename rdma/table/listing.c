@@ -137,25 +137,44 @@ static bool has_portless(const struct entries *entries)
 }
 
 /* Objects without a port come first, then each port's, in the kernel's order. */
-static int list_all(const struct target *target)
+static int print_entries(const struct target *target, const struct entries *entries)
 {
 	const struct listing *listing = target->context;
 	bool by_port = listing->kind->objects->per_port && !listing->raw;
 	uint32_t last_port = by_port ? target->device->port_count : 0;
-	struct dump whole = dump_of(target, target->scope->port);
-	struct entries entries;
-	int first_err = dump_whole(&whole, &entries);
+	int first_err = 0;
 
-	for (uint64_t port = last_port && !has_portless(&entries); port <= last_port; port++) {
+	for (uint64_t port = last_port && !has_portless(entries); port <= last_port; port++) {
 		if (!by_port || scope_has_port(target->scope, port)) {
 			struct rows rows = rows_of(target, port);
-			int err = objects_each(&entries, whole.kind, print_object, &rows);
+			int err = objects_each(entries, listing->kind->objects, print_object,
+					       &rows);
 
 			first_err = first_err ?: err;
 		}
 	}
-	entries_free(&entries);
 	return first_err;
+}
+
+static int list_all(const struct target *target)
+{
+	struct dump whole = dump_of(target, target->scope->port);
+	struct entries entries;
+	int err = dump_whole(&whole, &entries), print_err = print_entries(target, &entries);
+
+	entries_free(&entries);
+	return err ?: print_err;
+}
+
+static int list_hidden(const struct target *target)
+{
+	const struct listing *listing = target->context;
+	struct entries entries = { 0 };
+	int err = listing->add_hidden(listing, target->device, &entries) ?:
+			  print_entries(target, &entries);
+
+	entries_free(&entries);
+	return err;
 }
 
 struct raw_listing {
@@ -228,6 +247,8 @@ static int list_device(const struct target *target)
 		err = fetch_by_id(target, id);
 	if (err == NEEDS_DUMP)
 		err = list_all(target);
+	if (!err && listing->add_hidden)
+		err = list_hidden(target);
 	return err ? explain(target, err) : 0;
 }
 

@@ -3,6 +3,7 @@
 #ifndef TABLE_LISTING_H
 #define TABLE_LISTING_H
 
+#include "kernel/entries.h"
 #include "kernel/objects.h"
 #include "table/filter.h"
 #include "table/scope.h"
@@ -25,6 +26,9 @@ struct listing {
 	struct filters filters;
 	bool raw;
 	void *context; /* for the rows */
+	/* Adds the objects that the kernel has and does not list. Returns 0 or a negative errno. */
+	int (*add_hidden)(const struct listing *listing, const struct device *device,
+			  struct entries *entries);
 };
 
 /* Reads KEY VALUE filters, `link` or `dev` among them, and lists what matches. */

@@ -23,6 +23,7 @@ static const char usage[] = "usage: hold DEV [WHAT N]... [name NAME]\n"
 			    "  rc, ud    QPs in INIT on port 1\n"
 			    "  rts       UD QPs in RTS; prints the number of each\n"
 			    "  dci       mlx5's DC initiators\n"
+			    "  dct       mlx5's DC targets, in RTR\n"
 			    "  reset     QPs in RESET, which have no port yet\n"
 			    "  srq       an SRQ with N QPs of consecutive numbers\n"
 			    "  scatter   an SRQ with N QPs, no two of them consecutive\n"
@@ -62,26 +63,50 @@ static void create_ready_qp(void)
 	printf("qp %u\n", qp->qp_num);
 }
 
-static void create_dci(void)
+static struct ibv_qp *create_dc(enum mlx5dv_dc_type type, struct ibv_srq *srq)
 {
 	struct ibv_qp_init_attr_ex init = {
 		.qp_type = IBV_QPT_DRIVER,
 		.send_cq = cq,
 		.recv_cq = cq,
-		.cap = { .max_send_wr = 1, .max_send_sge = 1 },
+		.srq = srq,
+		.cap = { .max_send_wr = !srq, .max_send_sge = !srq },
 		.comp_mask = IBV_QP_INIT_ATTR_PD,
 		.pd = pd,
 	};
 	struct mlx5dv_qp_init_attr dc = {
 		.comp_mask = MLX5DV_QP_INIT_ATTR_MASK_DC,
-		.dc_init_attr.dc_type = MLX5DV_DCTYPE_DCI,
+		.dc_init_attr.dc_type = type,
 	};
 	struct ibv_qp_attr attr = { .qp_state = IBV_QPS_INIT, .port_num = 1 };
+	struct ibv_qp *qp = must(mlx5dv_create_qp(pd->context, &init, &dc), "create a DC QP");
 
-	errno = ibv_modify_qp(must(mlx5dv_create_qp(pd->context, &init, &dc), "create DCI"), &attr,
-			      IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT);
+	errno = ibv_modify_qp(qp, &attr,
+			      IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT |
+				      (srq ? IBV_QP_ACCESS_FLAGS : 0));
 	if (errno)
-		err(1, "move DCI to INIT");
+		err(1, "move a DC QP to INIT");
+	return qp;
+}
+
+static struct ibv_srq *new_srq(void)
+{
+	struct ibv_srq_init_attr init = { .attr = { .max_wr = 1, .max_sge = 1 } };
+
+	return must(ibv_create_srq(pd, &init), "create SRQ");
+}
+
+static void create_dct(void)
+{
+	struct ibv_qp *qp = create_dc(MLX5DV_DCTYPE_DCT, new_srq());
+	struct ibv_qp_attr attr = attributes_to_itself(pd->context, 0);
+
+	attr.qp_state = IBV_QPS_RTR;
+	errno = ibv_modify_qp(qp, &attr,
+			      IBV_QP_STATE | IBV_QP_MIN_RNR_TIMER | IBV_QP_AV | IBV_QP_PATH_MTU);
+	if (errno)
+		err(1, "move DCT to RTR");
+	printf("dct %u\n", qp->qp_num);
 }
 
 static void register_on_demand(bool implicit)
@@ -99,8 +124,7 @@ static void register_on_demand(bool implicit)
 
 static void create_srq(long qps, bool scattered)
 {
-	struct ibv_srq_init_attr init = { .attr = { .max_wr = 1, .max_sge = 1 } };
-	struct ibv_srq *srq = must(ibv_create_srq(pd, &init), "create SRQ");
+	struct ibv_srq *srq = new_srq();
 
 	while (qps--) {
 		create_qp(IBV_QPT_RC, srq, true);
@@ -164,7 +188,9 @@ static void create_one(const char *what)
 	else if (!strcmp(what, "rts"))
 		create_ready_qp();
 	else if (!strcmp(what, "dci"))
-		create_dci();
+		create_dc(MLX5DV_DCTYPE_DCI, NULL);
+	else if (!strcmp(what, "dct"))
+		create_dct();
 	else if (!strcmp(what, "odp") || !strcmp(what, "implicit"))
 		register_on_demand(what[0] == 'i');
 	else if (!strcmp(what, "reset"))

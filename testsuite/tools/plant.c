@@ -126,6 +126,46 @@ static int resolve(const char *peer)
 		       0;
 }
 
+/* As NCCL asks whether the kernel has dma-buf, and as UCX asks about on-demand paging. */
+static int test_features(const char *unused)
+{
+	const int access = IBV_ACCESS_ON_DEMAND | IBV_ACCESS_RELAXED_ORDERING;
+
+	(void)unused;
+	/* Remote write without local write makes it fail on any device. */
+	ibv_reg_mr(pd, NULL, SIZE_MAX, access | IBV_ACCESS_REMOTE_WRITE);
+	return outcome(ibv_reg_dmabuf_mr(pd, 0, 0, 0, -1, 0));
+}
+
+/* As a program does that has not noticed that it got no descriptor. */
+static int register_no_dmabuf(const char *unused)
+{
+	(void)unused;
+	return outcome(ibv_reg_dmabuf_mr(pd, 0, 256 * PAGE, (uintptr_t)ADDRESS, -1, 0));
+}
+
+static int register_all_memory(const char *unused)
+{
+	(void)unused;
+	return outcome(
+		ibv_reg_mr(pd, NULL, SIZE_MAX, IBV_ACCESS_ON_DEMAND | IBV_ACCESS_REMOTE_WRITE));
+}
+
+/* Far too much, and then half of it for each of @tries that is left. */
+static int ask_for_inline_data(const char *tries)
+{
+	struct ibv_qp_init_attr qp = {
+		.send_cq = cq, .recv_cq = cq, .qp_type = IBV_QPT_RC, .cap = { 1, 1, 1, 1, 4096 }
+	};
+	int error = EINVAL;
+
+	for (long left = strtol(tries, NULL, 10); left > 0 && error; left--) {
+		error = outcome(ibv_create_qp(pd, &qp));
+		qp.cap.max_inline_data /= 2;
+	}
+	return error;
+}
+
 static int do_right(const char *qps)
 {
 	struct ibv_srq_init_attr srq = { .attr = { 1, 1, 0 } };
@@ -155,6 +195,10 @@ int main(int argc, char **argv)
 		{ "gid", use_gid_index },
 		{ "peer", connect_to },
 		{ "resolve", resolve },
+		{ "features", test_features },
+		{ "dmabuf", register_no_dmabuf },
+		{ "implicit", register_all_memory },
+		{ "inline", ask_for_inline_data },
 		{ "none", do_right },
 	};
 
@@ -169,6 +213,8 @@ int main(int argc, char **argv)
 		printf("%d\n", mistakes[i].make(argv[3] ?: "1"));
 		return 0;
 	}
-	errx(2, "usage: plant DEV memlock | page absent|read-only|closed | size cq|qp|srq | order\n"
-		"  | mask | gid INDEX | peer ADDRESS | resolve ADDRESS | none [QPS]");
+	errx(2,
+	     "usage: plant DEV memlock | page absent|read-only|closed | size cq|qp|srq | order\n"
+	     "  | mask | gid INDEX | peer ADDRESS | resolve ADDRESS | features | dmabuf | implicit\n"
+	     "  | inline TRIES | none [QPS]");
 }

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Each costs a firmware command. */
+/* QPs are polled at a bounded rate, since asking about each costs a firmware command. */
 #include <errno.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "cmd/monitor/devx_requests.h"
 #include "cmd/monitor/event.h"
 #include "cmd/monitor/qp_errors.h"
 #include "cmd/monitor/rising.h"
@@ -12,7 +13,7 @@
 #include "kernel/schema.h"
 #include "out/diag.h"
 #include "out/print.h"
-#include "probe/qp_paths.h"
+#include "probe/hidden_qps.h"
 #include "sys/loop.h"
 #include "sys/process.h"
 #include "table/address.h"
@@ -39,6 +40,7 @@ struct watched_device {
 	const struct device *device; /* during a poll */
 	uint32_t index;
 	struct id_map qps;
+	struct hidden_qps hidden; /* at the last poll */
 	size_t next_slot;
 	uint64_t count, dumps; /* the summary's, at the last of these */
 	uint64_t next_urgent_ns;
@@ -48,12 +50,14 @@ struct watched_device {
 struct qp_errors {
 	struct sampler counters;
 	struct qp_paths paths;
+	struct hidden_listing hidden;
+	struct devx_requests requests;
 	struct id_map devices;
 	size_t turn;
 	/* How many QPs may be listed now. A dump can leave a debt. */
 	double allowance;
 	uint64_t last_poll_ns;
-	bool has_started, has_failures, has_told;
+	bool has_started, has_failures, has_told, has_told_of_hidden;
 };
 
 static void take_qp(const struct attrs *attrs, const struct counter_qps *qps __maybe_unused,
@@ -64,6 +68,7 @@ static void take_qp(const struct attrs *attrs, const struct counter_qps *qps __m
 	uint32_t number = attrs_uint(attrs, ATTR(RES_LQPN)),
 		 state = attrs_uint(attrs, ATTR(RES_STATE));
 	struct watched_qp *qp = id_map_get(&watched->qps, number) ?: zeroed(sizeof(*qp));
+	bool is_driver_qp = attrs_uint(attrs, ATTR(RES_TYPE)) == QP_TYPE_DRIVER;
 	const struct cm_peer *cm;
 	const struct qp_path *path;
 
@@ -87,10 +92,13 @@ static void take_qp(const struct attrs *attrs, const struct counter_qps *qps __m
 	if (cm && !qp->peer.has_gid && !qp->peer.has_lid)
 		qp->peer = cm->address;
 
-	if ((path && path->asks_for_error) || (cm && cm->is_disconnected))
+	/* The news of a DEVX request comes only as the call returns, so it gets one more poll. */
+	if (qp_paths_is_ending(&errors->paths, watched->device, number) ||
+	    (cm && cm->is_disconnected))
 		qp->health = IS_SETTLED;
 	else
-		qp->health = path || qp->health == IS_SUSPECT ? HAS_FAILED : IS_SUSPECT;
+		qp->health = (path && !is_driver_qp) || qp->health == IS_SUSPECT ? HAS_FAILED :
+										   IS_SUSPECT;
 	errors->has_failures |= qp->health == HAS_FAILED;
 }
 
@@ -106,6 +114,16 @@ static bool is_in_last_dump(void *qp, void *watched)
 	return ((struct watched_qp *)qp)->seen == ((struct watched_device *)watched)->dumps;
 }
 
+static void look_at_hidden(struct watched_device *watched, struct hidden_qps *some)
+{
+	struct entries entries = { 0 };
+
+	hidden_qps_query(&watched->errors->hidden, watched->device, some);
+	hidden_qps_add(some, &entries);
+	objects_each(&entries, &qp_kind, take_qp, watched);
+	entries_free(&entries);
+}
+
 /* One pass: a QP that it skips is found by the next. */
 static void look_at_all(struct watched_device *watched)
 {
@@ -116,6 +134,7 @@ static void look_at_all(struct watched_device *watched)
 	watched->dumps++;
 	err = objects_each(&entries, &qp_kind, take_qp, watched) ?: err;
 	entries_free(&entries);
+	look_at_hidden(watched, &watched->hidden);
 	note_lapse(watched, err);
 	if (!err)
 		id_map_keep(&watched->qps, is_in_last_dump, watched, free);
@@ -127,11 +146,15 @@ static void look_at_all(struct watched_device *watched)
 
 static void look_at_one(struct watched_device *watched, const struct watched_qp *qp)
 {
+	const struct hidden_qp *hidden = hidden_qps_get(&watched->hidden, qp->number);
 	struct attrs reply;
-	int err = qp->port && qp->number >= qp_kind.first_unique_id ?
-			  object_get(watched->device, qp->port, &qp_kind, qp->number, &reply) :
-			  -EAGAIN;
+	int err = -EAGAIN;
 
+	if (hidden)
+		look_at_hidden(watched,
+			       &(struct hidden_qps){ (struct hidden_qp[]){ *hidden }, 1, false });
+	else if (qp->port && qp->number >= qp_kind.first_unique_id)
+		err = object_get(watched->device, qp->port, &qp_kind, qp->number, &reply);
 	if (!err)
 		take_qp(&reply, NULL, watched);
 	else if (err == -ENOENT)
@@ -169,7 +192,14 @@ static void poll_device(struct qp_errors *errors, const struct device *device, d
 	watched->errors = errors;
 	watched->device = device;
 	watched->index = device->index;
-	note_lapse(watched, objects_count(device, &qp_kind, &count));
+	if (!watched->dumps)
+		note_lapse(watched, devx_requests_follow(&errors->requests, device));
+	free(watched->hidden.qps);
+	note_lapse(watched,
+		   hidden_qps_find(&errors->hidden, device, &watched->hidden) ?:
+			   objects_count(&(struct dump){ &qp_kind, device, .driver_details = true },
+					 &count));
+	count += watched->hidden.count;
 	watched->is_stale |= count != watched->count;
 	watched->is_urgent |= rising_now(&errors->counters, device->index);
 	watched->count = count;
@@ -257,6 +287,7 @@ static int sample_counters(struct qp_errors *errors)
 static void free_device(void *watched)
 {
 	id_map_free(&((struct watched_device *)watched)->qps, free);
+	free(((struct watched_device *)watched)->hidden.qps);
 	free(watched);
 }
 
@@ -286,12 +317,14 @@ int qp_errors_poll(struct qp_errors *errors)
 	if (sample_counters(errors))
 		return -1;
 	qp_paths_read(&errors->paths);
+	devx_requests_read(&errors->requests);
 	id_map_keep(&errors->devices, device_exists, kernel, free_device);
 	/* What one device leaves of its share goes to those after it. */
 	for (size_t i = 0; i < kernel->device_count; i++)
 		poll_device(errors, &kernel->devices[(errors->turn + i) % kernel->device_count],
 			    errors->allowance / (double)(kernel->device_count - i));
 	errors->turn++;
+	errors->has_told_of_hidden = errors->has_told_of_hidden || hidden_qps_tell(&errors->hidden);
 	id_map_keep(&errors->paths.by_qp, qp_exists, errors, free);
 	if (errors->paths.cm_error)
 		lapses_add(&errors->counters.lapses, &(struct device){ .name = "the devices" }, 0,
@@ -317,6 +350,7 @@ struct qp_errors *qp_errors_open(struct kernel *kernel)
 	struct qp_errors *errors = zeroed(sizeof(*errors));
 
 	errors->counters = (struct sampler){ .scope.kernel = kernel, .takes_ports = true };
+	errors->hidden.paths = errors->requests.paths = &errors->paths;
 	selection_add(&errors->counters.selection, "errors");
 	if (!devices_load(kernel)) {
 		qp_paths_open(&errors->paths, true);
@@ -336,6 +370,8 @@ int qp_errors_close(struct qp_errors *errors)
 	int result = sampler_end(&errors->counters);
 
 	qp_paths_close(&errors->paths);
+	devx_scanner_close(&errors->hidden.scanner);
+	devx_requests_close(&errors->requests);
 	id_map_free(&errors->devices, free_device);
 	free(errors);
 	return result;

@@ -87,8 +87,12 @@ static void count_object(const struct attrs *attrs, const struct counter_qps *qp
 	enum counted counted = count->counted;
 	const char *module = attrs_string(attrs, ATTR(RES_KERN_NAME));
 	uint32_t pid = object_process(count->device, attrs);
+	bool is_driver_qp = counted == COUNTED_QP &&
+			    attrs_uint(attrs, ATTR(RES_TYPE)) == QP_TYPE_DRIVER;
 	struct owner *owner;
 
+	if (is_driver_qp && module && !count->census->driver_details)
+		return;
 	if (pid)
 		owner = process_owner(count, pid, attrs_uint(attrs, ATTR(RES_PID)));
 	else
@@ -99,7 +103,7 @@ static void count_object(const struct attrs *attrs, const struct counter_qps *qp
 	if (attrs_uint(attrs, ATTR(RES_MRLEN)) != UINT64_MAX)
 		owner->mr_bytes += attrs_uint(attrs, ATTR(RES_MRLEN));
 
-	if (counted == COUNTED_QP)
+	if (counted == COUNTED_QP && (!is_driver_qp || !owner->any_qp))
 		owner->any_qp = attrs_uint(attrs, ATTR(RES_LQPN));
 	else if (counted == COUNTED_CTX)
 		id_map_set(&count->contexts, attrs_uint(attrs, ATTR(RES_CTXN)), owner);
@@ -110,12 +114,31 @@ static void count_object(const struct attrs *attrs, const struct counter_qps *qp
 static int count_kind(struct count *count, enum counted counted)
 {
 	const struct dump dump = { counted_kinds[counted], count->device,
-				   .driver_details = count->census->driver_details };
+				   .driver_details = count->census->driver_details ||
+						     counted == COUNTED_QP };
 	int err;
 
 	count->counted = counted;
 	err = dump_each(&dump, count_object, count);
 	return err == -EINVAL && kernel_lacks_kind(count->device, dump.kind) ? 0 : err;
+}
+
+static int count_hidden_qps(struct count *count)
+{
+	const struct census *census = count->census;
+	struct entries entries = { 0 };
+	struct hidden_qps found;
+	int err = hidden_qps_find(&count->census->hidden, count->device, &found);
+
+	count->counted = COUNTED_QP;
+	hidden_qps_add(&found, &entries);
+	err = objects_each(&entries, &qp_kind, count_object, count) ?: err;
+	for (size_t i = count->first_owner; i < census->count; i++)
+		census->owners[i]->may_lack_qps = found.may_lack_some &&
+						  census->owners[i]->type != OWNER_KERNEL;
+	entries_free(&entries);
+	free(found.qps);
+	return err;
 }
 
 int census_take(const struct target *target)
@@ -134,8 +157,9 @@ int census_take(const struct target *target)
 	};
 	int result = 0;
 
-	for (size_t i = 0; i < COUNTED_KINDS; i++) {
-		int err = count_kind(&count, order[i]);
+	for (size_t i = 0; i <= COUNTED_KINDS; i++) {
+		int err = i < COUNTED_KINDS ? count_kind(&count, order[i]) :
+					      count_hidden_qps(&count);
 
 		if (err && !result)
 			result = target_fail(target, err, NULL, "count all the resources of");

@@ -4,7 +4,7 @@
 #define RESOURCE_CENSUS_H
 
 #include "cli/number.h"
-#include "kernel/objects.h"
+#include "probe/hidden_qps.h"
 #include "table/scope.h"
 
 enum owner_type {
@@ -40,10 +40,12 @@ struct owner {
 	uint64_t counts[COUNTED_KINDS];
 	uint64_t total;
 	uint64_t mr_bytes;
+	bool may_lack_qps; /* of DEVX */
 };
 
 struct census {
-	bool driver_details;
+	bool driver_details; /* with the QPs that a driver makes for itself */
+	struct hidden_listing hidden;
 	struct owner **owners;
 	size_t count;
 };

@@ -20,7 +20,7 @@ static const struct field qp_fields[] = {
 	{ "lqpn", ATTR(RES_LQPN), &field_u32, .filter = 1 },
 	{ "rqpn", ATTR(RES_RQPN), &field_u32, .filter = 2 },
 	{ "type", ATTR(RES_TYPE), &field_enum, .filter = 6, .names = qp_types },
-	{ "subtype", ATTR(RES_SUBTYPE), &field_string, .get = only_for_driver_qps },
+	{ "subtype", ATTR(RES_SUBTYPE), &field_string, .filter = 12, .get = only_for_driver_qps },
 	{ "state", ATTR(RES_STATE), &field_enum, .filter = 8, .names = qp_states },
 	{ "rq-psn", ATTR(RES_RQ_PSN), &field_u32, .filter = 5 },
 	{ "sq-psn", ATTR(RES_SQ_PSN), &field_u32, .filter = 4 },

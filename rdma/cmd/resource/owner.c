@@ -66,6 +66,12 @@ static bool get_cgroup(struct value *value)
 	return value->string;
 }
 
+static bool get_devx_qps(struct value *value)
+{
+	value->string = "unknown";
+	return ((const struct owner *)value->row->object)->may_lack_qps;
+}
+
 static void show_counts(const struct value *value)
 {
 	const struct owner *owner = value->row->object;
@@ -113,6 +119,7 @@ static const struct field fields[] = {
 	{ "comm", 0, &field_comm, .filter = 2, .get = get_comm },
 	{ "ctxn", 0, &field_u32, .get = get_context },
 	{ "counts", 0, &field_counts, .get = field_always },
+	{ "devx_qps", 0, &field_string, .get = get_devx_qps },
 	{ "cgroup", 0, &field_string, .shown = SHOWN_WITH_D, .get = get_cgroup },
 	{ 0 },
 };
@@ -174,6 +181,7 @@ static int list_owners(struct listing *listing)
 
 	if (!result && name_orphans(&census)) {
 		census_free(&census);
+		census.hidden.lacks_qps = (struct word_list){ 0 };
 		result = scope_visit_devices(&listing->scope, census_take, &census);
 	}
 	if (census.count)
@@ -183,6 +191,7 @@ static int list_owners(struct listing *listing)
 		print_owner(census.owners[i], &listing->filters);
 	print_list_end();
 	census_free(&census);
+	hidden_qps_end(&census.hidden);
 	if (!listing->scope.word && listing->scope.kernel->has_devices &&
 	    tell_of_leaving_devices(&listing->scope, "Its objects can no longer be listed: "))
 		return -1;

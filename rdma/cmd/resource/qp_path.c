@@ -1,26 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "cmd/resource/qp_path.h"
 #include "kernel/port.h"
 #include "kernel/schema.h"
 #include "out/diag.h"
 #include "out/print.h"
-#include "probe/qp_paths.h"
+#include "probe/hidden_qps.h"
 #include "table/address.h"
 
 struct path_listing {
 	struct qp_paths paths;
+	struct hidden_listing hidden;
 	uint64_t without_peer, without_rest; /* of connected QPs */
 };
 
 /* ERR follows any state, so such a QP may never have had a peer. */
 bool field_get_qp_path(struct value *value)
 {
+	const struct path_listing *listing = value->row->context;
 	const struct attrs *qp = value->row->attrs;
+	uint64_t state = attrs_uint(qp, ATTR(RES_STATE));
 
-	return value->row->context && qp_type_is_connected(attrs_uint(qp, ATTR(RES_TYPE))) &&
-	       attrs_uint(qp, ATTR(RES_STATE)) >= QP_RTR;
+	return listing && listing->paths.is_open && qp_is_connected(qp) && state >= QP_RTR &&
+	       state < QP_STATES;
 }
 
 /* Returns the whole path if it is known. @peer has neither LID nor GID if it is not. */
@@ -102,6 +106,26 @@ static bool filters_on_peer(const struct filters *filters)
 	return false;
 }
 
+/* Each costs a firmware command, so those that a filter on the number rules out are not asked. */
+static int add_hidden(const struct listing *listing, const struct device *device,
+		      struct entries *entries)
+{
+	const struct filter *numbers = filters_find(&listing->filters, ATTR(RES_LQPN));
+	struct hidden_listing *hidden = &((struct path_listing *)listing->context)->hidden;
+	struct hidden_qps found;
+	int err = hidden_qps_find(hidden, device, &found);
+	size_t kept = 0;
+
+	for (size_t i = 0; i < found.count; i++)
+		if (!numbers || number_set_has(&numbers->numbers, found.qps[i].number))
+			found.qps[kept++] = found.qps[i];
+	found.count = kept;
+	hidden_qps_query(hidden, device, &found);
+	hidden_qps_add(&found, entries);
+	free(found.qps);
+	return err;
+}
+
 int list_qps(struct listing *listing)
 {
 	bool has_filter = filters_on_peer(&listing->filters);
@@ -109,14 +133,17 @@ int list_qps(struct listing *listing)
 	const char *reason = state.paths.reason;
 	int result;
 
-	if (!has_filter && (!print_style.verbose || listing->raw))
-		return listing_run(listing);
-	if (devices_load(listing->scope.kernel))
-		return -1;
-	qp_paths_open(&state.paths, false);
+	if (has_filter || (print_style.verbose && !listing->raw)) {
+		if (devices_load(listing->scope.kernel))
+			return -1;
+		qp_paths_open(&state.paths, false);
+		state.hidden.paths = &state.paths;
+	}
 	listing->context = &state;
+	listing->add_hidden = print_style.detail >= 2 && !listing->raw ? add_hidden : NULL;
 	result = listing_run(listing);
 	listing->context = NULL;
+	hidden_qps_end(&state.hidden);
 
 	if (state.paths.probes)
 		reason = "there were too many QPs at once, or the kernel skipped the probe";

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* rdma resource: the commands, and each device's summary. */
 #include <errno.h>
+#include <stdlib.h>
 
 #include "cmd/commands.h"
 #include "cmd/resource/kinds.h"
-#include "kernel/entries.h"
+#include "kernel/dump.h"
 #include "kernel/schema.h"
 #include "out/print.h"
+#include "probe/hidden_qps.h"
 #include "table/failure.h"
 #include "table/head.h"
 
@@ -35,26 +37,27 @@ static int help(struct args *args __maybe_unused)
 }
 
 /* The names and their order are the kernel's, which adds to them. */
-static void print_counts(const struct nlattr *summary)
+static void print_counts(const struct nlattr *summary, size_t hidden_qps)
 {
 	const char *name;
 	uint64_t count;
 
 	attr_for_each_nested(entry, summary)
 		if (summary_entry(entry, &name, &count))
-			print_uint_pair(name, count);
+			print_uint_pair(
+				name, count + (strcmp(name, qp_kind.counted_as) ? 0 : hidden_qps));
 }
 
 /* One request for each device: the kernel's dump of all summaries ignores -dd. */
 static int show_summary(const struct target *target)
 {
-	struct nlmsghdr *request = target_request(target, RDMA_NLDEV_CMD_RES_GET);
+	bool has_details = print_style.detail >= 2;
+	struct hidden_qps hidden = { 0 };
 	struct attrs reply;
-	int err;
+	int err = has_details ? hidden_qps_find(target->context, target->device, &hidden) : 0;
 
-	if (print_style.detail >= 2)
-		mnl_attr_put_u8(request, ATTR(DRIVER_DETAILS), 1);
-	err = nldev_get(request, &reply);
+	free(hidden.qps);
+	err = err ?: nldev_get(summary_request(target->device, has_details), &reply);
 	if (!err && !attrs_get(&reply, ATTR(RES_SUMMARY)))
 		err = -EBADMSG;
 	if (err)
@@ -62,9 +65,18 @@ static int show_summary(const struct target *target)
 
 	print_row_begin();
 	print_index_head(target->device);
-	print_counts(attrs_get(&reply, ATTR(RES_SUMMARY)));
+	print_counts(attrs_get(&reply, ATTR(RES_SUMMARY)), hidden.count);
 	print_row_end();
 	return 0;
+}
+
+static int show_summaries(const struct scope *scope)
+{
+	struct hidden_listing hidden = { 0 };
+	int result = scope_each_device(scope, show_summary, &hidden);
+
+	hidden_qps_end(&hidden);
+	return result;
 }
 
 static int show(struct args *args)
@@ -73,7 +85,7 @@ static int show(struct args *args)
 	int kind;
 
 	if (!args->count)
-		return scope_each_device(&scope, show_summary, NULL);
+		return show_summaries(&scope);
 	if (!strcmp(args_peek(args), "help"))
 		return help(args);
 
@@ -83,8 +95,7 @@ static int show(struct args *args)
 		if (devices_load(args->context))
 			return -1;
 		if (devices_find(args->context, args_peek(args), strlen(args_peek(args))))
-			return scope_parse_device(&scope, args) ?:
-				       scope_each_device(&scope, show_summary, NULL);
+			return scope_parse_device(&scope, args) ?: show_summaries(&scope);
 	}
 
 	kind = args_choose(args, args->count == 1 ? "device or parameter" : "parameter",

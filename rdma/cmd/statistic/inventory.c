@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "cmd/statistic/inventory.h"
-#include "kernel/entries.h"
+#include "kernel/dump.h"
 #include "kernel/port.h"
 #include "kernel/schema.h"
 #include "out/metrics.h"
@@ -15,15 +15,24 @@ struct inventory_item {
 	const struct device *device;
 	uint32_t number;
 	struct port port;
+	struct hidden_qps hidden; /* only how many */
 };
+
+static int read_resources(struct inventory *inventory, struct inventory_item *item)
+{
+	int err = devx_scan(&inventory->scanner, item->device, &item->hidden);
+
+	free(item->hidden.qps);
+	item->hidden.qps = NULL;
+	return err ?: nldev_get_kept(summary_request(item->device, true), &item->port.reply);
+}
 
 static void take_item(struct target target, uint32_t number)
 {
 	struct inventory_item item = { .device = target.device, .number = number };
 	struct inventory *inventory = target.context;
 	int err = number ? port_read(&item.port, target.device, number, PORT_LINK, NULL) :
-			   nldev_get_kept(target_request(&target, RDMA_NLDEV_CMD_RES_GET),
-					  &item.port.reply);
+			   read_resources(inventory, &item);
 
 	if (err) {
 		port_free(&item.port);
@@ -50,6 +59,7 @@ void inventory_free(struct inventory *inventory)
 	while (inventory->count)
 		port_free(&inventory->items[--inventory->count].port);
 	free(inventory->items);
+	devx_scanner_close(&inventory->scanner);
 }
 
 void begin_device_metric(const char *device, const char *netns)
@@ -80,7 +90,7 @@ static void print_device_info(const struct inventory_item *item)
 	metric_value(1);
 }
 
-static void print_summary(const struct inventory_item *item,
+static void print_summary(const struct inventory_item *item, size_t more_qps,
 			  bool (*read)(const struct nlattr *entry, const char **kind,
 				       uint64_t *count))
 {
@@ -94,19 +104,28 @@ static void print_summary(const struct inventory_item *item,
 		if (read(entry, &kind, &count)) {
 			begin_sample(item);
 			metric_label("kind", kind);
-			metric_value(count);
+			metric_value(count + (strcmp(kind, qp_kind.counted_as) ? 0 : more_qps));
 		}
 	}
 }
 
 static void print_resources(const struct inventory_item *item)
 {
-	print_summary(item, summary_entry);
+	print_summary(item, item->hidden.count, summary_entry);
+}
+
+static void print_incomplete(const struct inventory_item *item)
+{
+	if (item->hidden.may_lack_some) {
+		begin_sample(item);
+		metric_label("kind", qp_kind.counted_as);
+		metric_value(1);
+	}
 }
 
 static void print_maxima(const struct inventory_item *item)
 {
-	print_summary(item, summary_entry_maximum);
+	print_summary(item, 0, summary_entry_maximum);
 }
 
 static void print_port_info(const struct inventory_item *item)
@@ -146,6 +165,8 @@ void inventory_print(const struct inventory *inventory)
 	} families[] = {
 		{ "rdma_device_info", "1 for each device.", false, print_device_info },
 		{ "rdma_resources", "Objects that exist, by kind.", false, print_resources },
+		{ "rdma_resources_incomplete", "1 if that count may lack DEVX QPs and DCTs.", false,
+		  print_incomplete },
 		{ "rdma_resources_max", "The most that the device can have, by kind.", false,
 		  print_maxima },
 		{ "rdma_port_info", "1 for each port.", true, print_port_info },

@@ -4,10 +4,12 @@
 #define STATISTIC_INVENTORY_H
 
 #include "counters/lapses.h"
+#include "probe/devx_scan.h"
 #include "table/scope.h"
 
 struct inventory {
 	struct lapses *lapses;
+	struct devx_scanner scanner;
 	struct inventory_item *items;
 	size_t count;
 };

@@ -246,7 +246,9 @@ int qp_rebind(const struct scope *scope, struct args *args, bool undo)
 	int result = parse(change, scope, args);
 
 	if (!result && change->pids.count)
-		result = scope_each_port(scope, change_processes, &all) ?: check_all_found(&all);
+		result = (undo ? 0 : devx_warn_of_processes(scope, &change->pids)) ?:
+				 scope_each_port(scope, change_processes, &all)	   ?:
+				 check_all_found(&all);
 	else if (!result)
 		result = scope_each_port(scope, change->qps.count ? change_listed : unbind_counter,
 					 change);

@@ -100,6 +100,7 @@ struct mode_change {
 	struct target *targets;
 	struct mode *former;
 	size_t count;
+	struct word_list without_devx;
 };
 
 static int refuse(const struct target *target, int err, bool asked_optional)
@@ -121,9 +122,12 @@ static int change_port(const struct target *target)
 	struct mode_change *change = target->context;
 	bool optional = change->wanted.criteria && change->wanted.optional_counters;
 	struct mode before, after;
-	int err;
+	int err = 0;
 
-	err = read_mode(target, &before) ?: write_mode(target, &change->wanted);
+	if (change->wanted.criteria &&
+	    (!change->count || change->targets[change->count - 1].device != target->device))
+		err = devx_note_unbindable(target->device, &change->without_devx);
+	err = err ?: read_mode(target, &before) ?: write_mode(target, &change->wanted);
 	if (err == -EOPNOTSUPP && !target->scope->word)
 		return 0;
 	if (err)
@@ -167,6 +171,8 @@ static int apply(const struct scope *scope, const struct mode *mode)
 		result = fail("No port here has per-QP counters; they take a driver such as mlx5.");
 
 	/* Scripts parse both streams as JSON. */
+	if (!result && !print_style.json)
+		devx_warn_of_auto_mode(&change.without_devx);
 	if (!result && mode->criteria && mode->optional_counters && !print_style.json)
 		optional_hint(change.targets, change.count, mode->criteria & RDMA_COUNTER_MASK_PID);
 	free(change.targets);

@@ -127,6 +127,8 @@ static int format_label(char label[LABEL_SIZE], const struct counter_set *set)
 
 	if (set->is_qp)
 		end += sprintf(end, " %u", set->cntn);
+	if (set->is_unbound)
+		end += sprintf(end, " unbound");
 	if (set->pid)
 		end += sprintf(end, " %s[%u]", set->comm, set->pid);
 	if (set->pid && print_style.detail)
@@ -228,6 +230,9 @@ static void draw_head(struct rate_table *table, const char *label, uint64_t inte
 
 const char *rate_table_why_empty(const struct sampler *sampler)
 {
+	for (size_t i = 0; i < sampler->count; i++)
+		if (!sampler->sets[i]->is_unbound)
+			return NULL;
 	if (sampler->takes_qps)
 		return "No QP is bound to a counter yet; see 'statistic qp set mode auto pid'.";
 	return "There is no such port now; waiting for one.";
@@ -241,6 +246,7 @@ void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns, const 
 		.is_by_counter = sampler->selection.name_count || sampler->selection.is_everything,
 		.label_width = (int)strlen(heading),
 	};
+	const char *why_empty = rate_table_why_empty(sampler);
 	struct grid *grid = &table.grid;
 	size_t room, shown;
 	char label[LABEL_SIZE];
@@ -263,18 +269,17 @@ void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns, const 
 	/* The rates matter more than the end of a long name. */
 	table.label_width = MIN(table.label_width, MAX((int)grid->width - 51, 12));
 
-	shown = table.count > room ? room - 1 : table.count;
+	shown = table.count + (why_empty && table.count) > room ? room - 1 : table.count;
 	if (shown < table.count)
 		qsort(table.lines, table.count, sizeof(*table.lines), compare_urgency);
 	draw_head(&table, heading, interval_ns);
 	for (size_t i = 0; i < shown; i++)
 		draw_line(&table, &table.lines[i]);
-	if (!table.count)
-		grid_text(grid, COLOR_NONE, "%s",
-			  sampler->lapses.now_count ? "" : rate_table_why_empty(sampler));
-	else if (shown < table.count)
+	if (shown < table.count)
 		grid_text(grid, COLOR_NONE, "%zu quieter lines do not fit", table.count - shown);
-	if (!table.count || shown < table.count)
+	else if (why_empty)
+		grid_text(grid, COLOR_NONE, "%s", sampler->lapses.now_count ? "" : why_empty);
+	if (why_empty || shown < table.count)
 		grid_end_line(grid);
 	grid_end(grid);
 	free(table.lines);

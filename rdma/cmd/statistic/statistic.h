@@ -38,6 +38,16 @@ int binding_fail(const struct target *target, const struct binding *binding, int
 /* Without a link, the word "pid" has been read. */
 int qp_rebind(const struct scope *scope, struct args *args, bool undo);
 
+/* Adds the device if its DEVX QPs cannot be bound. Returns 0 or a negative errno. */
+int devx_note_unbindable(const struct device *device, struct word_list *devices);
+void devx_warn_of_auto_mode(const struct word_list *devices);
+
+/* Says so if one of them has such QPs, or may have. */
+int devx_warn_of_processes(const struct scope *scope, const struct number_set *pids);
+
+#define CANNOT_BIND_DEVX \
+	"this kernel cannot bind DEVX QPs, which UCX and most MPI jobs use, to counters"
+
 int watch_command(struct args *args);
 int export_command(struct args *args);
 

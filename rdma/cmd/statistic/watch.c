@@ -18,7 +18,8 @@ struct watch {
 	struct sampler sampler;
 	struct loop loop;
 	struct number_set uncounted; /* processes */
-	char note[512];
+	struct word_list without_devx;
+	char note[1024];
 	uint64_t interval_ns;
 	uint64_t count; /* 0 for no end */
 };
@@ -78,6 +79,8 @@ static void print_set(const struct sampler *sampler, struct counter_set *set, ui
 	print_link_head(&device, set->port);
 	if (set->is_qp)
 		print_uint_pair("cntn", set->cntn);
+	if (set->is_unbound)
+		print_flag("unbound", "unbound ", true);
 	if (set->pid)
 		print_uint_pair("pid", set->pid);
 	if (*set->comm)
@@ -124,7 +127,17 @@ static int find_older_qps(const struct target *target)
 	return 0;
 }
 
-static void tell_of_older_qps(struct watch *watch)
+static int find_unbindable(const struct target *target)
+{
+	struct watch *watch = target->context;
+	int err = devx_note_unbindable(target->device, &watch->without_devx);
+
+	if (err)
+		lapses_add(&watch->sampler.lapses, target->device, 0, NULL, "the QPs of", err);
+	return 0;
+}
+
+static void tell_of_unbound_qps(struct watch *watch)
 {
 	const struct number_set *pids = &watch->uncounted;
 	char list[256] = "";
@@ -142,6 +155,13 @@ static void tell_of_older_qps(struct watch *watch)
 			"Note: some QPs predate auto mode, and are not counted. To count them, run 'rdma statistic qp set mode off' and 'rdma statistic qp bind pid %s'.",
 			list + 1);
 	number_set_free(&watch->uncounted);
+
+	scope_visit_devices(&watch->sampler.scope, find_unbindable, watch);
+	if (watch->without_devx.length)
+		snprintf(watch->note + strlen(watch->note),
+			 sizeof(watch->note) - strlen(watch->note),
+			 "%sNote: on %s " CANNOT_BIND_DEVX ", so they count as unbound.",
+			 *watch->note ? " " : "", watch->without_devx.text);
 }
 
 static int run(struct watch *watch)
@@ -151,6 +171,7 @@ static int run(struct watch *watch)
 	uint64_t due_ns = clock_ns(CLOCK_MONOTONIC);
 
 	sampler->takes_ports = !sampler->takes_qps;
+	sampler->takes_unbound = sampler->takes_qps;
 	sampler->selection.is_everything = print_style.detail;
 	sampler->lapses.is_quiet = draws;
 	if (draws)
@@ -158,12 +179,12 @@ static int run(struct watch *watch)
 	if (sampler_take(sampler))
 		return -1;
 	if (sampler->takes_qps)
-		tell_of_older_qps(watch);
+		tell_of_unbound_qps(watch);
 	if (draws)
 		rate_table_draw(sampler, watch->interval_ns, watch->note);
-	else if (*watch->note)
+	if (!draws && *watch->note)
 		notice("%s", watch->note);
-	else if (!sampler->count && !sampler->lapses.had_any)
+	if (!draws && rate_table_why_empty(sampler) && !sampler->lapses.had_any)
 		notice("%s", rate_table_why_empty(sampler));
 
 	for (uint64_t done = 0; (!watch->count || done < watch->count) && !out_flush(); done++) {

@@ -58,8 +58,8 @@ lab()
 
 @test "the demo shows the headline commands at work on mlx5_0, and prints what the README does" {
 	run -0 lab --patched --mlx5 ib "$TOP/testsuite/vm/demo"
-	contains "$output" 'type DRIVER subtype REG_UMR'
-	[[ $output =~ rdma_qp_transmit_bytes_total\{[^}]*mlx5_0[^}]*training\"\}\ 1048576 ]]
+	contains "$output" 'comm ucx_perftest peer lid:1 mtu 4096'
+	[[ $output =~ rdma_qp_transmit_bytes_total\{[^}]*mlx5_0[^}]*ucx_perftest\"\}\ [1-9][0-9]{6} ]]
 	[[ $output =~ mlx5_0/1\ gsi\ rx[^$'\n']*Request\ Invalid ]]
 
 	shape() { sed -E 's/0x[0-9a-f]+|[0-9]+/N/g; s/\s+$//' | sort -u; }

@@ -5,13 +5,14 @@ load helpers
 
 @test "the package diverts iproute2's rdma and gives it back; it, the tarball and a clone run" {
 	unset MAKEFLAGS MAKELEVEL
+	version=$(make -s -C "$TOP" print-VERSION)
 	make -s -C "$TOP" deb OUT="$PWD" >log 2>&1 || { tail -n 40 log; return 1; }
-	tar -xf rdma-1.1.0.tar.gz
-	built=(rdma-1.1.0)
+	tar -xf "rdma-$version.tar.gz"
+	built=("rdma-$version")
 	if git -C "$TOP" rev-parse 2>/dev/null; then
 		git clone -q "$TOP" clone
 		built+=(clone)
-		prints '' comm -23 <(git -C "$TOP" ls-files | sort) <(tar -tf rdma-1.1.0.tar.gz | cut -d/ -f2- | sort)
+		prints '' comm -23 <(git -C "$TOP" ls-files | sort) <(tar -tf "rdma-$version.tar.gz" | cut -d/ -f2- | sort)
 	fi
 	for folder in "${built[@]}"; do
 		(cd "$folder" && ./configure CFLAGS=-O0 && make -s -j2 install DESTDIR="$PWD/root") >/dev/null
@@ -29,7 +30,7 @@ load helpers
 	[ -e $page ] || echo theirs | gzip >$page
 	cksum /usr/bin/rdma /usr/share/man/man8/rdma* >before
 
-	dpkg --no-triggers -i rdma_1.1.0_*.deb >&2
+	dpkg --no-triggers -i rdma_*_*.deb >&2
 	/usr/bin/rdma -V
 	/usr/bin/rdma.iproute2 -V
 	zgrep -c 'What a port is' $page
@@ -40,7 +41,7 @@ load helpers
 	dpkg-divert --list rdma
 	END
 	diff - said <<-END
-	rdma utility, iproute2-7.2.0 compatible, version 1.1.0, with libmnl libibumad libibverbs libbpf
+	rdma utility, iproute2-7.2.0 compatible, version $version, with libmnl libibumad libibverbs libbpf
 	rdma.iproute2 utility, iproute2-6.1.0
 	1
 	listening on all links via bpf

@@ -51,7 +51,9 @@ declare -g started qps
 	refuses 'Cannot read the QP counters of mlx5_0: Input/output error.' \
 		failing_request 2 statistic export link mlx5_0 file metrics
 	grep -xF 'rdma_device_unreadable{device="mlx5_0",part="qp_counters"} 1' metrics
-	refuses 'Cannot read the QP counters' failing_request 2 statistic watch qp link mlx5_0 count 1 interval 0.01
+	# Here the port's counters lie between them.
+	run -1 failing_request 3 statistic watch qp link mlx5_0 count 1 interval 0.01
+	contains "$output" 'Cannot read the QP counters'
 }
 
 @test "watch reads a port's counters again after one failure" {

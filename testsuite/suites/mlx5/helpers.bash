@@ -55,10 +55,15 @@ setup()
 	violations=$(connectx violations)
 }
 
+restore_counters()
+{
+	printf 'statistic %s\n' 'qp set link mlx5_0 mode off' 'unset link mlx5_0/1 optional-counters' | rdma -b -
+	prints "$violations" connectx violations
+}
+
 teardown()
 {
 	connectx release
 	clean_up
-	printf 'statistic %s\n' 'qp set link mlx5_0 mode off' 'unset link mlx5_0/1 optional-counters' | rdma -b -
-	prints "$violations" connectx violations
+	restore_counters
 }

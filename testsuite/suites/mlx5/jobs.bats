@@ -49,6 +49,7 @@ commands_for()
 	told failures QP_ERROR
 	equal "$(cut -d' ' -f3- failures.out)" \
 		"mlx5_0 port 1 lqpn $sender pid $(<job.pid) comm doomed peer 10.8.0.2 likely cause: local_ack_timeout_err +4"
+	ip neighbour delete 10.8.0.2 dev eth0
 }
 
 bound()
@@ -98,7 +99,7 @@ bound()
 	connectx inject tx "${qps[0]}" 5 1000
 	prints "[[$started,5000]]" query 'map([.pid, .rdma_tx_bytes])' statistic qp show link mlx5_0
 	rdma -j -d statistic watch qp link mlx5_0 count 1 interval 0.05 >rates 2>note
-	prints / jq -r .cgroup rates
+	prints / jq -r 'select(.cntn).cgroup' rates
 	contains "$(<note)" "run 'rdma statistic qp set mode off' and 'rdma statistic qp bind pid $old'"
 	rdma statistic export link mlx5_0 | grep -E "^rdma_qp_process_info\{.*pid=.$started.*cgroup=./.\} 1$"
 

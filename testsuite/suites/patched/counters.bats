@@ -142,7 +142,7 @@ teardown()
 @test "a counter that is bound by type has a process only while it has one" {
 	rdma statistic qp set mode auto type
 	prepare first 1
-	prints "$(<first.pid)" query .pid statistic watch qp count 1 interval 0.01
+	prints "$(<first.pid)" query 'select(.unbound | not).pid' statistic watch qp count 1 interval 0.01
 	prepare second 1
-	prints null query .pid statistic watch qp count 1 interval 0.01
+	prints null query 'select(.unbound | not).pid' statistic watch qp count 1 interval 0.01
 }

@@ -43,6 +43,18 @@ declare -g started
 }
 
 # bats test_tags=any-kernel
+@test "a QP that is refused is an error unless the library then gets one with less" {
+	snoop_verbs errors errors
+	snoop_verbs all
+	prints 0 plant rxe0 inline 9
+	prints 22 plant rxe0 inline 2
+	finish errors
+	finish all
+	prints '[[4096,false],[2048,false]]' jq -cs 'map([.max_inline_data, .expected])' errors.out
+	prints '[true,true,true,false,false]' jq -cs 'map(select(.errno == 22).expected)' all.out
+}
+
+# bats test_tags=any-kernel
 @test "pid keeps one process's verbs, whichever of its threads makes them" {
 	mkfifo go
 	start job sh -c 'read -r _ <go; exec doomed rxe0 rnr'

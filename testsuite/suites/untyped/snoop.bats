@@ -91,6 +91,7 @@ declare -g started
 @test "with the file that rdma-make-btf makes, eBPF works again, and sees the same bytes as the trace" {
 	release=$(uname -r)
 	KERNEL_BUILD=$CACHE/headers-$release/build "$TOP/scripts/rdma-make-btf" types "$CACHE/source-$release"
+	grep -q dinbox types
 	export RDMA_BTF=$PWD/types
 	peer_shows
 	snoop bpf class sa

@@ -6,9 +6,9 @@
 #include <rdma/ib_user_verbs.h>
 
 #include "cli/args.h"
-#include "cmd/snoop/verbs/verbs_abi.h"
 #include "kernel/device.h"
 #include "mad/record.h"
+#include "probe/bpf/verbs.h"
 
 #define CAUSE_SIZE 512
 
@@ -19,11 +19,15 @@ struct call {
 	const char *device_name;     /* NULL if it is not known */
 	const struct device *device; /* NULL if it is not there now */
 	bool is_in_our_netns;
+	const char *purpose; /* of a failure that the caller expected, or else NULL */
 };
 
-static inline const struct ib_uverbs_modify_qp *modification_of(const struct verb_call *call)
+/* What a modify_qp asks for. A DEVX command is put into the terms of verbs. */
+struct ib_uverbs_modify_qp modification_of(const struct verb_call *call);
+
+static inline bool is_registration(const struct verb_call *call)
 {
-	return (const void *)call->modify;
+	return call->verb == VERB_REG_MR || call->verb == VERB_REG_UMEM;
 }
 
 /* Of a modify_qp with a path, or of a resolution. False if the call has none. */

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "cmd/snoop/verbs/call.h"
-#include "kernel/objects.h"
+#include "kernel/devx.h"
 #include "kernel/port.h"
 #include "kernel/route.h"
 #include "kernel/verbs.h"
@@ -24,18 +24,18 @@ static const char *past_memlock_limit(const struct call *call, char text[CAUSE_S
 	const struct verb_call *raw = call->raw;
 	uint64_t page = getpagesize(), pinned = raw->pinned_pages * page;
 	/* The size of a queue's buffer is the provider's secret, but it is a page at least. */
-	uint64_t asked = raw->verb == VERB_REG_MR ?
+	uint64_t asked = is_registration(raw) ?
 				 (raw->mr.address % page + raw->mr.length + page - 1) / page *
 					 page :
 				 page;
 
-	if (raw->may_pin_any || raw->memlock_limit == RLIM_INFINITY ||
+	if (raw->is_devx || raw->may_pin_any || raw->memlock_limit == RLIM_INFINITY ||
 	    (raw->verb == VERB_REG_MR && raw->mr.access & IBV_ACCESS_ON_DEMAND) ||
 	    (raw->error == EPERM ? raw->memlock_limit != 0 : pinned + asked <= raw->memlock_limit))
 		return NULL;
 	return CAUSE("The memlock limit of %" PRIu64 " KiB has no room for %s%" PRIu64
 		     " KiB more, with %" PRIu64 " KiB pinned already; raise 'ulimit -l'.",
-		     (uint64_t)raw->memlock_limit >> 10, raw->verb == VERB_REG_MR ? "" : "even ",
+		     (uint64_t)raw->memlock_limit >> 10, is_registration(raw) ? "" : "even ",
 		     asked >> 10, pinned >> 10);
 }
 
@@ -79,7 +79,7 @@ static const char *past_device_limit(const struct call *call, char text[CAUSE_SI
 {
 	const struct verb_call *raw = call->raw;
 	struct ibv_device_attr most = { 0 };
-	bool is_known = call->device && verbs_limits(call->device, &most);
+	bool is_known = !raw->is_devx && call->device && verbs_limits(call->device, &most);
 	const struct {
 		enum verb verb;
 		uint32_t asked;
@@ -113,10 +113,10 @@ static const char *illegal_transition(const struct call *call, char text[CAUSE_S
 		[QP_SQD] = 1 << QP_RTS | 1 << QP_SQD,
 		[QP_SQE] = 1 << QP_RTS,
 	};
-	const struct ib_uverbs_modify_qp *modify = modification_of(call->raw);
-	unsigned int from = call->raw->qp.state, to = modify->qp_state;
+	const struct ib_uverbs_modify_qp modify = modification_of(call->raw);
+	unsigned int from = call->raw->qp.state, to = modify.qp_state;
 
-	if (!call->raw->qp.is_known || !(modify->attr_mask & IBV_QP_STATE) || from >= QP_STATES ||
+	if (!call->raw->qp.is_known || !(modify.attr_mask & IBV_QP_STATE) || from >= QP_STATES ||
 	    to >= QP_ERR || to == QP_RESET || legal[from] >> to & 1)
 		return NULL;
 	return CAUSE("A QP cannot go from %s to %s; the order is RESET, INIT, RTR, RTS.",
@@ -154,28 +154,28 @@ static const char *lacking_attributes(const struct call *call, char text[CAUSE_S
 		NEEDS(RC, RTS, RNR_RETRY),
 		NEEDS(RC, RTS, MAX_QP_RD_ATOMIC),
 	};
-	const struct ib_uverbs_modify_qp *modify = modification_of(call->raw);
+	const struct ib_uverbs_modify_qp modify = modification_of(call->raw);
 	const struct known_qp *qp = &call->raw->qp;
 	struct word_list lacking = { 0 };
 
-	if (!qp->is_known || qp->type > QP_TYPE_UD || !(modify->attr_mask & IBV_QP_STATE) ||
-	    modify->qp_state != qp->state + 1)
+	if (call->raw->is_devx || !qp->is_known || qp->type > QP_TYPE_UD ||
+	    !(modify.attr_mask & IBV_QP_STATE) || modify.qp_state != qp->state + 1)
 		return NULL;
 	for (size_t i = 0; i < ARRAY_SIZE(needs); i++)
-		if (needs[i].types >> qp->type & 1 && needs[i].state == modify->qp_state &&
-		    !(modify->attr_mask & needs[i].mask))
+		if (needs[i].types >> qp->type & 1 && needs[i].state == modify.qp_state &&
+		    !(modify.attr_mask & needs[i].mask))
 			word_list_add(&lacking, needs[i].name);
 	return lacking.length ? CAUSE("The way to %s needs %.400s in the mask.",
-				      name_of(qp_states, modify->qp_state), lacking.text) :
+				      name_of(qp_states, modify.qp_state), lacking.text) :
 				NULL;
 }
 
 static const char *absent_port(const struct call *call, char text[CAUSE_SIZE])
 {
-	const struct ib_uverbs_modify_qp *modify = modification_of(call->raw);
-	unsigned int port = modify->attr_mask & IBV_QP_PORT ? modify->port_num :
-			    modify->attr_mask & IBV_QP_AV   ? modify->dest.port_num :
-							      1;
+	const struct ib_uverbs_modify_qp modify = modification_of(call->raw);
+	unsigned int port = modify.attr_mask & IBV_QP_PORT ? modify.port_num :
+			    modify.attr_mask & IBV_QP_AV   ? modify.dest.port_num :
+							     1;
 
 	if (!call->device || (port && port <= call->device->port_count))
 		return NULL;
@@ -186,22 +186,22 @@ static const char *absent_port(const struct call *call, char text[CAUSE_SIZE])
 /* False unless the call sets a path, and its port's GIDs can be read. Call port_free() anyway. */
 static bool read_path_port(const struct call *call, struct port *port)
 {
-	const struct ib_uverbs_modify_qp *modify = modification_of(call->raw);
+	const struct ib_uverbs_modify_qp modify = modification_of(call->raw);
 
 	*port = (struct port){ 0 };
-	return call->device && modify->attr_mask & IBV_QP_AV && modify->dest.is_global &&
-	       !port_read(port, call->device, modify->dest.port_num, PORT_TYPED_GIDS, NULL) &&
+	return call->device && modify.attr_mask & IBV_QP_AV && modify.dest.is_global &&
+	       !port_read(port, call->device, modify.dest.port_num, PORT_TYPED_GIDS, NULL) &&
 	       !port->sysfs_error;
 }
 
 static const char *empty_gid(const struct call *call, char text[CAUSE_SIZE])
 {
-	const struct ib_uverbs_qp_dest *path = &modification_of(call->raw)->dest;
+	const struct ib_uverbs_qp_dest path = modification_of(call->raw).dest;
 	struct word_list valid = { 0 };
 	struct port port;
 	bool is_empty = read_path_port(call, &port) &&
-			(path->sgid_index >= port.gid_count ||
-			 !gid_is_used(&port.gids[path->sgid_index].gid));
+			(path.sgid_index >= port.gid_count ||
+			 !gid_is_used(&port.gids[path.sgid_index].gid));
 
 	for (size_t i = 0; is_empty && i < port.gid_count; i++) {
 		char entry[96], address[ADDRESS_TEXT_SIZE];
@@ -214,17 +214,17 @@ static const char *empty_gid(const struct call *call, char text[CAUSE_SIZE])
 	}
 	port_free(&port);
 	return is_empty ? CAUSE("GID index %u of %s/%u is empty; the valid ones are %.380s.",
-				path->sgid_index, call->device_name, path->port_num,
+				path.sgid_index, call->device_name, path.port_num,
 				valid.length ? valid.text : "none") :
 			  NULL;
 }
 
 static const char *no_global_route(const struct call *call, char text[CAUSE_SIZE] __maybe_unused)
 {
-	const struct ib_uverbs_modify_qp *modify = modification_of(call->raw);
+	const struct ib_uverbs_modify_qp modify = modification_of(call->raw);
 
 	return call->device && !strcmp(call->device->protocol, "roce") &&
-			       modify->attr_mask & IBV_QP_AV && !modify->dest.is_global ?
+			       modify.attr_mask & IBV_QP_AV && !modify.dest.is_global ?
 		       "A path on RoCE needs a GID, and is_global is not set." :
 		       NULL;
 }
@@ -259,7 +259,7 @@ static const char *out_of_reach(const struct call *call, uint32_t netdev_index,
 
 static const char *unreachable_peer(const struct call *call, char text[CAUSE_SIZE])
 {
-	unsigned int index = modification_of(call->raw)->dest.sgid_index;
+	unsigned int index = modification_of(call->raw).dest.sgid_index;
 	struct port port;
 	uint32_t netdev_index = read_path_port(call, &port) && index < port.gid_count ?
 					port.gids[index].ndev_ifindex :
@@ -274,11 +274,20 @@ static const char *unresolved_address(const struct call *call, char text[CAUSE_S
 	return out_of_reach(call, 0, text);
 }
 
+static const char *firmware_status(const struct call *call, char text[CAUSE_SIZE])
+{
+	const char *status = call->raw->is_devx ?
+				     name_of(devx_statuses, call->raw->devx.reply[DEVX_STATUS]) :
+				     NULL;
+
+	return status ? CAUSE("Firmware refused the command because of %s.", status) : NULL;
+}
+
 const char *call_cause(const struct call *call, char text[CAUSE_SIZE])
 {
 	enum {
 		QUEUES = 1 << VERB_CREATE_CQ | 1 << VERB_CREATE_SRQ | 1 << VERB_CREATE_QP,
-		REGISTER = 1 << VERB_REG_MR,
+		REGISTER = 1 << VERB_REG_MR | 1 << VERB_REG_UMEM,
 		MODIFY = 1 << VERB_MODIFY_QP,
 	};
 	/* In the order in which the kernel tests them. */
@@ -297,6 +306,9 @@ const char *call_cause(const struct call *call, char text[CAUSE_SIZE])
 		{ MODIFY, { ETIMEDOUT, ENETUNREACH, EHOSTUNREACH }, unreachable_peer },
 		{ MODIFY, { EINVAL }, illegal_transition },
 		{ MODIFY, { EINVAL }, lacking_attributes },
+		{ MODIFY, { EREMOTEIO }, empty_gid },
+		{ MODIFY, { EREMOTEIO }, illegal_transition },
+		{ ~0U, { EREMOTEIO }, firmware_status },
 		{ 1 << VERB_RESOLVE_ADDR,
 		  { ETIMEDOUT, ENETUNREACH, EHOSTUNREACH, ENODEV },
 		  unresolved_address },

@@ -7,11 +7,10 @@
 #include "kernel/port.h"
 #include "kernel/route.h"
 #include "kernel/schema.h"
+#include "probe/probes.h"
 #include "sys/loop.h"
 #include "sys/textfile.h"
 #include "table/scope.h"
-
-#define KERNEL_MINOR_BITS 20
 
 void call_devices_open(struct call_devices *devices, struct kernel *kernel)
 {

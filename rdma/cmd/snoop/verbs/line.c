@@ -5,27 +5,15 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
+#include "base/bytes.h"
 #include "cmd/snoop/verbs/call.h"
+#include "kernel/devx.h"
 #include "kernel/port.h"
 #include "out/duration.h"
 #include "out/print.h"
 #include "out/timestamp.h"
 #include "table/address.h"
 #include "table/shared_fields.h"
-
-bool call_peer(const struct verb_call *call, struct mad_address *peer)
-{
-	const struct ib_uverbs_modify_qp *modify = modification_of(call);
-	uint16_t port;
-
-	if (call->verb == VERB_RESOLVE_ADDR || call->verb == VERB_RESOLVE_ROUTE)
-		return address_of_socket(call->cm.destination, SOCKET_SIZE, peer, &port);
-	*peer = (struct mad_address){ .lid = modify->dest.dlid,
-				      .has_lid = !modify->dest.is_global,
-				      .has_gid = !!modify->dest.is_global };
-	memcpy(peer->gid, modify->dest.dgid, sizeof(peer->gid));
-	return call->verb == VERB_MODIFY_QP && modify->attr_mask & IBV_QP_AV;
-}
 
 static void print_address_pair(const char *key, const struct mad_address *address)
 {
@@ -51,15 +39,21 @@ static void print_qp(const struct verb_call *call)
 {
 	if (call->qp.is_known)
 		print_uint_pair("lqpn", call->qp.number);
+	else if (call->is_devx && call->verb == VERB_MODIFY_QP)
+		print_uint_pair("lqpn", get_be(call->devx.command + DEVX_NUMBER, 3));
 	else if (call->verb != VERB_CREATE_QP)
 		print_uint_pair("handle", call->handle);
 	if (call->qp.is_known || call->verb == VERB_CREATE_QP)
 		print_name_pair("type", qp_types, call->qp.type);
+	if (call->qp.subtype)
+		print_name_pair("subtype", devx_subtypes, call->qp.subtype);
 }
 
 static void print_new_qp(const struct verb_call *call)
 {
 	print_qp(call);
+	if (call->is_devx)
+		return;
 	print_uint_pair("max_send_wr", call->caps.max_send_wr);
 	print_uint_pair("max_recv_wr", call->caps.max_recv_wr);
 	print_uint_pair("max_send_sge", call->caps.max_send_sge);
@@ -69,37 +63,37 @@ static void print_new_qp(const struct verb_call *call)
 
 static void print_modification(const struct verb_call *call)
 {
-	const struct ib_uverbs_modify_qp *modify = modification_of(call);
-	unsigned int global = modify->dest.is_global ? IBV_QP_AV : 0;
+	const struct ib_uverbs_modify_qp modify = modification_of(call);
+	unsigned int global = modify.dest.is_global ? IBV_QP_AV : 0;
 	const struct {
 		const char *key;
 		unsigned int mask, value;
 	} numbers[] = {
-		{ "port", IBV_QP_PORT, modify->port_num },
-		{ "pkey_index", IBV_QP_PKEY_INDEX, modify->pkey_index },
-		{ "rqpn", IBV_QP_DEST_QPN, modify->dest_qp_num },
-		{ "gid_index", global, modify->dest.sgid_index },
-		{ "mtu", IBV_QP_PATH_MTU, mtu_bytes(modify->path_mtu) },
-		{ "tclass", global, modify->dest.traffic_class },
-		{ "sl", IBV_QP_AV, modify->dest.sl },
-		{ "timeout", IBV_QP_TIMEOUT, modify->timeout },
-		{ "retry_cnt", IBV_QP_RETRY_CNT, modify->retry_cnt },
-		{ "rnr_retry", IBV_QP_RNR_RETRY, modify->rnr_retry },
+		{ "port", IBV_QP_PORT, modify.port_num },
+		{ "pkey_index", IBV_QP_PKEY_INDEX, modify.pkey_index },
+		{ "rqpn", IBV_QP_DEST_QPN, modify.dest_qp_num },
+		{ "gid_index", global, modify.dest.sgid_index },
+		{ "mtu", IBV_QP_PATH_MTU, mtu_bytes(modify.path_mtu) },
+		{ "tclass", global, modify.dest.traffic_class },
+		{ "sl", IBV_QP_AV, modify.dest.sl },
+		{ "timeout", IBV_QP_TIMEOUT, modify.timeout },
+		{ "retry_cnt", IBV_QP_RETRY_CNT, modify.retry_cnt },
+		{ "rnr_retry", IBV_QP_RNR_RETRY, modify.rnr_retry },
 	};
 	struct mad_address peer;
 
 	print_qp(call);
 	if (call->qp.is_known)
 		print_name_pair("from", qp_states, call->qp.state);
-	if (modify->attr_mask & IBV_QP_STATE)
-		print_name_pair("state", qp_states, modify->qp_state);
+	if (modify.attr_mask & IBV_QP_STATE)
+		print_name_pair("state", qp_states, modify.qp_state);
 	if (call_peer(call, &peer))
 		print_address_pair("peer", &peer);
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
-		if (modify->attr_mask & numbers[i].mask)
+		if (modify.attr_mask & numbers[i].mask)
 			print_uint_pair(numbers[i].key, numbers[i].value);
-	if (call->error || print_style.json)
-		print_hex_pair("attr_mask", modify->attr_mask);
+	if (!call->is_devx && (call->error || print_style.json))
+		print_hex_pair("attr_mask", modify.attr_mask);
 }
 
 static void print_cq(const struct verb_call *call)
@@ -115,10 +109,25 @@ static void print_srq(const struct verb_call *call)
 
 static void print_mr(const struct verb_call *call)
 {
-	if (call->verb == VERB_REG_MR)
+	if (is_registration(call))
 		print_hex_pair("addr", call->mr.address);
 	print_uint_pair("length", call->mr.length);
 	print_hex_pair("access", call->mr.access);
+}
+
+static void print_command(const struct verb_call *call)
+{
+	unsigned int opcode = get_be(call->devx.command, 2);
+
+	if (name_of(devx_opcodes, opcode))
+		print_name_pair("command", devx_opcodes, opcode);
+	else
+		print_hex_pair("command", opcode);
+}
+
+static void print_handle(const struct verb_call *call)
+{
+	print_uint_pair("handle", call->handle);
 }
 
 static void print_resolution(const struct verb_call *call)
@@ -138,8 +147,12 @@ static void print_outcome(const struct call *call)
 {
 	const struct verb_call *raw = call->raw;
 	char text[CAUSE_SIZE];
-	const char *cause = call_cause(call, text);
+	const char *cause = call->purpose ?: call_cause(call, text);
 
+	if (raw->is_devx && raw->error && raw->devx.reply[DEVX_STATUS]) {
+		print_hex_pair("status", raw->devx.reply[DEVX_STATUS]);
+		print_hex_pair("syndrome", get_be(raw->devx.reply + DEVX_SYNDROME, 4));
+	}
 	if (raw->error == ENOMEM && !raw->may_pin_any && raw->memlock_limit != RLIM_INFINITY &&
 	    raw->verb < VERB_RESOLVE_ADDR && (!cause || print_style.json)) {
 		print_uint_pair("memlock_limit", raw->memlock_limit);
@@ -156,7 +169,7 @@ static void print_outcome(const struct call *call)
 	if (!raw->error && !print_style.json)
 		return;
 
-	print_color(COLOR_FAILURE);
+	print_color(call->purpose ? COLOR_NONE : COLOR_FAILURE);
 	print_key_as("errno", " errno ");
 	print_int(raw->error);
 	if (raw->error) {
@@ -164,6 +177,8 @@ static void print_outcome(const struct call *call)
 		print_string(strerror(raw->error));
 		print_text(")");
 	}
+	if (raw->error)
+		print_flag("expected", " expected", call->purpose);
 	print_key_as("cause", cause ? ": " : "");
 	if (cause)
 		print_string(cause);
@@ -188,6 +203,10 @@ void call_print(const struct call *call)
 		[VERB_DESTROY_QP] = { "destroy_qp", print_qp },
 		[VERB_REG_MR] = { "reg_mr", print_mr },
 		[VERB_REG_DMABUF_MR] = { "reg_dmabuf_mr", print_mr },
+		[VERB_REG_UMEM] = { "reg_umem", print_mr },
+		[VERB_DEVX_CREATE] = { "devx_create", print_command },
+		[VERB_DEVX_MODIFY] = { "devx_modify", print_command },
+		[VERB_DEVX_DESTROY] = { "devx_destroy", print_handle },
 		[VERB_RESOLVE_ADDR] = { "resolve_addr", print_resolution },
 		[VERB_RESOLVE_ROUTE] = { "resolve_route", print_resolution },
 	};

@@ -6,27 +6,14 @@
 #include "cli/quantity.h"
 #include "cmd/snoop/run.h"
 #include "cmd/snoop/verbs/devices.h"
+#include "cmd/snoop/verbs/expected.h"
 #include "kernel/uevents.h"
 #include "out/diag.h"
-#include "probe/hooks.h"
+#include "probe/verb_calls.h"
 #include "sys/process.h"
 
-/* A provider that is refused tries again at once, asking for less. */
+/* A library that is refused tries again at once, asking for less. */
 #define RETRY_NS (NS_PER_SECOND / 2)
-
-#define NO_RESOLUTION "rdma_cm's address and route resolution will not show"
-
-DECLARE_BPF_OBJECT(verbs);
-
-static const struct hook hooks[] = {
-	{ "returning", RETURN, "ib_uverbs", "ib_uverbs_ioctl", NULL, NULL },
-	{ "entering", ENTRY, "ib_uverbs", "ib_uverbs_ioctl", NULL, NULL },
-	{ "resolved", ENTRY, "rdma_ucm", "ucma_event_handler", NO_RESOLUTION, NULL },
-	{ "asked_to_resolve", RETURN, "rdma_cm", "rdma_resolve_addr", NO_RESOLUTION, NULL },
-	{ "asked_to_resolve", RETURN, "rdma_cm", "rdma_resolve_route", NO_RESOLUTION, NULL },
-	{ "resolving_address", ENTRY, "rdma_cm", "rdma_resolve_addr", NO_RESOLUTION, NULL },
-	{ "resolving_route", ENTRY, "rdma_cm", "rdma_resolve_route", NO_RESOLUTION, NULL },
-};
 
 struct verbs_capture {
 	struct run run;
@@ -37,7 +24,7 @@ struct verbs_capture {
 	struct probes *probes;
 	struct uevents uevents;
 	struct call_devices devices;
-	/* Failed openings, oldest first, which wait to see whether a retry works. */
+	/* Failed calls, oldest first, which wait to see whether a retry works. */
 	struct verb_call *held;
 	size_t held_count;
 };
@@ -57,43 +44,55 @@ static bool is_on_link(const struct scope *scope, const struct call *call)
 	return !strncmp(name, scope->word, scope->name_length) && !name[scope->name_length];
 }
 
-static void show(struct verbs_capture *capture, const struct verb_call *raw)
+static void show(struct verbs_capture *capture, const struct verb_call *raw, const char *purpose)
 {
 	struct call call = { .raw = raw,
 			     .time_ns = raw->start_ns + clock_ns(CLOCK_REALTIME) -
-					clock_ns(CLOCK_MONOTONIC) };
+					clock_ns(CLOCK_MONOTONIC),
+			     .purpose = purpose };
 
+	if (capture->control.wanted == FAILED_CALLS && (!raw->error || purpose))
+		return;
 	if (call_find_device(&capture->devices, &call)) {
 		capture->run.has_failed = true;
-	} else if (!capture->run.is_complete && (raw->error || !capture->control.errors_only) &&
-		   is_on_link(&capture->scope, &call)) {
+	} else if (!capture->run.is_complete && is_on_link(&capture->scope, &call)) {
 		call_print(&call);
 		run_count_one(&capture->run);
 	}
 }
 
-static void release(struct verbs_capture *capture, size_t index, bool is_shown)
+static void release(struct verbs_capture *capture, size_t index, const char *purpose)
 {
-	if (is_shown)
-		show(capture, &capture->held[index]);
+	show(capture, &capture->held[index], purpose);
 	memmove(&capture->held[index], &capture->held[index + 1],
 		(--capture->held_count - index) * sizeof(*capture->held));
+}
+
+/* A retry that fails too decides nothing, since a third try may follow. */
+static void judge_held(struct verbs_capture *capture, const struct verb_call *next)
+{
+	for (size_t i = 0; i < capture->held_count;) {
+		const struct verb_call *failed = &capture->held[i];
+		bool retries = is_retry(failed, next);
+
+		if (failed->thread != next->thread || (retries && may_be_retried(next)))
+			i++;
+		else
+			release(capture, i, retries && !next->error ? EXPECTED_BY_RETRY : NULL);
+	}
 }
 
 static bool take_sample(const void *sample, size_t size __maybe_unused, void *context)
 {
 	struct verbs_capture *capture = context;
 	const struct verb_call *call = sample;
+	const char *purpose = expected_by_itself(call);
 
-	for (size_t i = capture->held_count; i--;)
-		if (capture->held[i].thread == call->thread)
-			release(capture, i,
-				call->verb != VERB_OPEN_DEVICE ||
-					call->node != capture->held[i].node);
-	if (call->verb == VERB_OPEN_DEVICE && call->error)
+	judge_held(capture, call);
+	if (!purpose && may_be_retried(call))
 		*append(capture->held, capture->held_count) = *call;
 	else
-		show(capture, call);
+		show(capture, call, purpose);
 	return run_wants_more(&capture->run) && !capture->run.has_failed;
 }
 
@@ -132,7 +131,7 @@ static int after_read(struct run *run, int result)
 		run->wake_ns = capture->held->start_ns + capture->held->duration_ns + RETRY_NS;
 		if (!run->is_draining && clock_ns(CLOCK_MONOTONIC) < run->wake_ns)
 			break;
-		release(capture, 0, true);
+		release(capture, 0, NULL);
 	}
 	return result;
 }
@@ -181,7 +180,7 @@ static int parse_pid(void *capture, struct args *args)
 
 static int parse_errors(void *capture, struct args *args __maybe_unused)
 {
-	((struct verbs_capture *)capture)->control.errors_only = true;
+	((struct verbs_capture *)capture)->control.wanted = FAILED_CALLS;
 	return 0;
 }
 
@@ -203,8 +202,6 @@ int snoop_verbs(struct args *args)
 		{ "errors", parse_errors },	{ "count", parse_count },
 		{ "duration", parse_duration },
 	};
-	static const struct probe_set set = { verbs_bpf, verbs_bpf_end, hooks, ARRAY_SIZE(hooks),
-					      false };
 	/* Explaining a failure can open the device. */
 	struct verbs_capture capture = { .scope = SCOPE_ALL(args),
 					 .control.own_pid = sees_every_process() ? getpid() : 0 };
@@ -214,7 +211,7 @@ int snoop_verbs(struct args *args)
 	    (capture.scope.word && !scope_resolve(&capture.scope)))
 		return -1;
 	loop_begin(&capture.run.loop, true);
-	capture.probes = probes_open(&set, &capture.control, reason);
+	capture.probes = verb_calls_open(&capture.control, reason);
 	if (capture.probes)
 		listen_until_done(&capture);
 	else

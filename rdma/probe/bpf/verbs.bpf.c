@@ -9,10 +9,12 @@
 #include <asm-generic/errno.h>
 #include <rdma/ib_user_ioctl_cmds.h>
 #include <rdma/ib_user_verbs.h>
+#include <rdma/ib_user_ioctl_verbs.h>
+#include <rdma/mlx5_user_ioctl_cmds.h>
 #include <rdma/rdma_user_ioctl_cmds.h>
 
-#include "cmd/snoop/verbs/caller.h"
-#include "cmd/snoop/verbs/verbs_abi.h"
+#include "probe/bpf/caller.h"
+#include "probe/bpf/verbs.h"
 
 /* Linux 6.17's, which older headers lack. */
 #define METHOD_REG_MR 5
@@ -22,14 +24,19 @@
 
 #define MAX_ATTRIBUTES 20
 #define ATTRIBUTE_IDS 16
+#define FIRST_DRIVER_ID (1U << UVERBS_ID_NS_SHIFT)
 #define PAGES_SEARCHED 256
 #define SMALLEST_PAGE 4096
 
 #define QP_STATE 1
-#define QP_PORT (1 << 5)
+#define QP_TYPE_DRIVER 0xff
+#define QP_RTR 2
 #define CM_EVENT_ROUTE_ERROR 3
 
 #define METHOD(object, method) (UVERBS_OBJECT_##object << 16 | (method))
+#define MLX5_METHOD(object, method) \
+	(MLX5_IB_OBJECT_##object << 16 | MLX5_IB_METHOD_##object##_##method)
+#define MLX5_ID(name) (MLX5_IB_ATTR_DEVX_##name - FIRST_DRIVER_ID)
 #define WRITE(command) IB_USER_VERBS_CMD_##command
 #define EXTENDED(command) (IB_USER_VERBS_CMD_FLAG_EXTENDED | IB_USER_VERBS_EX_CMD_##command)
 
@@ -44,6 +51,8 @@ struct entry {
 	__u64 start_ns;
 	struct file *file;
 	const struct ib_uverbs_ioctl_hdr *header;
+	/* Of the thread's last verb. */
+	bool has_failed, follows_unused_qp;
 };
 
 struct qp_key {
@@ -55,6 +64,7 @@ struct scratch {
 	struct ib_uverbs_attr attributes[MAX_ATTRIBUTES];
 	/* By ID: a number, or the address of what is longer than eight bytes or comes back. */
 	__u64 values[ATTRIBUTE_IDS];
+	__u16 lengths[ATTRIBUTE_IDS];
 };
 
 /* By thread. */
@@ -88,13 +98,13 @@ static __always_inline void count_drop(void)
 		__sync_fetch_and_add(&settings->dropped, 1);
 }
 
-/* The reader needs every opening, to tell a provider's retries from a failure. */
-static __always_inline bool is_wanted_outcome(const struct verb_call *call)
+static __always_inline bool is_wanted_outcome(const struct verb_call *call, bool follows_failure)
 {
 	struct verbs_control *settings = get_control();
 
-	return settings &&
-	       (!settings->errors_only || call->error || call->verb == VERB_OPEN_DEVICE);
+	if (settings && settings->wanted == DEVX_TRANSITIONS)
+		return call->is_devx && call->verb == VERB_MODIFY_QP && !call->error;
+	return settings && (settings->wanted == ALL_CALLS || call->error || follows_failure);
 }
 
 static __always_inline void report(struct verb_call *call)
@@ -108,13 +118,16 @@ SEC("kprobe")
 int entering(struct pt_regs *context)
 {
 	__u64 thread = bpf_get_current_pid_tgid();
-	struct entry now, *known;
+	struct entry now = {}, *known;
 
 	if (!is_wanted_thread(thread) || (__u32)PT_REGS_PARM2(context) != RDMA_VERBS_IOCTL)
 		return 0;
-	now = (struct entry){ bpf_ktime_get_ns(), (void *)PT_REGS_PARM1(context),
-			      (void *)PT_REGS_PARM3(context) };
 	known = bpf_map_lookup_elem(&entries, &thread);
+	if (known)
+		now = *known;
+	now.start_ns = bpf_ktime_get_ns();
+	now.file = (void *)PT_REGS_PARM1(context);
+	now.header = (void *)PT_REGS_PARM3(context);
 	/* The kernel has a limited number of return probes, and had none for the last call. */
 	if (known && known->start_ns)
 		count_drop();
@@ -126,7 +139,8 @@ int entering(struct pt_regs *context)
 }
 
 static __always_inline void read_attributes(struct scratch *scratch,
-					    const struct ib_uverbs_ioctl_hdr *header, __u64 count)
+					    const struct ib_uverbs_ioctl_hdr *header, __u64 count,
+					    __u16 first_id)
 {
 	count = at_most(count, MAX_ATTRIBUTES);
 	__builtin_memset(scratch->values, 0, sizeof(scratch->values));
@@ -135,10 +149,11 @@ static __always_inline void read_attributes(struct scratch *scratch,
 		return;
 	for (__u64 i = 0; i < MAX_ATTRIBUTES && i < count; i++) {
 		const struct ib_uverbs_attr *attribute = &scratch->attributes[i];
-		/* A driver's own attributes land in the last place, which no verb here uses. */
-		__u64 id = at_most(attribute->attr_id, ATTRIBUTE_IDS - 1);
+		/* Those of the other name space land in the last place, which no verb here uses. */
+		__u64 id = at_most((__u16)(attribute->attr_id - first_id), ATTRIBUTE_IDS - 1);
 
 		scratch->values[id] = attribute->data;
+		scratch->lengths[id] = attribute->len;
 	}
 }
 
@@ -233,9 +248,69 @@ static __always_inline enum verb read_verb(struct verb_call *call, const struct 
 		call->mr.access = values[ATTR_REG_MR_ACCESS];
 		return VERB_REG_MR;
 	case METHOD(MR, UVERBS_METHOD_REG_DMABUF_MR):
+		call->mr.address = values[UVERBS_ATTR_REG_DMABUF_MR_IOVA];
+		call->mr.descriptor = (__s32)values[UVERBS_ATTR_REG_DMABUF_MR_FD];
 		call->mr.length = values[UVERBS_ATTR_REG_DMABUF_MR_LENGTH];
 		call->mr.access = values[UVERBS_ATTR_REG_DMABUF_MR_ACCESS_FLAGS];
 		return VERB_REG_DMABUF_MR;
+	default:
+		return VERB_NONE;
+	}
+}
+
+static __always_inline __u32 number_in(const __u8 *message)
+{
+	return message[DEVX_NUMBER] << 16 | message[DEVX_NUMBER + 1] << 8 |
+	       message[DEVX_NUMBER + 2];
+}
+
+static __always_inline __u32 opcode_of(const struct verb_call *call)
+{
+	return call->devx.command[0] << 8 | call->devx.command[1];
+}
+
+/* Creating and modifying have the same attributes. The kernel gives the reply only in these cases. */
+static __always_inline void read_command(struct verb_call *call, const struct scratch *scratch)
+{
+	bpf_probe_read_user(
+		call->devx.command,
+		at_most(scratch->lengths[MLX5_ID(OBJ_CREATE_CMD_IN)], DEVX_COMMAND_SIZE),
+		(void *)scratch->values[MLX5_ID(OBJ_CREATE_CMD_IN)]);
+	if (!call->error || call->error == EREMOTEIO)
+		bpf_probe_read_user(call->devx.reply, sizeof(call->devx.reply),
+				    (void *)scratch->values[MLX5_ID(OBJ_CREATE_CMD_OUT)]);
+}
+
+static __always_inline enum verb read_devx(struct verb_call *call, const struct scratch *scratch,
+					   __u32 method)
+{
+	call->handle = scratch->values[MLX5_ID(OBJ_CREATE_HANDLE)];
+	call->is_devx = method != MLX5_METHOD(DEVX_UMEM, REG);
+	switch (method) {
+	case MLX5_METHOD(DEVX_UMEM, REG):
+		call->mr.address = scratch->values[MLX5_ID(UMEM_REG_ADDR)];
+		call->mr.length = scratch->values[MLX5_ID(UMEM_REG_LEN)];
+		call->mr.access = scratch->values[MLX5_ID(UMEM_REG_ACCESS)];
+		return VERB_REG_UMEM;
+	case MLX5_METHOD(DEVX_OBJ, CREATE):
+		read_command(call, scratch);
+		if (opcode_of(call) == DEVX_CREATE_DCT) {
+			call->qp.subtype = DEVX_DCT;
+			call->qp.state = QP_RTR;
+		} else if (opcode_of(call) == DEVX_CREATE_QP) {
+			call->qp.subtype =
+				devx_subtype_of_service(call->devx.command[DEVX_QP_SERVICE]);
+		} else {
+			return VERB_DEVX_CREATE;
+		}
+		call->qp.type = QP_TYPE_DRIVER;
+		call->qp.number = number_in(call->devx.reply);
+		return VERB_CREATE_QP;
+	case MLX5_METHOD(DEVX_OBJ, MODIFY):
+		read_command(call, scratch);
+		return devx_state_after(opcode_of(call)) < 0 ? VERB_DEVX_MODIFY : VERB_MODIFY_QP;
+	case MLX5_METHOD(DEVX_OBJ, DESTROY):
+		return VERB_DEVX_DESTROY;
 	default:
 		return VERB_NONE;
 	}
@@ -253,22 +328,46 @@ static __always_inline void follow_qp(struct verb_call *call, struct file *file)
 			bpf_map_update_elem(&qps, &key, &call->qp, BPF_ANY);
 		return;
 	}
-	known = call->verb == VERB_MODIFY_QP || call->verb == VERB_DESTROY_QP ?
-			bpf_map_lookup_elem(&qps, &key) :
-			NULL;
-	if (!known)
-		return;
-	call->qp = *known;
-	if (call->error)
-		return;
-	if (call->verb == VERB_DESTROY_QP) {
+	/* A QP that went with its process is still here, and the file's address may be reused. */
+	if (call->verb == VERB_DEVX_CREATE && !call->error)
 		bpf_map_delete_elem(&qps, &key);
+	if (call->verb != VERB_MODIFY_QP && call->verb != VERB_DESTROY_QP &&
+	    call->verb != VERB_DEVX_DESTROY)
 		return;
+
+	known = bpf_map_lookup_elem(&qps, &key);
+	if (known) {
+		call->qp = *known;
+	} else if (call->is_devx && call->verb == VERB_MODIFY_QP && !call->error) {
+		/* It is older than the capture, but a DEVX command has its number. */
+		struct known_qp older = { number_in(call->devx.command), true, QP_TYPE_DRIVER,
+					  devx_state_after(opcode_of(call)), DEVX_ANY };
+
+		bpf_map_update_elem(&qps, &key, &older, BPF_ANY);
 	}
-	if (modify->attr_mask & QP_STATE)
+	if (known && call->verb == VERB_DEVX_DESTROY)
+		call->verb = VERB_DESTROY_QP;
+	if (!known || call->error)
+		return;
+	if (call->verb == VERB_DESTROY_QP)
+		bpf_map_delete_elem(&qps, &key);
+	else if (call->is_devx)
+		known->state = devx_state_after(opcode_of(call));
+	else if (modify->attr_mask & QP_STATE)
 		known->state = modify->qp_state;
-	if (modify->attr_mask & QP_PORT)
-		known->port = modify->port_num;
+}
+
+/* Returns whether the thread's verb before this one had failed. */
+static __always_inline bool follow_thread(struct verb_call *call, struct entry *thread)
+{
+	bool follows_failure = thread->has_failed;
+
+	call->follows_unused_qp = thread->follows_unused_qp;
+	thread->has_failed = call->error;
+	if (!call->error)
+		thread->follows_unused_qp = call->verb == VERB_DESTROY_QP && call->qp.is_known &&
+					    !call->qp.state;
+	return follows_failure;
 }
 
 /* Pinning has brought in every page before the one at which it failed. */
@@ -295,6 +394,7 @@ int returning(struct pt_regs *context)
 	struct scratch *scratch = get_scratch();
 	struct ib_uverbs_ioctl_hdr header;
 	struct verb_call *call;
+	__u32 method;
 
 	if (!entry || !entry->start_ns || !scratch)
 		return 0;
@@ -308,19 +408,24 @@ int returning(struct pt_regs *context)
 	    bpf_probe_read_user(&header, sizeof(header), entry->header))
 		return 0;
 
-	read_attributes(scratch, entry->header, header.num_attrs);
-	call->verb = read_verb(call, scratch, header.object_id << 16 | header.method_id);
+	method = header.object_id << 16 | header.method_id;
+	read_attributes(scratch, entry->header, header.num_attrs,
+			header.object_id & FIRST_DRIVER_ID);
+	if (header.object_id < FIRST_DRIVER_ID)
+		call->verb = read_verb(call, scratch, method);
+	else if (header.driver_id == RDMA_DRIVER_MLX5)
+		call->verb = read_devx(call, scratch, method);
 	if (call->verb == VERB_NONE)
 		return 0;
 	follow_qp(call, entry->file);
-	if (!is_wanted_outcome(call))
+	if (!is_wanted_outcome(call, follow_thread(call, entry)))
 		return 0;
 
 	call->node = node_of(entry->file);
 	describe_caller(call);
 	if (call->error)
 		describe_pinning(call);
-	if (call->error == EFAULT && call->verb == VERB_REG_MR)
+	if (call->error == EFAULT && (call->verb == VERB_REG_MR || call->verb == VERB_REG_UMEM))
 		find_unreadable_page(call);
 	report(call);
 	return 0;
@@ -361,7 +466,7 @@ static __always_inline void end_resolving(__u64 id, int error)
 	if (!call || !call->start_ns)
 		return;
 	call->error = error;
-	if (is_wanted_outcome(call))
+	if (is_wanted_outcome(call, false))
 		report(call);
 	call->start_ns = 0;
 }

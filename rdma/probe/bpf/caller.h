@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* For verbs.bpf.c: what the core kernel knows of the current process. */
-#ifndef SNOOP_VERBS_CALLER_H
-#define SNOOP_VERBS_CALLER_H
+/* What the core kernel knows of the current process, and of a file. */
+#ifndef PROBE_BPF_CALLER_H
+#define PROBE_BPF_CALLER_H
 
-#include "cmd/snoop/verbs/verbs_abi.h"
+#include "probe/bpf/verbs.h"
 #include "probe/bpf/common.h"
 
 #define RLIMIT_MEMLOCK 8
@@ -16,6 +16,7 @@ struct inode {
 
 struct file {
 	struct inode *f_inode;
+	void *private_data;
 };
 
 struct rlimit {

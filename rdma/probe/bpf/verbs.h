@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* What verbs.bpf.c and its reader agree on. */
-#ifndef SNOOP_VERBS_ABI_H
-#define SNOOP_VERBS_ABI_H
+#ifndef PROBE_BPF_VERBS_H
+#define PROBE_BPF_VERBS_H
 
-#include <linux/types.h>
+#include "kernel/devx_abi.h"
 
-/* About 50,000 calls. */
+/* About 30,000 calls. */
 #define VERBS_RING_SIZE (8 << 20)
 
 enum verb {
@@ -20,6 +20,10 @@ enum verb {
 	VERB_DESTROY_QP,
 	VERB_REG_MR,
 	VERB_REG_DMABUF_MR,
+	VERB_REG_UMEM,
+	VERB_DEVX_CREATE, /* these three for objects other than QPs */
+	VERB_DEVX_MODIFY,
+	VERB_DEVX_DESTROY,
 	VERB_RESOLVE_ADDR,
 	VERB_RESOLVE_ROUTE,
 	VERBS,
@@ -28,7 +32,7 @@ enum verb {
 /* A verb names a QP by a handle. This is known of the QPs that were made during the capture. */
 struct known_qp {
 	__u32 number;
-	__u8 is_known, type, state, port;
+	__u8 is_known, type, state, subtype;
 };
 
 #define MODIFY_QP_SIZE 112
@@ -44,6 +48,9 @@ struct verb_call {
 	__u32 netns; /* the inode of the caller's */
 	__u32 handle;
 	struct known_qp qp; /* before the call */
+	__u8 is_devx;
+	/* The thread's last call destroyed a QP that never left RESET, or failed just after such. */
+	__u8 follows_unused_qp;
 	union {
 		struct {
 			__u32 entries;
@@ -59,8 +66,12 @@ struct verb_call {
 			__u64 unreadable; /* after EFAULT: the first such page, if one was found */
 			__u32 access;
 			__u32 has_unreadable;
+			__s32 descriptor; /* of a dma-buf */
 		} mr;
 		_Alignas(8) __u8 modify[MODIFY_QP_SIZE]; /* struct ib_uverbs_modify_qp */
+		struct {
+			__u8 command[DEVX_COMMAND_SIZE], reply[DEVX_HEADER_SIZE];
+		} devx;
 		struct {
 			__u8 source[SOCKET_SIZE], destination[SOCKET_SIZE];
 		} cm;
@@ -70,11 +81,17 @@ struct verb_call {
 	__u32 may_pin_any;
 };
 
+enum wanted_calls {
+	ALL_CALLS,
+	FAILED_CALLS, /* and the one that follows each, which may be a retry */
+	DEVX_TRANSITIONS,
+};
+
 struct verbs_control {
 	__u64 dropped;
 	__u32 pid; /* 0 for any */
 	__u32 own_pid;
-	__u32 errors_only;
+	__u32 wanted; /* enum wanted_calls */
 };
 
 #endif

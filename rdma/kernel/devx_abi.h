@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * DEVX, through which a program sends mlx5's firmware its own commands. The RDMA
+ * core knows nothing of the QPs that are made so. The eBPF programs use this too.
+ */
+#ifndef KERNEL_DEVX_ABI_H
+#define KERNEL_DEVX_ABI_H
+
+#include <linux/types.h>
+
+enum devx_opcode {
+	DEVX_CREATE_MKEY = 0x200,
+	DEVX_CREATE_CQ = 0x400,
+	DEVX_CREATE_QP = 0x500,
+	DEVX_RST2INIT = 0x502,
+	DEVX_INIT2RTR = 0x503,
+	DEVX_RTR2RTS = 0x504,
+	DEVX_RTS2RTS = 0x505,
+	DEVX_SQERR2RTS = 0x506,
+	DEVX_2ERR = 0x507,
+	DEVX_2RST = 0x50a,
+	DEVX_QUERY_QP = 0x50b,
+	DEVX_INIT2INIT = 0x50e,
+	DEVX_CREATE_DCT = 0x710,
+	DEVX_QUERY_DCT = 0x713,
+	DEVX_CREATE_XRQ = 0x717,
+	DEVX_CREATE_RMP = 0x90c,
+	DEVX_CREATE_OBJECT = 0xa00,
+};
+
+/* Places in a command or a reply, in bytes. All numbers are big-endian. */
+enum {
+	DEVX_STATUS = 0,
+	DEVX_USER = 2,
+	DEVX_SYNDROME = 4,
+	DEVX_NUMBER = 9,
+	DEVX_HEADER_SIZE = 16,
+	DEVX_QP_CONTEXT = 24,
+	DEVX_QP_SERVICE = DEVX_QP_CONTEXT + 1,
+	/* As far as a context is read. */
+	DEVX_COMMAND_SIZE = DEVX_QP_CONTEXT + 152,
+};
+
+#define DEVX_STATUS_BAD_RESOURCE 5
+
+enum devx_subtype {
+	NOT_DEVX,
+	DEVX_ANY,
+	DEVX_RC,
+	DEVX_UC,
+	DEVX_UD,
+	DEVX_DCI,
+	DEVX_DCT,
+	/* Made through verbs, but as unknown to the core. */
+	VERBS_DCT,
+};
+
+static inline enum devx_subtype devx_subtype_of_service(__u8 service)
+{
+	return service <= 2 ? DEVX_RC + service : service == 5 ? DEVX_DCI : DEVX_ANY;
+}
+
+/* The verbs state, RESET (0) to ERR (6), that a command leads to. -1 if it is no transition. */
+static inline int devx_state_after(unsigned int opcode)
+{
+	switch (opcode) {
+	case DEVX_2RST:
+		return 0;
+	case DEVX_RST2INIT:
+	case DEVX_INIT2INIT:
+		return 1;
+	case DEVX_INIT2RTR:
+		return 2;
+	case DEVX_RTR2RTS:
+	case DEVX_RTS2RTS:
+	case DEVX_SQERR2RTS:
+		return 3;
+	case DEVX_2ERR:
+		return 6;
+	default:
+		return -1;
+	}
+}
+
+#endif
