@@ -27,7 +27,7 @@ static const struct layout {
 	struct field has_umems, umem, umem_offset, record_umem;
 } layouts[KINDS] = {
 	[KIND_EQ] = { offsetof(LAYOUT(create_eq_in), pas) / 8,
-		      PLACE(create_eq_in, eq_context_entry.log_page_size) },
+		      .log_page_size = PLACE(create_eq_in, eq_context_entry.log_page_size) },
 	[KIND_CQ] = { offsetof(LAYOUT(create_cq_in), pas) / 8,
 		      PLACE(create_cq_in, cq_context.log_page_size),
 		      PLACE(create_cq_in, cq_context.page_offset),
