@@ -5,11 +5,17 @@
 
 #include "base/util.h"
 
+struct moment {
+	const char *what;
+	bool is_end; /* a day, a minute or a second then stands for its last instant */
+	uint64_t
+		after_ns; /* a time of day is the first after this or, for 0, the last that has passed */
+};
+
 /*
  * Takes a date, a time of day or both, local unless a zone follows; seconds since
- * 1970; or, with a unit, how long ago. A time of day alone is the first after
- * @after_ns or, if that is 0, the last one that has passed.
+ * 1970; or, with a unit, how long ago.
  */
-int moment_parse(const char *word, const char *what, uint64_t after_ns, uint64_t *ns);
+int moment_parse(const char *word, const struct moment *moment, uint64_t *ns);
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -34,8 +35,22 @@ bool duration_scan(const char *word, uint64_t *ns)
 		{ "", 1 },     { "ms", 0.001 }, { "s", 1 },	{ "m", 60 },
 		{ "min", 60 }, { "h", 3600 },	{ "d", 86400 },
 	};
-	double seconds = scan(word, units, ARRAY_SIZE(units), strcmp);
+	double seconds = 0;
 
+	/* In 1h30m each part has a unit. */
+	for (const char *rest = word; *rest;) {
+		size_t digits = strspn(rest, "0123456789."),
+		       letters = strcspn(rest + digits, "0123456789.");
+		char part[64];
+		double more;
+
+		snprintf(part, sizeof(part), "%.*s", (int)(digits + letters), rest);
+		more = scan(part, units, ARRAY_SIZE(units), strcmp);
+		if (more < 0 || digits + letters >= sizeof(part) || (!letters && rest > word))
+			return false;
+		seconds += more;
+		rest += digits + letters;
+	}
 	if (seconds < 0.001 || seconds > 1e9)
 		return false;
 	*ns = (uint64_t)(seconds * 1e9 + 0.5);

@@ -5,7 +5,7 @@
 
 #include "cli/args.h"
 
-/* From a millisecond to a billion seconds; seconds unless it has a unit. False if it is none. */
+/* From a millisecond to a billion seconds; seconds unless it has units. False if it is none. */
 bool duration_scan(const char *word, uint64_t *ns);
 
 /* These two report what is wrong, and return -1. */

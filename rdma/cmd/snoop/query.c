@@ -184,7 +184,9 @@ static int parse_since(void *context, struct args *args)
 	struct query *query = context;
 
 	query->since = args_value(args, "a time");
-	return query->since ? moment_parse(query->since, "since", 0, &query->since_ns) : -1;
+	return query->since ? moment_parse(query->since, &(struct moment){ .what = "since" },
+					   &query->since_ns) :
+			      -1;
 }
 
 /* It is read last, because a time of day is the first one after 'since'. */
@@ -291,7 +293,8 @@ int query_parse(struct query *query, struct args *args)
 	*query = (struct query){ SCOPE_ALL(args), .direction = -1, .until_ns = UINT64_MAX };
 	if (args_keywords(args, keywords, query) || kinds_resolve(&query->kinds) ||
 	    (query->until &&
-	     moment_parse(query->until, "until", query->since_ns, &query->until_ns)) ||
+	     moment_parse(query->until, &(struct moment){ "until", true, query->since_ns },
+			  &query->until_ns)) ||
 	    check_together(query))
 		return -1;
 	choose_kernel_filter(query);

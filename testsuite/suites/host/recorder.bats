@@ -84,8 +84,8 @@ load captures
 		prints "$both" each .time "$LAB" since "$since" until "$until"
 	done <<-END
 	2026-12-25T12:00:20.447410|2026-12-25T12:00:20.461261
-	2026-12-25 12:00:20.44|12:00:21
-	2026-12-25T14:00:20.44+02:00|12:00:21Z
+	2026-12-25 12:00:20.44|12:00:20
+	2026-12-25T14:00:20.44+02:00|12:00:20Z
 	1798200020.447410|@1798200020.461261
 	END
 	TZ=Etc/GMT+5 prints "$both" each .time "$LAB" until 07:01 since 2026-12-25T07:00:20.44 errors class sa
@@ -95,11 +95,28 @@ load captures
 
 @test "a time of day is the last that has passed, and a unit says how long ago" {
 	editcap -t $((EPOCHSECONDS - 3600 - 1798200015)) "$LAB" recent
-	for since in 2h 90m 1d "$(date -d '-2 hours' +%R)"; do
+	for since in 2h 90m 1h30m '2h ago' -2h yesterday 'yesterday 00:01' 1d "$(date -d '-2 hours' +%R)"; do
 		equal "$(show recent since "$since" | wc -l)" 131
 	done
 	prints '' show recent since 30m
 	prints '' show recent until "$(date -d '-2 hours' +%T)"
+}
+
+@test "until takes the whole day or minute that it names" {
+	for range in '20261225 2026-12-25' '2026-12-25T12:00:10 12:00' '202612251200 20261225120025'; do
+		equal "$(show "$LAB" since "${range% *}" until "${range#* }" | wc -l)" 131
+	done
+	editcap -t 86000 "$LAB" later
+	cat "$LAB" later >both
+	equal "$(show both since 2026-12-25T12:00:10 until 12:00 | wc -l)" 131
+}
+
+@test "a range in the hour that comes twice has both of them, and nothing later" {
+	for utc in 00:30 01:30 02:30; do
+		editcap -t $(($(date -d "2026-10-25 $utc UTC" +%s) - 1798200015)) "$LAB" "at$utc"
+	done
+	cat at* >autumn
+	equal "$(TZ=CET-1CEST,M3.5.0,M10.5.0/3 show autumn since 2026-10-25T02:20 until 02:40 | wc -l)" 262
 }
 
 @test "a time that the file does not cover is no all-clear" {

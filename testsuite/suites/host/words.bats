@@ -192,7 +192,11 @@ load helpers
 	snoop mad service 65536 | out of range
 	snoop mad service 4420 class sa | keeps only CM messages
 	snoop mad since 2h | select from a file
-	snoop mad read x since yesterday | since takes a time such as
+	snoop mad read x since someday | since takes a time such as
+	snoop mad read x since 0315 | could be a time of day, a date, an age or seconds since 1970
+	snoop mad read x since 09:00-10:00 | could be a time or a zone
+	snoop mad read x since 2026-12-28-03:15 | could be a time or a zone
+	snoop mad read x since 1h30 | since takes a time such as
 	snoop mad read x until 2026-02-30 | until takes a time such as
 	snoop mad read x since 25:00 | since takes a time such as
 	snoop mad read x since 1h until 2h | 'until' lies before 'since'
