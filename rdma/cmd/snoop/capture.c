@@ -14,6 +14,7 @@
 #include "cmd/snoop/run.h"
 #include "cmd/snoop/summary.h"
 #include "cmd/snoop/top/top.h"
+#include "out/diag.h"
 #include "out/grid.h"
 
 struct capture {
@@ -29,7 +30,8 @@ struct capture {
 	struct writer writer;
 	const struct query *query;
 	bool has_read_all; /* that was asked for, of a file */
-	bool has_drawn;	   /* since the keys were last read */
+	bool has_seen_end;
+	bool has_drawn; /* since the keys were last read */
 };
 
 static void keep(struct capture *capture, struct sighting *sighting)
@@ -90,8 +92,8 @@ static bool take_from_file(struct mad_record *record, void *context)
 
 static int after_reading_file(struct capture *capture, int result)
 {
-	capture->has_read_all = (result == SOURCE_END && !capture->run.is_draining) ||
-				capture->run.is_complete;
+	capture->has_seen_end = result == SOURCE_END && !capture->run.is_draining;
+	capture->has_read_all = capture->has_seen_end || capture->run.is_complete;
 	if (result == SOURCE_END && !capture->run.has_failed)
 		start_writing(capture);
 	return result;
@@ -191,16 +193,19 @@ static void capture_from_open_source(struct capture *capture)
 	run_until_done(&capture->run);
 	top_end(&capture->top, query->read_path ? 0 : clock_ns(CLOCK_REALTIME));
 	out_flush();
-	if (capture->writer.is_open &&
-	    writer_close(&capture->writer, !capture->run.has_failed && (!capture->run.never_waits ||
-									capture->has_read_all)))
+	/* A signal is how a stream ends, but a file has an end of its own. */
+	if (capture->run.never_waits && !capture->has_read_all && !capture->run.has_failed &&
+	    !out_error())
+		capture->run.has_failed = fail(
+			"A signal has ended the reading, so this is only a part of the capture.");
+	if (capture->writer.is_open && writer_close(&capture->writer, !capture->run.has_failed))
 		capture->run.has_failed = true;
 	/* After a failed write the count would be a guess. */
 	if (capture->run.has_failed && (!capture->run.kept || query->write_path))
 		return;
 	if (query->summary)
 		summary_print(&capture->summary);
-	period_report(&capture->period);
+	period_report(&capture->period, capture->has_seen_end);
 	run_report(&capture->run, query->write_path ? "written" : query->top ? "counted" : "shown");
 }
 
@@ -230,6 +235,7 @@ int capture_run(source_opener *open_source, const struct query *query)
 		capture.run.source->handler = query->read_path ? take_from_file : take_live;
 		capture.run.source->context = &capture;
 		capture_from_open_source(&capture);
+		capture.run.has_failed |= capture.run.source->lacks_some;
 		capture.run.source->close(capture.run.source);
 	}
 	uevents_close(&capture.link.uevents, &capture.run.loop);

@@ -19,14 +19,18 @@ enum timing period_place(struct period *period, uint64_t time_ns)
 		       TIMING_WITHIN;
 }
 
-void period_report(const struct period *period)
+void period_report(const struct period *period, bool has_seen_end)
 {
 	const struct query *query = period->query;
 	char earliest[TIME_TEXT_SIZE], latest[TIME_TEXT_SIZE];
 
 	if (!period->latest_ns || (!query->since && !query->until))
 		return;
-	if (!period->first_ns || (query->since && period->earliest_ns > query->since_ns))
+	if (!has_seen_end && query->since && period->earliest_ns > query->since_ns)
+		notice("Note: 'since' lies before the first MAD, which is at %s.",
+		       time_text(earliest, "%FT%T", period->earliest_ns));
+	else if (has_seen_end &&
+		 (!period->first_ns || (query->since && period->earliest_ns > query->since_ns)))
 		notice("Note: %s; the capture runs from %s to %s.",
 		       period->first_ns ? "'since' lies before the first MAD" :
 					  "no MAD lies in that time",

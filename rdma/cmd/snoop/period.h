@@ -20,6 +20,6 @@ enum timing {
 enum timing period_place(struct period *period, uint64_t time_ns);
 
 /* Says so if the file does not reach the times that were asked for. */
-void period_report(const struct period *period);
+void period_report(const struct period *period, bool has_seen_end);
 
 #endif

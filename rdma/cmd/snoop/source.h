@@ -34,6 +34,7 @@ struct source {
 	record_handler *handler;
 	void *context;
 
+	bool lacks_some;	/* a file of a set could not be read, which has been said */
 	uint64_t skipped;	/* a file's packets that were no MADs */
 	const char *why_no_mad; /* what they were, once a file has ended without any */
 };

@@ -29,14 +29,15 @@ stall()
 	await is_in pipe_write
 }
 
-@test "after any number of signals a capture still prints its summary and its count, and exits 0" {
+@test "after any number of signals a reading still prints its summary and its count, and says that they are partial" {
 	stall summary
 	for signal in TERM TERM INT HUP; do
 		kill -$signal "$reader"
 		await has_taken_its_signals
 	done
 	cat <&4 >lines
-	wait "$reader"
+	wait "$reader" || status=$?
+	contains "$status $(<counts)" '1 A signal has ended the reading'
 	grep -q '^class  *attribute' lines
 	contains "$(<counts)" "$(grep -c ' tid ' lines) shown"
 }

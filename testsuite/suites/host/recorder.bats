@@ -54,6 +54,11 @@ load captures
 	run -1 show night
 	contains "$(<counts)" "${files[0]} is empty"
 	equal "${lines[-1]}" "$(show "$LAB" | tail -n 1)"
+
+	echo old >extract
+	run -1 show night write extract summary
+	contains "${lines[0]}" 'attribute'
+	diff <(show "${files[@]:1}") <(show extract)
 }
 
 @test "a plain file does not hide a set in silence" {
@@ -124,6 +129,9 @@ load captures
 	contains "$(<counts)" 'no MAD lies in that time; the capture runs from 2026-12-25T12:00:15 to 2026-12-25T12:00:25.'
 	show "$LAB" errors since 2026-12-25 >/dev/null
 	contains "$(<counts)" "'since' lies before the first MAD"
+	# It has not been read to its end, so nothing may be said of that.
+	show "$LAB" since 2026-12-25 count 1 >/dev/null
+	contains "$(<counts)" 'the first MAD, which is at 2026-12-25T12:00:15.'
 }
 
 @test "-t adds the date" {

@@ -221,13 +221,19 @@ static int file_read(struct source *source)
 	struct file_source *reader = to_file(source);
 	int result = reader->is_stopped ? CAPTURE_FILE_END :
 					  capture_file_read(reader->file, take_packet, reader);
+	bool is_over;
 
 	reader->has_failed |= result < 0;
-	if (!result || (!reader->is_stopped && open_next_file(reader)))
+	is_over = result && (reader->is_stopped || !open_next_file(reader));
+	source->lacks_some = reader->has_failed;
+	if (!is_over)
 		return 0;
 	if (!reader->is_stopped && !reader->has_failed)
 		tell_of_limits(reader);
-	return reader->has_failed ? -1 : SOURCE_END;
+	/* What the other files of a set hold is still a result. */
+	return reader->has_failed && !(reader->inputs->count > 1 && reader->has_met_mad) ?
+		       -1 :
+		       SOURCE_END;
 }
 
 static void file_stop(struct source *source)
