@@ -62,8 +62,18 @@ int destination_open(struct destination *destination, const char *path, bool kee
 	}
 	if (err != EACCES)
 		return refuse(destination, strerror(err));
+	destination->has_name = status.st_nlink;
 	/* It is emptied only once it is certain to be private. */
 	return fchmod(fd, 0600) || ftruncate(fd, 0) ? refuse(destination, strerror(errno)) : 0;
+}
+
+int destination_check(const struct destination *destination)
+{
+	struct stat status;
+
+	if (!destination->has_name || fstat(destination->fd, &status) || status.st_nlink)
+		return 0;
+	return fail("Cannot write to %s: it has been removed.", destination->path);
 }
 
 int destination_close(struct destination *destination, bool is_whole)

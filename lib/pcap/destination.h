@@ -10,6 +10,7 @@ struct destination {
 	int fd; /* what to write to; -1 for standard output */
 	int locked_fd;
 	bool is_draft;
+	bool has_name; /* it is a regular file that was in a folder when it was opened */
 	struct draft draft;
 };
 
@@ -21,6 +22,9 @@ int destination_open(struct destination *destination, const char *path, bool kee
 
 /* Only keeps other writers from a file that exists, until destination_close(). */
 int destination_hold(struct destination *destination, const char *path);
+
+/* Fails if the file has been removed, after which nobody could read what is written. */
+int destination_check(const struct destination *destination);
 
 /* Unless @is_whole, an old file that was kept is not replaced. */
 int destination_close(struct destination *destination, bool is_whole);

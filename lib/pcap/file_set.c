@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -16,6 +17,9 @@
 
 #define STAMP_DIGITS 14
 #define LEAST_NUMBER_DIGITS 5
+
+/* A set has at most so many small files in the room of a full one. */
+#define SHARES 100
 
 /* STEM_NUMBER_STAMP.EXTENSION */
 struct member {
@@ -125,7 +129,8 @@ void file_set_free(struct file_set *set)
 	while (set->count)
 		free(set->paths[--set->count]);
 	free(set->paths);
-	set->paths = NULL;
+	free(set->weights);
+	*set = (struct file_set){ 0 };
 }
 
 /* No name goes back in time, even if the clock does, since the names give the order. */
@@ -145,14 +150,40 @@ const char *file_set_extend(struct file_set *set, const char *path, uint64_t tim
 	return set->paths[set->count - 1];
 }
 
-int file_set_trim(struct file_set *set, size_t count)
+/* In shares. Each run leaves a last file that is not full, which must not cost a full one its place. */
+static uint64_t weight_of(const char *path, uint64_t most_bytes)
 {
-	while (set->count > count) {
+	uint64_t slack = MIN(ROTATION_LEAST_BYTES, most_bytes / 4);
+	struct stat status;
+	double share;
+
+	if (stat(path, &status))
+		return errno == ENOENT ? 1 : SHARES;
+	share = (double)status.st_size * SHARES / (double)most_bytes;
+	return status.st_size + slack > most_bytes && (uint64_t)status.st_size <= most_bytes ?
+		       SHARES :
+		       (uint64_t)share + 1;
+}
+
+int file_set_trim(struct file_set *set, struct rotation rotation)
+{
+	uint64_t total = 0;
+
+	while (set->weighed < set->count) {
+		uint64_t weight = weight_of(set->paths[set->weighed], rotation.bytes);
+
+		*append(set->weights, set->weighed) = weight;
+	}
+	for (size_t i = 0; i < set->count; i++)
+		total += set->weights[i];
+	while (set->count && total > (rotation.files - 1) * SHARES) {
 		if (unlink(set->paths[0]) && errno != ENOENT)
 			return fail("Cannot remove %s, the oldest file: %s.", set->paths[0],
 				    strerror(errno));
+		total -= set->weights[0];
 		free(set->paths[0]);
 		memmove(set->paths, set->paths + 1, --set->count * sizeof(*set->paths));
+		memmove(set->weights, set->weights + 1, --set->weighed * sizeof(*set->weights));
 	}
 	return 0;
 }

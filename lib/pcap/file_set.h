@@ -12,6 +12,8 @@
 struct file_set {
 	char **paths; /* the oldest first */
 	size_t count;
+	uint64_t *weights; /* the room that each takes, as far as that has been looked up */
+	size_t weighed;
 };
 
 /* Room for a file's header and its largest packet. */
@@ -34,7 +36,7 @@ void file_set_free(struct file_set *set);
 /* Adds the name of the next file, which begins at @time_ns, and returns it. */
 const char *file_set_extend(struct file_set *set, const char *path, uint64_t time_ns);
 
-/* Deletes the oldest files until at most @count are left. */
-int file_set_trim(struct file_set *set, size_t count);
+/* Deletes the oldest files until there is room for one more within the bound. */
+int file_set_trim(struct file_set *set, struct rotation rotation);
 
 #endif

@@ -114,7 +114,8 @@ static int write_buffer(struct pcapng_writer *writer)
 
 int pcapng_flush(struct pcapng_writer *writer)
 {
-	writer->has_failed = writer->has_failed || write_buffer(writer);
+	writer->has_failed = writer->has_failed || write_buffer(writer) ||
+			     destination_check(&writer->to);
 	writer->used = 0;
 	return writer->has_failed ? -1 : 0;
 }

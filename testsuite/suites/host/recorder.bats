@@ -28,9 +28,45 @@ load captures
 	# Its times lie before the others'.
 	show "$ROCE" write night.pcapng size 40KiB files 4
 	now=(night_0*)
-	equal "${now[*]:0:3} ${#now[@]}" "${files[*]:1} 4"
+	equal "${now[*]: -4:3}" "${files[*]:1}"
 	equal "$(show night.pcapng | tail -n 7 | cut -d ' ' -f 1)" "$(show "$ROCE" | cut -d ' ' -f 1)"
 	prints $'mine\nmine' cat night_notes.pcapng nightly_*
+}
+
+@test "restarts cost no history while the set has room, and never break its bound" {
+	show "$DIAGS" write night size 40k files 20
+	first=(night_*)
+	for _ in {1..20}; do
+		show "$ROCE" write night size 40k files 20
+	done
+	equal "$(show night | wc -l)" $(($(show "$DIAGS" | wc -l) + 20 * 7))
+	show "$DIAGS" write night size 40k files 20
+	[ ! -e "${first[0]}" ]
+	[ "$(cat night_* | wc -c)" -le 800000 ]
+}
+
+@test "a recorder that cannot write leaves no empty file, and costs one old file at most" {
+	show "$DIAGS" write night size 40k files 4
+	files=(night_*)
+	for limit in 0 0 0 300 300; do
+		run -1 prlimit --fsize=$limit rdma snoop mad read "$LAB" write night size 40k files 4
+	done
+	now=(night_*)
+	equal "${now[*]: -3}" "${files[*]:1}"
+}
+
+@test "a recorder whose folder is removed fails" {
+	mkdir folder
+	mkfifo fifo
+	rdma snoop mad read fifo write folder/night size 1M 2>counts 3>&- &
+	exec 4>fifo
+	cat "$LAB" >&4
+	await compgen -G 'folder/night_*'
+	rm -r folder
+	exec 4>&-
+	wait $! || status=$?
+	contains "$status $(<counts)" '1 Cannot write to folder/night_00001'
+	contains "$(<counts)" 'it has been removed.'
 }
 
 @test "each file of a set has its own drops" {

@@ -2,6 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/unicode.h"
@@ -27,6 +29,7 @@ static int begin_file(struct writer *writer, const char *path, bool keeps_old)
 	if (!writer->file)
 		return -1;
 	pcapng_add_interface(writer->file, LINKTYPE_ERF, "any");
+	writer->empty_size = pcapng_size(writer->file) + PCAPNG_BLOCK_OVERHEAD + LINK_NAME_SIZE;
 	return pcapng_flush(writer->file);
 }
 
@@ -41,7 +44,7 @@ static int rotate(struct writer *writer, uint64_t time_ns)
 
 	writer->file = NULL;
 	if (!result && writer->rotation.files)
-		result = file_set_trim(&writer->set, writer->rotation.files - 1);
+		result = file_set_trim(&writer->set, writer->rotation);
 	if (!result)
 		result = begin_file(writer, file_set_extend(&writer->set, writer->path, time_ns),
 				    false);
@@ -175,10 +178,22 @@ int writer_flush(struct writer *writer, uint64_t drops_so_far)
 	return writer->has_failed || (writer->file && pcapng_flush(writer->file)) ? -1 : 0;
 }
 
+/* On a full disk, each restart would leave one more file that holds no MAD. */
+static void remove_if_empty(const struct writer *writer)
+{
+	const char *path = writer->set.paths[writer->set.count - 1];
+	struct stat status;
+
+	if (!stat(path, &status) && (uint64_t)status.st_size <= writer->empty_size)
+		unlink(path);
+}
+
 int writer_close(struct writer *writer, bool is_whole)
 {
 	int result = writer->file ? pcapng_close(writer->file, is_whole) : 0;
 
+	if (result && writer->rotation.bytes)
+		remove_if_empty(writer);
 	result |= destination_close(&writer->held, false);
 	file_set_free(&writer->set);
 	free(writer->links);

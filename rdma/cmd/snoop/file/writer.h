@@ -15,6 +15,7 @@ struct writer {
 	struct written_link *links;
 	size_t link_count;
 	uint64_t drops, drops_of_earlier_files;
+	uint64_t empty_size; /* the most that a file has before its first packet */
 	struct rotation rotation;
 	struct file_set set;
 	struct destination held; /* the set's last file, while there is no new one */
