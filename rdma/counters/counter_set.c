@@ -82,23 +82,24 @@ void counter_set_begin(struct counter_set *set, uint64_t time_ns)
 }
 
 /*
- * A wrap cannot be told from a reset, so a fall has no rate. Nor has a return
- * to the old level just after: a driver may give zeros while its device restarts.
+ * A wrap cannot be told from a reset, so a fall has no rate. A driver may give zeros
+ * while its device restarts, so a return to about the old level counts from there.
  */
 void counter_set_take(struct counter_set *set, struct counter *counter, uint64_t value)
 {
 	bool has_fallen = counter->had_value && value < counter->value;
-	bool is_back = counter->fell_from && value >= counter->fell_from;
+	bool is_back = value >= counter->fell_from && value / 2 < counter->fell_from;
+	uint64_t gain = value -
+			(is_back ? MAX(counter->fell_from, counter->value) : counter->value);
 
 	counter->is_stuck = counter->origin == FROM_PORT_COUNTERS && !counter->is_copy &&
 			    sysfs_counter_is_stuck(counter->name, value);
-	counter->has_rate = counter->had_value && set->interval_ns && !has_fallen && !is_back &&
+	counter->has_rate = counter->had_value && set->interval_ns && !has_fallen &&
 			    !counter->is_stuck && !counter->is_level;
-	if (counter->has_rate) {
-		counter->rate = (double)(value - counter->value) * 1e9 / (double)set->interval_ns;
-		counter->growth += value - counter->value;
-	}
-	counter->step = counter->has_rate ? value - counter->value : 0;
+	counter->step = counter->has_rate ? gain : 0;
+	counter->growth += counter->step;
+	if (counter->has_rate)
+		counter->rate = (double)gain * 1e9 / (double)set->interval_ns;
 	if (has_fallen)
 		counter->fell_from = counter->value;
 	else if (value)

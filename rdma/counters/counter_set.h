@@ -26,7 +26,7 @@ struct counter {
 	bool is_stuck;
 	bool has_value, had_value; /* in this sample, and in the one before */
 	uint64_t value;
-	uint64_t fell_from; /* if it fell in the last sample, else 0 */
+	uint64_t fell_from; /* if it has fallen and not risen since, else 0 */
 	bool has_rate;
 	double rate;	 /* a second */
 	uint64_t step;	 /* in the last interval, if that had a rate */

@@ -36,7 +36,8 @@ int main(void)
 	CHECK_TEXT(RATES("x", "x", 0xfffffff0, 6, 8), "? ? 1 ");
 	CHECK_TEXT(RATES("x", "x", 1000, 0, 4, 4000), "? ? 2 1998 ");
 	CHECK_TEXT(RATES("x", "x", 10, ABSENT, 5000, 5002), "? ? ? 1 ");
-	CHECK_TEXT(RATES("x", "x", 1000, 0, 0, 1010, 1012), "? ? 0 ? 1 ");
+	CHECK_TEXT(RATES("x", "x", 1000, 0, 0, 1010, 1012), "? ? 0 5 1 ");
+	CHECK_TEXT(RATES("symbol_error", "errors", 3, 0, 0, 0, 0, 500), "? ? 0 0 0 250 ");
 
 	CHECK_TEXT(RATES("symbol_error", "errors", 65530, 65534, 65535, 65535), "? 2 ? ? ");
 	CHECK_TEXT(RATES("port_xmit_data", "tx_bytes", 0, 100, UINT32_MAX), "? 200 ? ");
