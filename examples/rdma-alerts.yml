@@ -11,8 +11,20 @@ groups:
         annotations:
           summary: "{{ $labels.device }}/{{ $labels.port }} is down"
 
+      # If the exporter itself is down, every device is missing, and Prometheus has its own alert.
+      - alert: RdmaDeviceMissing
+        expr: >-
+          max by (instance, device) (max_over_time(rdma_device_info[1d]))
+          unless on (instance, device) rdma_device_info
+          and on (instance) node_textfile_mtime_seconds{file=~".*rdma\\.prom"}
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.device }} has vanished"
+
+      # increase() extrapolates, so one event gives a little over 1.
       - alert: RdmaPortFlapping
-        expr: increase(rdma_port_errors_total{counter="link_downed"}[30m]) > 2
+        expr: increase(rdma_port_errors_total{counter="link_downed"}[30m]) > 1.5
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.device }}/{{ $labels.port }} keeps going down"
@@ -24,15 +36,25 @@ groups:
         annotations:
           summary: "{{ $labels.device }}/{{ $labels.port }} has come up at a lower rate"
 
+      # Each of these is a connection that has died, so one burst is enough.
+      - alert: RdmaRetriesExceeded
+        expr: >-
+          increase(rdma_port_errors_total{counter=~".*retr(y|ies)_(rnr_)?exceeded.*|sq_num_[tr]ree"}[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "QPs on {{ $labels.device }}/{{ $labels.port }} have run out of retries"
+
+      # Adaptive retransmission is how a healthy lossy fabric works.
       - alert: RdmaErrorsRising
-        expr: rate(rdma_port_errors_total[5m]) > 0.1
+        expr: rate(rdma_port_errors_total{counter!~"roce_adp_retrans.*"}[5m]) > 0.1
         for: 10m
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.counter }} is rising on {{ $labels.device }}/{{ $labels.port }}"
 
+      # port_xmit_wait counts no fault, and fills up on any busy port.
       - alert: RdmaCounterSaturated
-        expr: rdma_port_saturated == 1
+        expr: rdma_port_saturated{counter!="port_xmit_wait"} == 1
         labels: {severity: info}
         annotations:
           summary: "{{ $labels.counter }} has stopped counting; reset it with perfquery -R"

@@ -22,3 +22,22 @@ tests:
           - {labels: '{alertname="RdmaErrorsRising",port="1"}', value: 1}
           - {labels: '{alertname="RdmaCounterSaturated",port="1"}', value: 1}
           - {labels: '{alertname="RdmaMetricsStale"}', value: 1}
+  # Short troubles on ports 1 to 3, and a busy, healthy port 4.
+  - interval: 1m
+    input_series:
+      - {series: 'rdma_device_info{device="gone",port="1"}', values: 1x9 stale}
+      - {series: 'rdma_device_info{device="updated",fw="1"}', values: 1x9 stale}
+      - {series: 'rdma_device_info{device="updated",fw="2"}', values: _x10 1x10}
+      - {series: 'rdma_port_errors_total{port="2",counter="req_transport_retries_exceeded"}', values: 0x15 64x5}
+      - {series: 'rdma_port_errors_total{port="3",counter="link_downed"}', values: 0x9 1x4 2x5}
+      - {series: 'rdma_port_errors_total{port="4",counter="link_downed"}', values: 0x9 1x10}
+      - {series: 'rdma_port_errors_total{port="4",counter="roce_adp_retrans_to"}', values: 0+600x20}
+      - {series: 'rdma_port_saturated{port="4",counter="port_xmit_wait"}', values: 1x20}
+      - {series: 'node_textfile_mtime_seconds{file="/x/rdma.prom"}', values: 0+60x20}
+    promql_expr_test:
+      - expr: count by (alertname, device, port) (ALERTS{alertstate="firing"})
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="RdmaDeviceMissing",device="gone"}', value: 1}
+          - {labels: '{alertname="RdmaRetriesExceeded",port="2"}', value: 1}
+          - {labels: '{alertname="RdmaPortFlapping",port="3"}', value: 1}
