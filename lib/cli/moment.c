@@ -160,13 +160,12 @@ static bool scan_epoch(const char *word, uint64_t *ns)
 	return !*scan_fraction(word, ns);
 }
 
-/* "2h", "-2h" and "2h ago" are the same. */
+/* "2h" and "2h ago" are the same. */
 static bool scan_age(const char *word, uint64_t now_ns, uint64_t *ns)
 {
 	const char *suffix = strstr(word, " ago");
 	char age[64];
 
-	word += *word == '-';
 	snprintf(age, sizeof(age), "%.*s",
 		 (int)(suffix && !suffix[strlen(" ago")] ? (size_t)(suffix - word) : strlen(word)),
 		 word);

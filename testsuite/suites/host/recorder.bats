@@ -136,7 +136,7 @@ load captures
 
 @test "a time of day is the last that has passed, and a unit says how long ago" {
 	editcap -t $((EPOCHSECONDS - 3600 - 1798200015)) "$LAB" recent
-	for since in 2h 90m 1h30m '2h ago' -2h yesterday 'yesterday 00:01' 1d "$(date -d '-2 hours' +%R)"; do
+	for since in 2h 90m 1h30m '2h ago' yesterday 'yesterday 00:01' 1d "$(date -d '-2 hours' +%R)"; do
 		equal "$(show recent since "$since" | wc -l)" 131
 	done
 	prints '' show recent since 30m

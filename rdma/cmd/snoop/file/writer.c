@@ -192,7 +192,7 @@ int writer_close(struct writer *writer, bool is_whole)
 {
 	int result = writer->file ? pcapng_close(writer->file, is_whole) : 0;
 
-	if (result && writer->rotation.bytes)
+	if ((result || writer->has_failed) && writer->set.count)
 		remove_if_empty(writer);
 	result |= destination_close(&writer->held, false);
 	file_set_free(&writer->set);
