@@ -327,8 +327,9 @@ int qp_errors_poll(struct qp_errors *errors)
 	errors->has_told_of_hidden = errors->has_told_of_hidden || hidden_qps_tell(&errors->hidden);
 	id_map_keep(&errors->paths.by_qp, qp_exists, errors, free);
 	if (errors->paths.cm_error)
-		lapses_add(&errors->counters.lapses, &(struct device){ .name = "the devices" }, 0,
-			   NULL, "the CM IDs of", errors->paths.cm_error);
+		lapses_add(&errors->counters.lapses,
+			   &(struct device){ kernel, .name = "the devices" }, 0, NULL,
+			   "the CM IDs of", errors->paths.cm_error);
 	errors->paths.cm_error = 0;
 
 	/* A QP may have failed since the counters were read. */

@@ -204,3 +204,17 @@ STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
 	echo system >r
 	prints "$(rdma system)" rdma -br
 }
+
+@test "monitor qp says that the CM IDs cannot be listed, and goes on" {
+	kernel mlx5
+	but 'on RES_CM_ID_GET dump error 5
+	on RES_QP_GET dump once DEV_INDEX=3 reply RES_QP{ RES_QP_ENTRY{ PORT_INDEX=1 RES_LQPN=9 RES_TYPE=2 RES_STATE=3 } }
+	on RES_QP_GET dump DEV_INDEX=3 reply RES_QP{ RES_QP_ENTRY{ PORT_INDEX=1 RES_LQPN=9 RES_TYPE=2 RES_STATE=6 } }'
+	# No probe is to be loaded on this machine.
+	RDMA_BTF=none timeout 100 rdma monitor qp >events 2>said 3>&- &
+	await grep -q 'QP_ERROR.* lqpn 9' events
+	kill $!
+	wait $! || status=$?
+	equal "$status" 1
+	contains "$(<said)" 'Cannot read the CM IDs of the devices: Input/output error.'
+}
