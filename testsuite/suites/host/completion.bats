@@ -19,7 +19,7 @@ offers()
 	prints 'mlx5_0 smi0' offers -j dev set ''
 	prints 'mlx5_0/1 mlx5_0/2' offers st watch qp link m
 	prints 'mlx5_0 mr' offers res show m
-	prints 'sq-psn state' offers res show qp lqpn 7 s
+	prints 'sq-psn state subtype' offers res show qp lqpn 7 s
 	prints 'RTR RTS' offers res show qp state rt
 	prints 'optional-counters' offers stat qp set mode auto pid o
 	prints 'PortCounters PortCountersExtended' offers snoop mad class perfmgt attr PortCounters
