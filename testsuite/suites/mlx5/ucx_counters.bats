@@ -69,7 +69,7 @@ counts_by_pid()
 	await_whole_interval
 	finish rates
 	within 1 "$(watched true)" $(($(port_value rdma_tx_bytes) - before))
-	prints '' cat rates.err
+	prints "No QP is bound to a counter yet; see 'statistic qp set mode auto pid'." cat rates.err
 }
 
 # bats test_tags=series,ib
