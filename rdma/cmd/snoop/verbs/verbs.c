@@ -24,9 +24,13 @@ struct verbs_capture {
 	struct probes *probes;
 	struct uevents uevents;
 	struct call_devices devices;
-	/* Failed calls, oldest first, which wait to see whether a retry works. */
-	struct verb_call *held;
-	size_t held_count;
+	/* A failure waits to see whether a retry works, and later calls wait behind it, in order. */
+	struct held_call {
+		struct verb_call call;
+		const char *purpose;
+		bool is_undecided;
+	} * held;
+	size_t held_count, undecided;
 };
 
 static struct verbs_capture *to_capture(struct source *source)
@@ -61,24 +65,39 @@ static void show(struct verbs_capture *capture, const struct verb_call *raw, con
 	}
 }
 
-static void release(struct verbs_capture *capture, size_t index, const char *purpose)
+static void decide(struct verbs_capture *capture, struct held_call *held, const char *purpose)
 {
-	show(capture, &capture->held[index], purpose);
-	memmove(&capture->held[index], &capture->held[index + 1],
-		(--capture->held_count - index) * sizeof(*capture->held));
+	held->purpose = purpose;
+	held->is_undecided = false;
+	capture->undecided--;
+}
+
+static void show_decided(struct verbs_capture *capture)
+{
+	size_t done = 0;
+
+	for (; done < capture->held_count && !capture->held[done].is_undecided; done++)
+		show(capture, &capture->held[done].call, capture->held[done].purpose);
+	capture->held_count -= done;
+	if (done)
+		memmove(capture->held, capture->held + done,
+			capture->held_count * sizeof(*capture->held));
 }
 
 /* A retry that fails too decides nothing, since a third try may follow. */
 static void judge_held(struct verbs_capture *capture, const struct verb_call *next)
 {
-	for (size_t i = 0; i < capture->held_count;) {
-		const struct verb_call *failed = &capture->held[i];
-		bool retries = is_retry(failed, next);
+	struct held_call *held = capture->held;
 
-		if (failed->thread != next->thread || (retries && may_be_retried(next)))
-			i++;
-		else
-			release(capture, i, retries && !next->error ? EXPECTED_BY_RETRY : NULL);
+	for (size_t left = capture->undecided; left; held++) {
+		bool retries;
+
+		if (!held->is_undecided)
+			continue;
+		left--;
+		retries = is_retry(&held->call, next);
+		if (held->call.thread == next->thread && !(retries && may_be_retried(next)))
+			decide(capture, held, retries && !next->error ? EXPECTED_BY_RETRY : NULL);
 	}
 }
 
@@ -87,12 +106,13 @@ static bool take_sample(const void *sample, size_t size __maybe_unused, void *co
 	struct verbs_capture *capture = context;
 	const struct verb_call *call = sample;
 	const char *purpose = expected_by_itself(call);
+	bool is_undecided = !purpose && may_be_retried(call);
 
 	judge_held(capture, call);
-	if (!purpose && may_be_retried(call))
-		*append(capture->held, capture->held_count) = *call;
-	else
-		show(capture, call, purpose);
+	*append(capture->held, capture->held_count) = (struct held_call){ *call, purpose,
+									  is_undecided };
+	capture->undecided += is_undecided;
+	show_decided(capture);
 	return run_wants_more(&capture->run) && !capture->run.has_failed;
 }
 
@@ -128,10 +148,12 @@ static int after_read(struct run *run, int result)
 
 	uevents_read(&capture->uevents);
 	for (run->wake_ns = 0; capture->held_count; run->wake_ns = 0) {
-		run->wake_ns = capture->held->start_ns + capture->held->duration_ns + RETRY_NS;
+		run->wake_ns = capture->held->call.start_ns + capture->held->call.duration_ns +
+			       RETRY_NS;
 		if (!run->is_draining && clock_ns(CLOCK_MONOTONIC) < run->wake_ns)
 			break;
-		release(capture, 0, NULL);
+		decide(capture, capture->held, NULL);
+		show_decided(capture);
 	}
 	return result;
 }
