@@ -85,7 +85,7 @@ bound()
 	job old 1
 	old=$started old_qp=${qps[0]}
 	rdma statistic qp set mode auto optional-counters on 2>all
-	grep -v rxe all >note
+	grep -v 'rxe\|^Warning: on mlx5_0 this kernel cannot bind DEVX' all >note
 	equal "$(<note)" "$(
 		cat <<-END
 		Note: for the bytes of each process, run these before the job starts:
