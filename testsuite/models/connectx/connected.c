@@ -23,10 +23,10 @@ static const struct operation {
 	size_t data_at, extension;
 	bool fetches;
 } operations[256] = {
-	[OPCODE_SEND] = { 16, 0 },
-	[OPCODE_SEND_IMMEDIATE] = { 16, IMMEDIATE_BYTES },
-	[OPCODE_WRITE] = { 32, RETH_BYTES },
-	[OPCODE_WRITE_IMMEDIATE] = { 32, RETH_BYTES + IMMEDIATE_BYTES },
+	[OPCODE_SEND] = { 16, 0, false },
+	[OPCODE_SEND_IMMEDIATE] = { 16, IMMEDIATE_BYTES, false },
+	[OPCODE_WRITE] = { 32, RETH_BYTES, false },
+	[OPCODE_WRITE_IMMEDIATE] = { 32, RETH_BYTES + IMMEDIATE_BYTES, false },
 	[OPCODE_READ] = { 32, RETH_BYTES, true },
 	[OPCODE_COMPARE_SWAP] = { 48, ATOMIC_ETH_BYTES, true },
 	[OPCODE_FETCH_ADD] = { 48, ATOMIC_ETH_BYTES, true },
