@@ -61,8 +61,9 @@ teardown_file()
 
 @test "a peer that has gone ends in exceeded retries, with a ConnectX's completion and counters" {
 	before=$(query '.[0]' statistic show link mlx5_0/1)
+	writes=$(query '.[0].rx_write_requests' statistic show link mlx5_1/1)
 	start_job write mlx5_0 mlx5_1 -s 4096 -t 4 -Q 1 -D 600 --qp-timeout 12
-	await eval "[ \"\$(query '.[0].rx_write_requests' statistic show link mlx5_1/1)\" -gt 1000 ]"
+	await eval "[ \"\$(query '.[0].rx_write_requests' statistic show link mlx5_1/1)\" -gt $((writes + 1000)) ]"
 	kill -9 "$server"
 	run ! wait "$runner"
 	told job 'Failed status 12: wr_id 0 syndrom 0x81'
