@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -28,11 +29,19 @@ struct member {
 	const char *extension;
 };
 
+static bool is_packers(const char *suffix)
+{
+	return !fnmatch(".@(gz|xz|zst|bz2|lz4|zip)", suffix, FNM_EXTMATCH);
+}
+
+/* With a packer's suffix after it, if there is one. */
 static const char *extension_of(const char *path)
 {
 	const char *name = basename(path), *dot = strrchr(name, '.');
 
-	return dot && dot > name ? dot : name + strlen(name);
+	if (!dot || dot == name)
+		return name + strlen(name);
+	return (is_packers(dot) ? memrchr(name + 1, '.', dot - name - 1) : NULL) ?: dot;
 }
 
 /* Moves *@end back over "_DIGITS", and returns how many digits those are. */
@@ -70,13 +79,17 @@ bool is_named_as_in_set(const char *path)
 	return take_apart(path, &member);
 }
 
-static bool is_member(const char *name, const char *set_name)
+static bool is_member(const char *name, const char *set_name, bool may_be_packed)
 {
 	const char *extension = extension_of(set_name);
+	size_t length = strlen(extension);
 	struct member member;
 
 	return take_apart(name, &member) && member.stem_length == (size_t)(extension - set_name) &&
-	       !memcmp(name, set_name, member.stem_length) && !strcmp(member.extension, extension);
+	       !memcmp(name, set_name, member.stem_length) &&
+	       !strncmp(member.extension, extension, length) &&
+	       (!member.extension[length] ||
+		(may_be_packed && is_packers(member.extension + length)));
 }
 
 void file_set_add(struct file_set *set, const char *path)
@@ -84,7 +97,7 @@ void file_set_add(struct file_set *set, const char *path)
 	*append(set->paths, set->count) = copy_of(path, strlen(path) + 1);
 }
 
-int file_set_find(struct file_set *set, const char *path)
+static int find(struct file_set *set, const char *path, bool with_packed)
 {
 	int folder_length = (int)(basename(path) - path);
 	char found[PATH_MAX + NAME_MAX + 1];
@@ -96,7 +109,7 @@ int file_set_find(struct file_set *set, const char *path)
 	if (!folder)
 		return -errno;
 	while ((entry = readdir(folder))) {
-		if (!is_member(entry->d_name, basename(path)))
+		if (!is_member(entry->d_name, basename(path), with_packed))
 			continue;
 		snprintf(found, sizeof(found), "%.*s%s", folder_length, path, entry->d_name);
 		file_set_add(set, found);
@@ -104,6 +117,24 @@ int file_set_find(struct file_set *set, const char *path)
 	closedir(folder);
 	file_set_sort(set);
 	return 0;
+}
+
+int file_set_find(struct file_set *set, const char *path)
+{
+	return find(set, path, false);
+}
+
+int file_set_find_all(struct file_set *set, const char *path)
+{
+	return find(set, path, true);
+}
+
+bool file_set_skips(const char *path, const char *next_path)
+{
+	struct member one, next;
+
+	return take_apart(path, &one) && take_apart(next_path, &next) &&
+	       next.number > one.number + 1;
 }
 
 /* By time first, because dumpcap counts from 1 again in each run. */
@@ -165,18 +196,23 @@ static uint64_t weight_of(const char *path, uint64_t most_bytes)
 		       (uint64_t)share + 1;
 }
 
-int file_set_trim(struct file_set *set, struct rotation rotation)
+int file_set_trim(struct file_set *set, struct rotation rotation, uint64_t bytes, uint64_t *room)
 {
-	uint64_t total = 0;
+	uint64_t total = 0, all = rotation.files * SHARES;
 
-	while (set->weighed < set->count) {
+	while (set->weighed < set->count - 1) {
 		uint64_t weight = weight_of(set->paths[set->weighed], rotation.bytes);
 
 		*append(set->weights, set->weighed) = weight;
 	}
-	for (size_t i = 0; i < set->count; i++)
+	for (size_t i = 0; i < set->weighed; i++)
 		total += set->weights[i];
-	while (set->count && total > (rotation.files - 1) * SHARES) {
+	for (;;) {
+		uint64_t left = all - MIN(total, all);
+
+		*room = left >= SHARES ? rotation.bytes : rotation.bytes / SHARES * left;
+		if (*room >= bytes || !set->weighed)
+			return 0;
 		if (unlink(set->paths[0]) && errno != ENOENT)
 			return fail("Cannot remove %s, the oldest file: %s.", set->paths[0],
 				    strerror(errno));
@@ -185,5 +221,4 @@ int file_set_trim(struct file_set *set, struct rotation rotation)
 		memmove(set->paths, set->paths + 1, --set->count * sizeof(*set->paths));
 		memmove(set->weights, set->weights + 1, --set->weighed * sizeof(*set->weights));
 	}
-	return 0;
 }

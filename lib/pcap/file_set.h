@@ -29,6 +29,13 @@ bool is_named_as_in_set(const char *path);
 
 /* Adds the files that @path stands for. Returns 0 or a negative errno. */
 int file_set_find(struct file_set *set, const char *path);
+
+/* The same with those that have been compressed since. */
+int file_set_find_all(struct file_set *set, const char *path);
+
+/* Whether the numbers in their names show that files between two are missing. */
+bool file_set_skips(const char *path, const char *next_path);
+
 void file_set_add(struct file_set *set, const char *path);
 void file_set_sort(struct file_set *set);
 void file_set_free(struct file_set *set);
@@ -36,7 +43,10 @@ void file_set_free(struct file_set *set);
 /* Adds the name of the next file, which begins at @time_ns, and returns it. */
 const char *file_set_extend(struct file_set *set, const char *path, uint64_t time_ns);
 
-/* Deletes the oldest files until there is room for one more within the bound. */
-int file_set_trim(struct file_set *set, struct rotation rotation);
+/*
+ * Deletes the oldest files until the last, which is being written, can have @bytes within the
+ * set's bound. Sets @room to what it can have then.
+ */
+int file_set_trim(struct file_set *set, struct rotation rotation, uint64_t bytes, uint64_t *room);
 
 #endif

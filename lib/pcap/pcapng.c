@@ -24,6 +24,7 @@ struct pcapng_writer {
 	bool has_failed;
 	off_t written;
 	size_t used, block_start;
+	size_t statistics_size; /* of the last block, if it is of that type */
 	uint8_t buffer[FLUSH_AT + LARGEST_BLOCK];
 };
 
@@ -67,6 +68,7 @@ static void add_interface_and_time(struct pcapng_writer *writer, uint32_t interf
 static void begin_block(struct pcapng_writer *writer, enum pcapng_block type)
 {
 	writer->block_start = writer->used;
+	writer->statistics_size = 0;
 	add_number(writer, 4, type);
 	add_number(writer, 4, 0);
 }
@@ -174,11 +176,32 @@ void pcapng_add_packet(struct pcapng_writer *writer, const struct packet *packet
 	end_block(writer);
 }
 
-void pcapng_add_drops(struct pcapng_writer *writer, uint64_t time_ns, uint64_t drops_so_far)
+static void add_time_option(struct pcapng_writer *writer, enum pcapng_option option, uint64_t ns)
 {
+	add_number_option(writer, option, 8, ns >> 32 | ns << 32);
+}
+
+static void take_back(struct pcapng_writer *writer, size_t size)
+{
+	if (writer->used >= size)
+		writer->used -= size;
+	else if (writer->to.has_name && lseek(writer->to.fd, -(off_t)size, SEEK_CUR) >= 0)
+		writer->written -= (off_t)size;
+}
+
+void pcapng_add_statistics(struct pcapng_writer *writer, struct time_span recorded,
+			   uint64_t drops_so_far)
+{
+	take_back(writer, writer->statistics_size);
 	begin_block(writer, PCAPNG_STATISTICS);
-	add_interface_and_time(writer, 0, time_ns);
+	add_interface_and_time(writer, 0, recorded.last_ns);
+	if (recorded.first_ns) {
+		add_time_option(writer, PCAPNG_STATISTICS_START, recorded.first_ns);
+		add_time_option(writer, PCAPNG_STATISTICS_END, recorded.last_ns);
+	}
 	add_number_option(writer, PCAPNG_STATISTICS_SYSTEM_DROPS, 8, drops_so_far);
+	/* With its end of options and its second length. */
+	writer->statistics_size = writer->used - writer->block_start + 8;
 	end_block(writer);
 }
 

@@ -26,6 +26,8 @@ enum pcapng_option {
 	PCAPNG_INTERFACE_TIME_OFFSET = 14,
 	PCAPNG_PACKET_FLAGS = 2,
 	PCAPNG_PACKET_DROPS = 4,
+	PCAPNG_STATISTICS_START = 2,
+	PCAPNG_STATISTICS_END = 3,
 	PCAPNG_STATISTICS_INTERFACE_DROPS = 5,
 	PCAPNG_STATISTICS_SYSTEM_DROPS = 7,
 };
@@ -51,6 +53,12 @@ struct packet {
 /* The most that one of our blocks takes beyond its name, or its packet and comment. */
 #define PCAPNG_BLOCK_OVERHEAD 56
 
+#define PCAPNG_STATISTICS_SIZE 64
+
+struct time_span {
+	uint64_t first_ns, last_ns;
+};
+
 struct pcapng_writer;
 
 /*
@@ -62,7 +70,13 @@ struct pcapng_writer *pcapng_create(const char *path, bool keeps_old, const char
 /* Interfaces are numbered from 0, as they are added. */
 void pcapng_add_interface(struct pcapng_writer *writer, unsigned int link_type, const char *name);
 void pcapng_add_packet(struct pcapng_writer *writer, const struct packet *packet);
-void pcapng_add_drops(struct pcapng_writer *writer, uint64_t time_ns, uint64_t drops_so_far);
+
+/*
+ * @recorded is left out if it begins at 0. In a regular file this takes the place of such a block
+ * that nothing has followed, so that a quiet time takes no room.
+ */
+void pcapng_add_statistics(struct pcapng_writer *writer, struct time_span recorded,
+			   uint64_t drops_so_far);
 
 /* With what is not yet flushed. */
 uint64_t pcapng_size(const struct pcapng_writer *writer);

@@ -38,6 +38,9 @@ struct capture_file {
 	struct capture_interface *interfaces;
 	size_t interface_count;
 	uint64_t interfaces_ever;
+	struct time_span *times;
+	size_t time_count;
+	bool has_time; /* the last of those is this section's */
 	packet_handler *handler;
 	void *context;
 	size_t used;
@@ -121,9 +124,19 @@ static struct capture_interface *add_interface(struct capture_file *file, unsign
 	return &file->interfaces[file->interface_count++];
 }
 
+static void extend_time(struct capture_file *file, uint64_t time_ns)
+{
+	struct time_span *last = &file->times[file->time_count - 1];
+
+	last->last_ns = MAX(last->last_ns, time_ns);
+}
+
 static void deliver(struct capture_file *file, const struct packet *packet)
 {
 	file->packets++;
+	/* A recorder that is killed has packets after its last statistics. */
+	if (file->has_time)
+		extend_time(file, packet->time_ns);
 	file->is_stopped = !file->handler(packet, &file->interfaces[packet->interface],
 					  file->context);
 }
@@ -249,21 +262,47 @@ static int read_simple_packet(struct capture_file *file, struct span body)
 	return 0;
 }
 
+static uint64_t option_time(const struct capture_file *file,
+			    const struct capture_interface *interface, const struct span *value)
+{
+	if (value->length != sizeof(uint64_t))
+		return 0;
+	return to_ns(interface,
+		     number_at(file, value->bytes, 4) << 32 | number_at(file, value->bytes + 4, 4));
+}
+
+static void add_time(struct capture_file *file, struct time_span recorded)
+{
+	if (!file->has_time)
+		*append(file->times, file->time_count) = recorded;
+	file->has_time = true;
+	extend_time(file, MAX(recorded.first_ns, recorded.last_ns));
+}
+
 /* Each such block has the totals so far. */
 static int read_statistics(struct capture_file *file, struct span body)
 {
 	const uint8_t *header = body.bytes;
-	uint64_t drops = 0;
+	struct capture_interface *interface;
+	struct time_span recorded = { 0 };
 	unsigned int option;
 	struct span value;
 
 	if (!skip(&body, 12) || number_at(file, header, 4) >= file->interface_count)
 		return damaged(file, "a statistics block is too short, or for no interface");
-	while ((option = next_option(file, &body, &value)))
+	interface = &file->interfaces[number_at(file, header, 4)];
+	interface->drops = 0;
+	while ((option = next_option(file, &body, &value))) {
 		if (option == PCAPNG_STATISTICS_INTERFACE_DROPS ||
 		    option == PCAPNG_STATISTICS_SYSTEM_DROPS)
-			drops += option_number(file, &value);
-	file->interfaces[number_at(file, header, 4)].drops = drops;
+			interface->drops += option_number(file, &value);
+		else if (option == PCAPNG_STATISTICS_START)
+			recorded.first_ns = option_time(file, interface, &value);
+		else if (option == PCAPNG_STATISTICS_END)
+			recorded.last_ns = option_time(file, interface, &value);
+	}
+	if (recorded.first_ns && recorded.last_ns)
+		add_time(file, recorded);
 	return 0;
 }
 
@@ -275,6 +314,7 @@ static int read_block(struct capture_file *file, uint32_t type, struct span body
 			return damaged(file, "a section is not of pcapng version 1");
 		file->drops = capture_file_drops(file);
 		file->interface_count = 0;
+		file->has_time = false;
 		return 0;
 	case PCAPNG_INTERFACE:
 		return read_interface(file, body);
@@ -388,6 +428,12 @@ int capture_file_read(struct capture_file *file, packet_handler *handler, void *
 	return size < 0 ? -1 : 0;
 }
 
+const struct time_span *capture_file_times(const struct capture_file *file, size_t *count)
+{
+	*count = file->time_count;
+	return file->times;
+}
+
 uint64_t capture_file_drops(const struct capture_file *file)
 {
 	uint64_t drops = file->drops;
@@ -427,5 +473,6 @@ void capture_file_close(struct capture_file *file)
 {
 	close(file->fd);
 	free(file->interfaces);
+	free(file->times);
 	free(file);
 }

@@ -37,6 +37,9 @@ bool capture_file_is_pcapng(const struct capture_file *file);
 /* Reads once, and handles the packets that are then whole. Returns 0, CAPTURE_FILE_END or -1. */
 int capture_file_read(struct capture_file *file, packet_handler *handler, void *context);
 
+/* The times during which its sections say that they were recorded, as far as they have been read. */
+const struct time_span *capture_file_times(const struct capture_file *file, size_t *count);
+
 /* How many packets the file says were lost when it was made. */
 uint64_t capture_file_drops(const struct capture_file *file);
 

@@ -74,7 +74,7 @@ static int start_writing(struct capture *capture)
 	if (!query->write_path || capture->writer.is_open)
 		return 0;
 	capture->run.has_failed |= writer_open(&capture->writer, query->write_path,
-					       query->read_path, query->rotation) != 0;
+					       !query->read_path, query->rotation) != 0;
 	return capture->writer.is_open ? 0 : -1;
 }
 
@@ -155,6 +155,8 @@ static int after_read(struct run *run, int result)
 	if (capture->writer.is_open &&
 	    writer_flush(&capture->writer, run->source->dropped(run->source)))
 		run->has_failed = true;
+	if (capture->writer.due_ns)
+		run->wake_ns = MIN(run->wake_ns ?: UINT64_MAX, capture->writer.due_ns);
 	return result;
 }
 
@@ -173,6 +175,7 @@ static int begin_live(struct capture *capture)
 		return -1;
 	named_link_open(&capture->link, query, capture->run.source, &capture->run.loop);
 	run_announce(&capture->run, &query->scope, query->duration_ns);
+	capture->run.wake_ns = capture->writer.due_ns;
 	capture->top.draws = query->top && !print_style.json && screen_is_usable();
 	if (capture->top.draws)
 		keyboard_open(&capture->run.loop.keyboard);
@@ -205,7 +208,10 @@ static void capture_from_open_source(struct capture *capture)
 		return;
 	if (query->summary)
 		summary_print(&capture->summary);
-	period_report(&capture->period, capture->has_seen_end);
+	if (query->read_path &&
+	    period_report(&capture->period, file_source_times(capture->run.source),
+			  capture->has_seen_end))
+		capture->run.has_failed = true;
 	run_report(&capture->run, query->write_path ? "written" : query->top ? "counted" : "shown");
 }
 

@@ -3,6 +3,7 @@
 #ifndef SNOOP_PERIOD_H
 #define SNOOP_PERIOD_H
 
+#include "cmd/snoop/file/recorded.h"
 #include "cmd/snoop/query.h"
 
 struct period {
@@ -19,7 +20,7 @@ enum timing {
 
 enum timing period_place(struct period *period, uint64_t time_ns);
 
-/* Says so if the file does not reach the times that were asked for. */
-void period_report(const struct period *period, bool has_seen_end);
+/* Names the times that were not recorded. Returns -1 if any of them was asked for. */
+int period_report(const struct period *period, const struct recorded *recorded, bool has_seen_end);
 
 #endif

@@ -30,6 +30,7 @@ struct query {
 	struct number_set pids, services;
 	const char *comms;
 	const char *since, *until;
+	bool reads_set; /* by its name, and so all of it */
 	uint64_t since_ns, until_ns;
 	/* As much of all that as the kernel can test without taking the context away. */
 	struct mad_filter filter;

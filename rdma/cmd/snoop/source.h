@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include "cmd/snoop/file/recorded.h"
 #include "cmd/snoop/query.h"
 #include "probe/probes.h"
 
@@ -42,6 +43,9 @@ struct source {
 /* Once one of these has returned, no MAD is missed. NULL means that the user has been told. */
 typedef struct source *source_opener(const struct query *query);
 source_opener netlink_source_open, file_source_open;
+
+/* Call once the reading has ended. */
+const struct recorded *file_source_times(struct source *source);
 
 /* These two leave the telling to the caller, who may have another source to try. */
 struct source *bpf_source_start(const struct query *query, char reason[PROBE_REASON_SIZE]);

@@ -170,6 +170,70 @@ load captures
 	contains "$(<counts)" 'the first MAD, which is at 2026-12-25T12:00:15.'
 }
 
+# night NUMBER HOURS_AGO HOURS_AGO: a file of a set that was recorded between those.
+night()
+{
+	craft recorded $((now - $2 * 3600)) $((now - $3 * 3600)) >"night_0000$1_2026010100000$1.pcapng"
+}
+
+# gaps WORD...: the status, and how many hours ago each time that was not recorded began and ended.
+gaps()
+{
+	local status=0 from to
+
+	show "$@" || status=$?
+	printf %s $status
+	while read -r from to; do
+		printf ' %s-%s' $(((now + 600 - $(date -d "$from" +%s)) / 3600)) $(((now + 600 - $(date -d "$to" +%s)) / 3600))
+	done < <(sed -nE 's/^Nothing was recorded from (\S+) to (\S+)\.$/\1 \2/p' counts)
+}
+
+@test "a quiet night that was recorded is told from one that was not" {
+	now=$EPOCHSECONDS
+	night 1 14 11
+	prints '1 11-0' gaps night.pcapng since 12h errors
+	prints 0 gaps night.pcapng since 13h until 12h
+	night 2 11 6
+	night 3 6 -1
+	prints 0 gaps night.pcapng since 12h errors
+	equal "$(<counts)" '0 shown, 0 dropped, 0 other packets skipped'
+	prints '1 20-14' gaps night.pcapng since 20h
+	prints '0' gaps - since 12h < <(cat night_*)
+
+	gzip night_00002_*
+	prints '1 11-6' gaps night.pcapng since 12h
+	contains "$(<counts)" '.pcapng.gz is compressed with gzip'
+	rm night_00002_*
+	prints '1 11-6' gaps night.pcapng since 12h
+	prints '0 11-6' gaps night.pcapng
+	prints 0 gaps night.pcapng since 5h
+}
+
+@test "format 3 opens whole, and says when it was recorded" {
+	prints 'REQ, REQ, REP, REP, RTU, RTU, DREQ, DREQ, DREP, DREP, REQ, REQ, REJ, REJ' \
+		each .attr_name "$CAPTURES/format-3.pcapng"
+	prints '' show "$CAPTURES/format-3.pcapng" since 2026-12-30T03:19:40 until 03:20:04
+	run -1 show "$CAPTURES/format-3.pcapng" since 2026-12-30T03:19:40 until 03:20
+	contains "$(<counts)" 'Nothing was recorded from 2026-12-30T03:20:06 to 2026-12-30T03:20:59.'
+}
+
+@test "a single file ends where it ends, unless a later time is asked for" {
+	now=$EPOCHSECONDS
+	night 1 14 11
+	mv night_* single
+	prints 0 gaps single since 12h
+	prints '1 11-2' gaps single since 12h until 2h
+	prints '1 2-0' gaps single since 2h
+}
+
+@test "an older set that does not say when it was recorded still shows a missing file, and its end" {
+	show "$LAB" write night size 10k
+	rm night_00002_*
+	show night since 2026-12-25T12:00:16 >/dev/null
+	contains "$(<counts)" 'Note: the files between night_00001'
+	contains "$(<counts)" 'the last MAD is at 2026-12-25T12:00:25, and the files do not say whether recording went on.'
+}
+
 @test "-t adds the date" {
 	equal "$(show "$LAB" -t count 1)" "2026-12-25T$(show "$LAB" count 1)"
 }

@@ -96,6 +96,11 @@ widest()
 	prints osmtest each '.processes[0].comm' "$DIAGS" link sim1 top interval 1h
 }
 
+@test "top follows a clock that was set back" {
+	printf '%s 5 1 0=01030201\n' 1200000000 60000000 61000000 600000000 | craft mads >stepped
+	prints '1200 1, 60 1, 61 1, 600 1' each '"\(.time - 1700000000 | floor) \(.mads)"' stepped top
+}
+
 @test "top finds a busy newcomer among more peers than it can hold" {
 	{ craft flood askers 20000; yes '1 60000 1 0=01030201' | head -n 50 | craft mads | tail -c +25; } >crowd
 	prints 'lid:60000 50 10' each '"\(.peers[0].peer) \(.peers[0].mads) \(.peers | length)"' crowd top

@@ -8,7 +8,7 @@
 
 #include "base/util.h"
 
-#define FORMAT_APPLICATION "rdma snoop, format 2"
+#define FORMAT_APPLICATION "rdma snoop, format 3"
 
 /* A packet's comment, if it has one, is this and then any of the words below. */
 #define COMMENT_PREFIX "rdma:"

@@ -24,10 +24,11 @@ static void find_inputs(struct query *query)
 	struct stat status;
 
 	if (query->inputs.count == 1 && strcmp(query->read_path, "-") != 0)
-		file_set_find(&set, query->read_path);
+		file_set_find_all(&set, query->read_path);
 	if (set.count && stat(query->read_path, &status)) {
 		file_set_free(&query->inputs);
 		query->inputs = set;
+		query->reads_set = true;
 		return;
 	}
 	if (set.count)

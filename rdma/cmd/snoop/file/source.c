@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "cmd/snoop/file/format.h"
+#include "cmd/snoop/file/recorded.h"
 #include "cmd/snoop/file/skipped.h"
 #include "cmd/snoop/source.h"
 #include "mad/frame.h"
@@ -22,6 +23,10 @@ struct file_source {
 	size_t opened;		   /* how many of them */
 	struct capture_file *file; /* NULL after the last */
 	uint64_t drops_of_earlier_files;
+	struct recorded recorded;
+	/* Of the MADs since the last file that stated its time or was missing. */
+	struct time_span seen;
+	bool reads_set;
 	bool has_failed;
 	struct frame_reader frames;
 	const struct packet *packet; /* the one at hand */
@@ -150,6 +155,8 @@ static bool take_frame(struct frame_reader *frames, enum verdict verdict, struct
 		return true;
 	}
 	reader->has_met_mad = true;
+	reader->seen.first_ns = MIN(reader->seen.first_ns ?: UINT64_MAX, record->time_ns);
+	reader->seen.last_ns = MAX(reader->seen.last_ns, record->time_ns);
 	if (reader->packet->comment)
 		read_comment(record, reader->packet);
 	return reader->source.handler(record, reader->source.context);
@@ -195,10 +202,25 @@ static void tell_of_limits(struct file_source *reader)
 		reader->source.why_no_mad = skipped_reason(&reader->skipped);
 }
 
+static void note_times(struct file_source *reader)
+{
+	size_t count;
+	const struct time_span *stated = capture_file_times(reader->file, &count);
+
+	for (size_t i = 0; i < count; i++)
+		recorded_add(&reader->recorded, stated[i]);
+	reader->recorded.is_stated |= count > 0;
+	if (count)
+		reader->seen = (struct time_span){ 0 };
+	else if (reader->seen.last_ns)
+		recorded_add(&reader->recorded, reader->seen);
+}
+
 static void end_file(struct file_source *reader)
 {
 	if (!reader->file)
 		return;
+	note_times(reader);
 	reader->drops_of_earlier_files += capture_file_drops(reader->file);
 	capture_file_close(reader->file);
 	reader->file = NULL;
@@ -209,7 +231,13 @@ static bool open_next_file(struct file_source *reader)
 {
 	end_file(reader);
 	while (!reader->file && reader->opened < reader->inputs->count) {
-		reader->file = capture_file_open(reader->inputs->paths[reader->opened++]);
+		char *const *path = &reader->inputs->paths[reader->opened++];
+
+		if (reader->reads_set && reader->opened > 1 && file_set_skips(path[-1], *path)) {
+			notice("Note: the files between %s and %s are missing.", path[-1], *path);
+			reader->seen = (struct time_span){ 0 };
+		}
+		reader->file = capture_file_open(*path);
 		reader->has_failed |= !reader->file;
 	}
 	reader->blank_serial = 0;
@@ -231,7 +259,8 @@ static int file_read(struct source *source)
 	if (!reader->is_stopped && !reader->has_failed)
 		tell_of_limits(reader);
 	/* What the other files of a set hold is still a result. */
-	return reader->has_failed && !(reader->inputs->count > 1 && reader->has_met_mad) ?
+	return reader->has_failed && !(reader->inputs->count > 1 &&
+				       (reader->has_met_mad || reader->recorded.is_stated)) ?
 		       -1 :
 		       SOURCE_END;
 }
@@ -253,7 +282,14 @@ static void file_close(struct source *source)
 {
 	end_file(to_file(source));
 	id_map_free(&to_file(source)->listed_links, NULL);
+	free(to_file(source)->recorded.spans);
 	free(to_file(source));
+}
+
+const struct recorded *file_source_times(struct source *source)
+{
+	end_file(to_file(source));
+	return &to_file(source)->recorded;
 }
 
 struct source *file_source_open(const struct query *query)
@@ -261,6 +297,7 @@ struct source *file_source_open(const struct query *query)
 	struct file_source *reader = zeroed(sizeof(*reader));
 
 	reader->inputs = &query->inputs;
+	reader->reads_set = query->reads_set;
 	if (!open_next_file(reader)) {
 		free(reader);
 		return NULL;

@@ -16,38 +16,66 @@
 
 #define LINK_NAME_SIZE (sizeof(((struct mad_record *)0)->device_name) + sizeof("/4294967295"))
 
+/* More than a file has before its first link. */
+#define HEADER_SIZE 256
+
 struct written_link {
 	char device[sizeof(((struct mad_record *)0)->device_name)];
 	uint32_t port, twin;
 };
+
+static void add_statistics(struct writer *writer)
+{
+	struct time_span span = { writer->recorded.first_ns, clock_ns(CLOCK_REALTIME) };
+
+	pcapng_add_statistics(writer->file, span, writer->drops - writer->drops_of_earlier_files);
+	if (span.first_ns) {
+		writer->recorded = span;
+		writer->due_ns = clock_ns(CLOCK_MONOTONIC) + HEARTBEAT_NS;
+	}
+}
 
 static int begin_file(struct writer *writer, const char *path, bool keeps_old)
 {
 	writer->file = pcapng_create(path, keeps_old, FORMAT_APPLICATION);
 	writer->link_count = 0;
 	writer->drops_of_earlier_files = writer->drops;
+	writer->recorded.first_ns = writer->recorded.last_ns;
 	if (!writer->file)
 		return -1;
 	pcapng_add_interface(writer->file, LINKTYPE_ERF, "any");
+	if (writer->recorded.first_ns)
+		add_statistics(writer);
 	writer->empty_size = pcapng_size(writer->file) + PCAPNG_BLOCK_OVERHEAD + LINK_NAME_SIZE;
 	return pcapng_flush(writer->file);
 }
 
-/*
- * The oldest file goes first, so that the set never outgrows its bound. The last one
- * stays locked until the next is, so that a second capture never finds the set free.
- */
+/* An old file goes only when its room is needed, and before the set could outgrow its bound. */
+static int make_room(struct writer *writer, uint64_t bytes)
+{
+	if (!writer->rotation.files || bytes <= writer->room)
+		return 0;
+	return file_set_trim(&writer->set, writer->rotation, bytes, &writer->room);
+}
+
+/* The last file stays locked until the next is, so that a second capture never finds the set free. */
 static int rotate(struct writer *writer, uint64_t time_ns)
 {
 	struct pcapng_writer *last = writer->file;
-	int result = last ? pcapng_flush(last) : 0;
+	int result = 0;
 
+	if (last && writer->recorded.first_ns)
+		add_statistics(writer);
+	if (last)
+		result = pcapng_flush(last);
 	writer->file = NULL;
-	if (!result && writer->rotation.files)
-		result = file_set_trim(&writer->set, writer->rotation);
-	if (!result)
-		result = begin_file(writer, file_set_extend(&writer->set, writer->path, time_ns),
-				    false);
+	writer->room = 0;
+	if (!result) {
+		file_set_extend(&writer->set, writer->path, time_ns);
+		result = make_room(writer, HEADER_SIZE) ?:
+				 begin_file(writer, writer->set.paths[writer->set.count - 1],
+					    false);
+	}
 	result |= last ? pcapng_close(last, true) : destination_close(&writer->held, false);
 	writer->held.locked_fd = -1;
 	return result;
@@ -55,28 +83,33 @@ static int rotate(struct writer *writer, uint64_t time_ns)
 
 static bool has_room(struct writer *writer, size_t bytes, uint64_t time_ns)
 {
-	if (writer->rotation.bytes && !writer->has_failed &&
-	    (!writer->file || pcapng_size(writer->file) + bytes > writer->rotation.bytes))
+	if (!writer->rotation.bytes || writer->has_failed)
+		return !writer->has_failed;
+	if (!writer->file || pcapng_size(writer->file) + bytes > writer->rotation.bytes)
 		writer->has_failed = rotate(writer, time_ns);
+	writer->has_failed = writer->has_failed ||
+			     make_room(writer, pcapng_size(writer->file) + bytes);
 	return !writer->has_failed;
 }
 
-/* An earlier run's set is left alone until there is something to write, however often we start. */
-static int open_set(struct writer *writer, bool waits)
+static int open_set(struct writer *writer, bool is_live)
 {
 	int err = file_set_find(&writer->set, writer->path);
 
 	if (err)
 		return fail("Cannot write to %s: %s.", writer->path, strerror(-err));
-	if (!writer->set.count)
-		return waits ? 0 : rotate(writer, clock_ns(CLOCK_REALTIME));
-	return destination_hold(&writer->held, writer->set.paths[writer->set.count - 1]);
+	if (writer->set.count &&
+	    destination_hold(&writer->held, writer->set.paths[writer->set.count - 1]))
+		return -1;
+	writer->has_failed = is_live && rotate(writer, writer->recorded.last_ns);
+	return writer->has_failed ? -1 : 0;
 }
 
-int writer_open(struct writer *writer, const char *path, bool keeps_old, struct rotation rotation)
+int writer_open(struct writer *writer, const char *path, bool is_live, struct rotation rotation)
 {
 	*writer = (struct writer){ true, path, .rotation = rotation, .held.locked_fd = -1 };
-	if (!(rotation.bytes ? open_set(writer, keeps_old) : begin_file(writer, path, keeps_old)))
+	writer->recorded.last_ns = is_live ? clock_ns(CLOCK_REALTIME) : 0;
+	if (!(rotation.bytes ? open_set(writer, is_live) : begin_file(writer, path, !is_live)))
 		return 0;
 	writer_close(writer, false);
 	return -1;
@@ -153,9 +186,9 @@ int writer_add(struct writer *writer, const struct mad_record *record)
 		.comment = comment,
 		.comment_length = write_comment(comment, record),
 	};
-	/* As if its link were new to the file. */
+	/* As if its link were new to the file, and with the statistics that end that. */
 	size_t most_bytes = 2 * (size_t)PCAPNG_BLOCK_OVERHEAD + LINK_NAME_SIZE + packet.length +
-			    packet.comment_length;
+			    packet.comment_length + PCAPNG_STATISTICS_SIZE;
 
 	if (!has_room(writer, most_bytes, record->time_ns))
 		return -1;
@@ -166,15 +199,16 @@ int writer_add(struct writer *writer, const struct mad_record *record)
 	return pcapng_has_failed(writer->file) ? -1 : 0;
 }
 
-/* Drops are written as they happen, so that a capture that is killed has them too. */
+/* Drops and the time are written as they pass, so that a capture that is killed has them too. */
 int writer_flush(struct writer *writer, uint64_t drops_so_far)
 {
-	uint64_t now_ns = clock_ns(CLOCK_REALTIME);
+	bool has_news = drops_so_far != writer->drops ||
+			(writer->due_ns && clock_ns(CLOCK_MONOTONIC) >= writer->due_ns);
 
-	if (drops_so_far != writer->drops && has_room(writer, PCAPNG_BLOCK_OVERHEAD, now_ns))
-		pcapng_add_drops(writer->file, now_ns,
-				 drops_so_far - writer->drops_of_earlier_files);
-	writer->drops = drops_so_far;
+	if (has_news && (writer->file || has_room(writer, 0, clock_ns(CLOCK_REALTIME)))) {
+		writer->drops = drops_so_far;
+		add_statistics(writer);
+	}
 	return writer->has_failed || (writer->file && pcapng_flush(writer->file)) ? -1 : 0;
 }
 
@@ -190,8 +224,12 @@ static void remove_if_empty(const struct writer *writer)
 
 int writer_close(struct writer *writer, bool is_whole)
 {
-	int result = writer->file ? pcapng_close(writer->file, is_whole) : 0;
+	int result = 0;
 
+	if (writer->file && writer->recorded.first_ns && !pcapng_has_failed(writer->file))
+		add_statistics(writer);
+	if (writer->file)
+		result = pcapng_close(writer->file, is_whole);
 	if ((result || writer->has_failed) && writer->set.count)
 		remove_if_empty(writer);
 	result |= destination_close(&writer->held, false);

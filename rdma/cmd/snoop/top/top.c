@@ -69,6 +69,24 @@ static void end_interval(struct top *top, uint64_t length_ns)
 		ranking_clear(&top->tables[i]);
 }
 
+/* A few MADs in the last moment would make a huge rate, so it counts as a second at least. */
+void top_end(struct top *top, uint64_t now_ns)
+{
+	uint64_t length_ns = MAX(now_ns, top->latest_ns) - top->start_ns;
+
+	if (top->total.mads || top->total.timeouts || top->total.errors)
+		end_interval(top, MAX(length_ns, MIN(top->interval_ns, NS_PER_SECOND)));
+}
+
+/* Records come a little out of order, but more than that is a clock that was set back. */
+static void follow_clock(struct top *top, uint64_t now_ns)
+{
+	if (now_ns + NS_PER_SECOND >= top->latest_ns)
+		return;
+	top_end(top, 0);
+	top->start_ns = top->latest_ns = now_ns;
+}
+
 /* Intervals that pass all at once, as a file's empty ones do, are left out. */
 static bool advance(struct top *top, uint64_t now_ns)
 {
@@ -90,8 +108,12 @@ bool top_count(struct top *top, const struct sighting *sighting)
 		[TOP_ATTRIBUTES] = attribute_row,
 		[TOP_PROCESSES] = process_row,
 	};
-	bool has_shown = advance(top, sighting->record->time_ns);
+	bool has_shown;
 
+	/* A live one may be late; the ticks follow the clock there. */
+	if (!top->source->name)
+		follow_clock(top, sighting->record->time_ns);
+	has_shown = advance(top, sighting->record->time_ns);
 	load_add(&top->total, sighting);
 	for (size_t i = 0; i < TOP_TABLES; i++) {
 		struct ranked *row = row_of[i](&top->tables[i], sighting);
@@ -106,20 +128,9 @@ uint64_t top_tick(struct top *top, uint64_t now_ns)
 {
 	bool is_first = !top->has_begun;
 
-	/* The clock has been set back. */
-	if (now_ns + NS_PER_SECOND < top->start_ns)
-		top->start_ns = top->latest_ns = now_ns;
+	follow_clock(top, now_ns);
 	advance(top, now_ns);
 	if (is_first && top->draws)
 		top_show(top, top->interval_ns, 0);
 	return top->start_ns + top->interval_ns;
-}
-
-/* A few MADs in the last moment would make a huge rate, so it counts as a second at least. */
-void top_end(struct top *top, uint64_t now_ns)
-{
-	uint64_t length_ns = MAX(now_ns, top->latest_ns) - top->start_ns;
-
-	if (top->total.mads || top->total.timeouts || top->total.errors)
-		end_interval(top, MAX(length_ns, MIN(top->interval_ns, NS_PER_SECOND)));
 }
