@@ -15,8 +15,6 @@
 #define CC_LOG_OFFSET 32
 #define CC_DATA_OFFSET 64
 #define OPA_SMP_DATA_OFFSET 32
-#define OPA_ATTR_AGGREGATE 0x0080
-#define BM_ATTR_KEY_INFO 0x0010
 #define MULTI_PATH_GIDS (1ULL << 22)
 
 const struct name rmpp_types[] = {
@@ -75,25 +73,16 @@ static struct mad_part part_of(const struct mad_field *layout, const uint8_t *ma
 	return (struct mad_part){ layout, mad + offset, length - offset, MAD_EVERY_COMPONENT };
 }
 
-/* Omni-Path's layouts are not InfiniBand's, so where its keys lie is not known. */
 static void dissect_foreign(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length)
 {
 	size_t offset = MAD_HEADER_SIZE;
-	uint16_t attr = mad_attr(mad);
 
 	if (is_smp(mad)) {
 		anatomy->class_header = part_of(smp_lid_header, mad, length, 0);
 		offset = OPA_SMP_DATA_OFFSET;
-		anatomy->payload_is_secret = attr == UMAD_SM_ATTR_PORT_INFO ||
-					     attr == UMAD_SM_ATTR_SM_INFO ||
-					     attr == UMAD_ATTR_NOTICE || attr == OPA_ATTR_AGGREGATE;
 	} else if (mad_class(mad) == MAD_CLASS_SA) {
 		anatomy->class_header = part_of(sa_header, mad, length, 0);
 		offset = SA_DATA_OFFSET;
-		anatomy->payload_is_secret = attr == UMAD_SA_ATTR_PORT_INFO_REC ||
-					     attr == UMAD_SA_ATTR_SM_INFO_REC ||
-					     attr == UMAD_SA_ATTR_SERVICE_REC ||
-					     attr == UMAD_ATTR_NOTICE;
 	}
 	anatomy->payload = part_of(NULL, mad, length, offset);
 }
@@ -114,9 +103,8 @@ static void find_leading_key(struct mad_anatomy *anatomy, const uint8_t *mad, si
 		return;
 	anatomy->class_header = part_of(header, mad, length, 0);
 	anatomy->payload_has_leading_key = true;
-	anatomy->payload_is_secret =
-		(class == UMAD_CLASS_BM && mad_attr(mad) == BM_ATTR_KEY_INFO) ||
-		(class == UMAD_CLASS_CONG_MGMT && mad_attr(mad) == CC_ATTR_KEY_INFO);
+	anatomy->payload_is_secret = class == UMAD_CLASS_CONG_MGMT &&
+				     mad_attr(mad) == CC_ATTR_KEY_INFO;
 }
 
 static bool has_failed(const struct mad_anatomy *anatomy, const uint8_t *mad)
@@ -242,6 +230,10 @@ static __always_inline void dissect(struct mad_anatomy *anatomy, const uint8_t *
 void mad_dissect(struct mad_anatomy *anatomy, const uint8_t *mad, size_t length)
 {
 	dissect(anatomy, mad, length, true);
+	/* In a class that has keys, one may lie anywhere in what is not decoded. */
+	anatomy->payload_is_secret |= !anatomy->payload.layout &&
+				      (anatomy->class_header.layout ||
+				       mad_class_has_oui(mad_class(mad)));
 }
 
 struct mad_part mad_payload_bytes(const uint8_t *mad, size_t length)

@@ -101,10 +101,7 @@ void details_print_brief(const struct sighting *sighting)
 			print_brief_part(sighting, &record);
 		}
 	} else if (!anatomy->is_table) {
-		uint8_t copy[MAD_MAX_SIZE];
-		struct mad_part payload = without_key(sighting, anatomy->payload, copy);
-
-		print_brief_part(sighting, &payload);
+		print_brief_part(sighting, &anatomy->payload);
 	}
 }
 

@@ -118,12 +118,15 @@ judge()
 	0 1 2 0=01030281 17=12 36=5ec2e75ec2e75ec2 60=5ec2e75ec2e75ec2
 	0 1 2 0=01010105 17=02 64=820000010100 86=5ec2e75ec2e75ec2
 	0 1 2 0=80018002 17=15 24=5ec2e75ec2e75ec2 200=5ec2e75ec2e75ec2
+	0 1 2 0=010a0102 17=50 24=5ec2e75ec2e75ec2 32=5ec2e75ec2e75ec2
+	0 1 2 0=01010102 16=ff52 24=5ec2e75ec2e75ec2 64=5ec2e75ec2e75ec2
+	0 1 2 0=01300102 17=50 40=5ec2e75ec2e75ec2
 	END
 	for option in -o -d -j; do
 		show keys $option >shown
-		equal "$(grep -c 5ec2e7 shown || true) $(<counts)" '0 5 shown, 0 dropped, 0 other packets skipped'
+		equal "$(grep -c 5ec2e7 shown || true) $(<counts)" '0 8 shown, 0 dropped, 0 other packets skipped'
 	done
-	prints 'masked, masked, masked, masked, masked' each '.m_key // .sm_key' keys
+	prints 'masked, masked, masked, masked, masked' each '.m_key // .sm_key' keys count 5
 	prints 0x5ec2e75ec2e75ec2 each .fields.m_key keys -r count 1
 	contains "$(show keys -r)" '0010: 00150000 00000000 5ec2e75e c2e75ec2'
 }
@@ -141,8 +144,8 @@ judge()
 	0 1 2 0=01600101 24=1234
 	0 1 2 0=80048081 24=5678 2047=ff
 	END
-	contains "$(show others)" '0x30/0x0002c9 Get attr-0x00 tid 0x0000000000000000 bytes abcd'
-	prints '256 abcd, 256 1234, 2048 5678' each '"\(.length) \(.fields.bytes[:4])"' others
+	contains "$(show others -r)" '0x30/0x0002c9 Get attr-0x00 tid 0x0000000000000000 bytes abcd'
+	prints '256 abcd, 256 1234, 2048 5678' each '"\(.length) \(.fields.bytes[:4])"' others -r
 }
 
 @test "method, dir and peer choose among a file's MADs" {
