@@ -67,6 +67,7 @@ install: $(PROGRAM)
 	install -m 644 man/*.8 '$(DESTDIR)$(MANDIR)/man8'
 	install -Dm 644 rdma/completion.bash '$(DESTDIR)$(COMPLETIONDIR)/rdma'
 	install -Dm 644 -t '$(DESTDIR)$(DOCDIR)/examples' examples/*
+	sed -i 's|^ExecStart=rdma |ExecStart=$(BINDIR)/rdma |' '$(DESTDIR)$(DOCDIR)'/examples/*.service
 
 uninstall:
 	rm -f '$(DESTDIR)$(BINDIR)/rdma' '$(DESTDIR)$(BINDIR)/rdma-make-btf'

@@ -12,6 +12,11 @@ Summary: Inspect, configure and trace RDMA devices
 License: GPL-2.0-only
 Source0: rdma-%{version}.tar.gz
 BuildRequires: gcc make libmnl-devel rdma-core-devel
+# RHEL 8 has no libbpf 1.0.
+%if 0%{?rhel} != 8
+BuildRequires: clang libbpf-devel >= 1.0
+%global with_bpf --with-bpf
+%endif
 Recommends: libibverbs libibumad libbpf
 
 %description
@@ -23,7 +28,7 @@ link events. It is installed beside iproute's, under %{home}.
 %setup -q -n rdma-%{version}
 
 %build
-./configure --prefix=%{home} CFLAGS="%{optflags}"
+./configure --prefix=%{home} %{?with_bpf} CFLAGS="%{optflags}"
 make %{?_smp_mflags}
 
 %install

@@ -55,4 +55,7 @@ load helpers
 	equal "$(grep -v ^/opt/rdma-tool <<<"$output" | xargs)" '/etc/profile.d/rdma-tool.sh /usr/bin/rdma-tool'
 	rpm2cpio rdma-tool-*.rpm | cpio -id --quiet
 	contains "$(usr/bin/rdma-tool -V)" 'iproute2-7.2.0 compatible'
+	contains "$(rpmspec -q --buildrequires --define 'version 1' "$TOP/rpm/rdma-tool.spec" | xargs)" 'clang gcc libbpf-devel'
+	equal "$(grep -ho '^ExecStart=\S*' opt/rdma-tool/share/doc/rdma/examples/*.service | xargs)" \
+		'ExecStart=/opt/rdma-tool/bin/rdma ExecStart=/opt/rdma-tool/bin/rdma'
 }
