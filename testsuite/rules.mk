@@ -54,13 +54,13 @@ UNITS := $(patsubst testsuite/%.c,$(BUILD)/%,$(wildcard testsuite/unit/*.c))
 tools: $(TOOLS)
 units: $(UNITS)
 without-bpf: $(addprefix $(BUILD)/,$(OBJECTS_n))
-shim: $(BUILD)/shim.so $(BUILD)/fail_request.so
+shim: $(BUILD)/shim.so $(BUILD)/fail_request.so $(BUILD)/offload.so
 
 $(BUILD)/tools/hold: TOOL_LIBS := -libverbs -lmlx5 -pthread
 $(BUILD)/tools/transfer $(BUILD)/tools/doomed: TOOL_LIBS := -libverbs -pthread
 $(BUILD)/tools/ask $(BUILD)/tools/floor: TOOL_LIBS := -lmnl
 $(BUILD)/tools/twice: TOOL_LIBS := -lmnl -pthread
-$(BUILD)/tools/connect $(BUILD)/tools/plant: TOOL_LIBS := -lrdmacm -libverbs
+$(BUILD)/tools/connect $(BUILD)/tools/plant: TOOL_LIBS := -lrdmacm -libverbs -pthread
 $(BUILD)/tools/madgen: TOOL_LIBS := -libumad
 
 $(BUILD)/tools/%: testsuite/tools/%.c testsuite/tools/verbs.h $(BUILD)/config.h
@@ -83,8 +83,8 @@ $(BUILD)/shim.so: $(SHIM_SOURCES) testsuite/models/shim/rules.h $(BUILD)/shim-co
 		-fvisibility=hidden -ffunction-sections -Wl,--gc-sections,--no-undefined \
 		-o $@ $(SHIM_SOURCES) -lmnl
 
-$(BUILD)/fail_request.so: testsuite/models/shim/fail_request.c $(BUILD)/config.h
-	$(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -shared -fPIC -o $@ $<
+$(BUILD)/%.so: testsuite/models/shim/%.c $(BUILD)/config.h
+	$(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -shared -fPIC -o $@ $< -lmnl
 
 include testsuite/fuzz/rules.mk testsuite/models/connectx/rules.mk
 

@@ -84,6 +84,12 @@ int netns_enter(const char *word)
 	return 0;
 }
 
+/* No other namespace has this setting. */
+bool netns_is_first(void)
+{
+	return !access("/proc/sys/net/core/netdev_max_backlog", F_OK);
+}
+
 struct errand {
 	const char *path;
 	void (*run)(void *context);

@@ -13,6 +13,9 @@ int netns_open(const char *word);
 /* Moves this process there, with a /sys that shows the namespace's devices. */
 int netns_enter(const char *word);
 
+/* Whether this thread is in the namespace that the machine started with. */
+bool netns_is_first(void);
+
 struct netns {
 	char name[NAME_MAX + 1]; /* from 'ip netns', or else as in "net:[4026532345]" */
 	char path[NAME_MAX + 32];

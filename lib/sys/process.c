@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,11 +35,29 @@ void process_for_each(void (*visit)(uint32_t pid, void *context), void *context)
 	closedir(proc);
 }
 
+/* One that was mounted in another PID namespace gives our numbers to other processes. */
+static bool is_our_proc(void)
+{
+	static int answer = -1;
+	char self[16] = "";
+
+	if (answer < 0)
+		answer = readlink("/proc/self", self, sizeof(self) - 1) > 0 &&
+			 strtol(self, NULL, 10) == getpid();
+	return answer;
+}
+
+bool process_is_hidden(uint32_t pid)
+{
+	return pid <= INT32_MAX && !process_name(pid).is_known &&
+	       (!kill((pid_t)pid, 0) || errno == EPERM);
+}
+
 struct process_name process_name(uint32_t pid)
 {
 	struct process_name name = { .is_known = true };
 
-	if (textfile_read(name.text, sizeof(name.text), "/proc/%u/comm", pid))
+	if (!is_our_proc() || textfile_read(name.text, sizeof(name.text), "/proc/%u/comm", pid))
 		return (struct process_name){ .text = "gone" };
 	return name;
 }

@@ -19,6 +19,9 @@ struct process_name process_name(uint32_t pid);
 /* The same, read once for each process and kept in @names. NULL if it is not known. */
 const char *process_name_cached(struct id_map *names, uint32_t pid);
 
+/* Whether it exists, though /proc does not tell of it. */
+bool process_is_hidden(uint32_t pid);
+
 /* The process that a thread is part of; @thread itself if that cannot be told. */
 uint32_t process_of_thread(uint32_t thread);
 

@@ -8,6 +8,13 @@
 
 #define LONGEST_WAIT 64
 
+const char *lapse_cause(int err)
+{
+	return err == HIDDEN_BY_NAMESPACE ?
+		       "sysfs shows them only in the host's network namespace" :
+		       strerror(-err);
+}
+
 void lapses_begin_sample(struct lapses *lapses)
 {
 	free(lapses->before);
@@ -27,7 +34,7 @@ void lapses_add(struct lapses *lapses, const struct device *device, uint32_t por
 	lapse->netns = device->kernel->netns;
 	snprintf(lapse->device, sizeof(lapse->device), "%s", device->name);
 	snprintf(lapse->text, sizeof(lapse->text), "Cannot read %s %s%s%.0u: %s.", what,
-		 device->name, port ? "/" : "", port, strerror(-err));
+		 device->name, port ? "/" : "", port, lapse_cause(err));
 	for (size_t i = 0; i < lapses->before_count; i++)
 		is_said |= !strcmp(lapses->before[i].text, lapse->text);
 	if (!is_said)

@@ -3,6 +3,8 @@
 #ifndef COUNTERS_LAPSES_H
 #define COUNTERS_LAPSES_H
 
+#include <errno.h>
+
 #include "kernel/device.h"
 
 struct lapse {
@@ -18,6 +20,11 @@ struct lapses {
 	bool is_quiet; /* a screen shows them instead */
 	bool had_any;
 };
+
+/* In place of an errno, which no read of sysfs gives. */
+#define HIDDEN_BY_NAMESPACE (-EXDEV)
+
+const char *lapse_cause(int err);
 
 void lapses_begin_sample(struct lapses *lapses);
 

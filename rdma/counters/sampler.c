@@ -259,7 +259,8 @@ int sampler_take(struct sampler *sampler)
 	if (devices_load(sampler->scope.kernel))
 		return -1;
 	named = sampler->scope.word ? named_device(sampler) : NULL;
-	if (is_first && sampler->scope.word && !named)
+	sampler->lacks_named = sampler->scope.word && !named;
+	if (is_first && sampler->lacks_named)
 		return -1;
 
 	for (size_t i = 0; i < sampler->count; i++)

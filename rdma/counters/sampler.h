@@ -19,6 +19,7 @@ struct sampler {
 	size_t count;
 	bool has_sampled;
 	uint64_t time_ns, last_time_ns;
+	bool lacks_named;
 	uint32_t named_index; /* of the scope's device, which is followed through a rename */
 };
 

@@ -11,7 +11,9 @@
 #include "kernel/netdev.h"
 #include "kernel/port.h"
 #include "kernel/schema.h"
+#include "kernel/verbs.h"
 #include "out/diag.h"
+#include "sys/netns.h"
 #include "sys/textfile.h"
 
 struct reading {
@@ -76,6 +78,21 @@ static bool is_representor(const struct reading *reading)
 	return is_one;
 }
 
+/* In shared mode sysfs shows another namespace a copy of the device, without its counters. */
+static bool has_hidden_counters(const struct device *device)
+{
+	struct verbs_node node;
+	struct attrs settings;
+
+	if (netns_is_first() ||
+	    nldev_get(nldev_request(device->kernel, RDMA_NLDEV_CMD_SYS_GET), &settings) ||
+	    !attrs_uint(&settings, RDMA_NLDEV_SYS_ATTR_NETNS_MODE))
+		return false;
+	return !strcmp(device->protocol, "ib") || !strcmp(device->protocol, "opa") ||
+	       (!verbs_node_of(device, &node) &&
+		(node.driver == RDMA_DRIVER_MLX5 || node.driver == RDMA_DRIVER_MLX4));
+}
+
 static int list_counters(const struct reading *reading)
 {
 	struct counter_set *set = reading->set;
@@ -87,7 +104,10 @@ static int list_counters(const struct reading *reading)
 	if ((!err || err == -ENOENT) && !is_representor(reading))
 		err = list_folder(reading, FROM_PORT_COUNTERS);
 	/* Software devices have no such folders. */
-	return err == -ENOENT ? sysfs_check_port(reading->device, set->port) : err;
+	if (err == -ENOENT)
+		err = sysfs_check_port(reading->device, set->port) ?:
+			      (has_hidden_counters(reading->device) ? HIDDEN_BY_NAMESPACE : 0);
+	return err;
 }
 
 static int read_counter(const struct reading *reading, struct counter *counter)
@@ -147,7 +167,9 @@ void sysfs_counters_sample(struct counter_set *set, const struct device *device,
 		set->sysfs_error = list_counters(&reading);
 	set->has_listed_sysfs = !set->sysfs_error;
 	if (set->sysfs_error)
-		lapses_add(lapses, device, set->port, NULL, "the folder in sysfs of",
+		lapses_add(lapses, device, set->port, NULL,
+			   set->sysfs_error == HIDDEN_BY_NAMESPACE ? "the link's counters of" :
+								     "the folder in sysfs of",
 			   set->sysfs_error);
 
 	for (size_t i = 0; i < set->count; i++) {

@@ -6,6 +6,7 @@
 #include <linux/sockios.h>
 #include <net/if.h>
 #include <netinet/in.h>
+#include <netpacket/packet.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,20 +52,49 @@ static bool is_address(const struct sockaddr *socket, const uint8_t wanted[16])
 	return wanted ? !memcmp(&address, wanted, 16) : !IN6_IS_ADDR_LINKLOCAL(&address);
 }
 
-int netdev_has_address(const char *netdev, const uint8_t address[16])
+/* An address with a label is listed as "eth0:LABEL". */
+static bool is_of(const struct ifaddrs *entry, const char *netdev)
+{
+	return entry->ifa_addr && strcspn(entry->ifa_name, ":") == strlen(netdev) &&
+	       !strncmp(entry->ifa_name, netdev, strlen(netdev));
+}
+
+int netdev_has_address(const char *netdev)
 {
 	struct ifaddrs *all;
 	bool has_it = false;
 
 	if (getifaddrs(&all))
 		return -errno;
-	/* An address with a label is listed as "eth0:LABEL". */
 	for (const struct ifaddrs *each = all; each; each = each->ifa_next)
-		has_it |= each->ifa_addr && strcspn(each->ifa_name, ":") == strlen(netdev) &&
-			  !strncmp(each->ifa_name, netdev, strlen(netdev)) &&
-			  is_address(each->ifa_addr, address);
+		has_it |= is_of(each, netdev) && is_address(each->ifa_addr, NULL);
 	freeifaddrs(all);
 	return has_it;
+}
+
+/* RoCE's default GID is the link-local address, whether or not IPv6 is on. iWARP's is the MAC. */
+static bool is_made_from_mac(const struct sockaddr *socket, const uint8_t gid[16])
+{
+	const uint8_t *mac = ((const struct sockaddr_ll *)socket)->sll_addr;
+
+	return socket->sa_family == AF_PACKET &&
+	       (!memcmp(gid, mac, 6) || !memcmp(gid + 8,
+						(uint8_t[]){ mac[0] ^ 2, mac[1], mac[2], 0xff, 0xfe,
+							     mac[3], mac[4], mac[5] },
+						8));
+}
+
+bool netdev_has_gid(const struct ifaddrs *all, uint32_t index, const uint8_t gid[16])
+{
+	char netdev[IF_NAMESIZE];
+
+	if (!if_indextoname(index, netdev))
+		return false;
+	for (const struct ifaddrs *each = all; each; each = each->ifa_next)
+		if (is_of(each, netdev) &&
+		    (is_address(each->ifa_addr, gid) || is_made_from_mac(each->ifa_addr, gid)))
+			return true;
+	return false;
 }
 
 static int ask_ethtool(const char *netdev, void *command)

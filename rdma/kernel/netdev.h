@@ -8,8 +8,13 @@
 /* Returns its IFF_ flags. */
 int netdev_flags(const char *netdev);
 
-/* Returns 1 if it has @address, which maps IPv4 into IPv6, or for NULL any that is routable. */
-int netdev_has_address(const char *netdev, const uint8_t address[16]);
+/* Returns 1 if it has an IP address that is not link-local. */
+int netdev_has_address(const char *netdev);
+
+struct ifaddrs;
+
+/* Whether @gid is an address of that interface, or is made from its MAC address. */
+bool netdev_has_gid(const struct ifaddrs *all, uint32_t index, const uint8_t gid[16]);
 
 /* In megabits a second; 0 if the driver does not say. */
 int netdev_speeds(const char *netdev, uint32_t *speed, uint32_t *best_speed);

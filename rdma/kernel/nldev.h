@@ -18,7 +18,8 @@ struct kernel {
 	struct netlink socket;
 	const char *netns; /* the name of the socket's namespace, unless that is the process's */
 	bool cannot_connect;
-	int owner_error; /* of a lookup that was to tell whose an object is */
+	int owner_error;	 /* of a lookup that was to tell whose an object is */
+	bool has_unnamed_owners; /* which a filter on comm could not test */
 	unsigned int
 		doubtful_dumps; /* which may lack objects, though none is known to be missing */
 	/* The longest request picks counters out of a reply, so it is shorter than one. */

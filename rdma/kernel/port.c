@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
+#include <ifaddrs.h>
 #include <infiniband/verbs.h>
 #include <net/if.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "kernel/netdev.h"
 #include "kernel/port.h"
 #include "kernel/schema.h"
 #include "kernel/verbs.h"
@@ -183,16 +185,26 @@ static void copy_tables(struct port *port, const struct port *earlier)
 	port->pkeys = copy_of(earlier->pkeys, port->pkey_count * sizeof(*port->pkeys));
 }
 
-int port_read(struct port *port, const struct device *device, uint32_t number, unsigned int parts,
-	      const struct port *earlier)
+/* The kernel gives a GID's interface by name or index, but not the namespace in which those hold. */
+static int forget_foreign_netdevs(struct port *port)
 {
-	int err;
+	struct ifaddrs *all = NULL;
 
-	*port = (struct port){ 0 };
-	err = nldev_get_kept(device_request(device, number, RDMA_NLDEV_CMD_PORT_GET), &port->reply);
-	if (err || (parts & PORT_AS_OPENED && ask_verbs(port, device, number)))
-		return err;
+	for (struct ibv_gid_entry *entry = port->gids;
+	     entry && entry < port->gids + port->gid_count; entry++) {
+		if (entry->ndev_ifindex && !all && getifaddrs(&all))
+			return -errno;
+		if (entry->ndev_ifindex &&
+		    !netdev_has_gid(all, entry->ndev_ifindex, entry->gid.raw))
+			entry->ndev_ifindex = 0;
+	}
+	freeifaddrs(all);
+	return 0;
+}
 
+static void read_sysfs(struct port *port, const struct device *device, uint32_t number,
+		       unsigned int parts, const struct port *earlier)
+{
 	if (parts)
 		port->sysfs_error = sysfs_check_port(device, number);
 	if (earlier)
@@ -208,7 +220,20 @@ int port_read(struct port *port, const struct device *device, uint32_t number, u
 		read_gids(port, device, number, 0, false, false);
 		read_pkeys(port, device, number, 0, false);
 	}
-	return 0;
+}
+
+int port_read(struct port *port, const struct device *device, uint32_t number, unsigned int parts,
+	      const struct port *earlier)
+{
+	int err;
+
+	*port = (struct port){ 0 };
+	err = nldev_get_kept(device_request(device, number, RDMA_NLDEV_CMD_PORT_GET), &port->reply);
+	if (err)
+		return err;
+	if (!(parts & PORT_AS_OPENED && ask_verbs(port, device, number)))
+		read_sysfs(port, device, number, parts, earlier);
+	return forget_foreign_netdevs(port);
 }
 
 void port_read_table_ends(struct port *port, const struct device *device, uint32_t number)

@@ -10,17 +10,26 @@
 
 #define HAS_ADDRESS (NUD_PERMANENT | NUD_NOARP | NUD_REACHABLE | NUD_PROBE | NUD_STALE | NUD_DELAY)
 
+static bool is_v4(const uint8_t address[16])
+{
+	return !get_be(address, 8) && get_be(address + 8, 4) == 0xffff;
+}
+
+static void put_address(struct nlmsghdr *request, unsigned int attr, const uint8_t address[16])
+{
+	mnl_attr_put(request, attr, is_v4(address) ? 4 : 16, address + (is_v4(address) ? 12 : 0));
+}
+
 /* Both kinds of request begin with the family. Returns the rest of that header. */
 static void *begin_request(struct nlmsghdr *request, unsigned int type, size_t header_size,
 			   unsigned int attr, const uint8_t address[16])
 {
 	uint8_t *family = mnl_nlmsg_put_extra_header(request, header_size);
-	bool is_v4 = !get_be(address, 8) && get_be(address + 8, 4) == 0xffff;
 
 	request->nlmsg_type = type;
 	request->nlmsg_flags = NLM_F_REQUEST;
-	*family = is_v4 ? AF_INET : AF_INET6;
-	mnl_attr_put(request, attr, is_v4 ? 4 : 16, address + (is_v4 ? 12 : 0));
+	*family = is_v4(address) ? AF_INET : AF_INET6;
+	put_address(request, attr, address);
 	return family;
 }
 
@@ -53,30 +62,39 @@ static int take_route(const struct nlmsghdr *message, void *context)
 	return 0;
 }
 
-static int ask_for_route(struct route *route, const uint8_t destination[16], uint32_t netdev_index,
-			 unsigned int flags)
+bool route_has_source(const struct route_query *query)
+{
+	const uint8_t *source = query->source;
+
+	return is_v4(source) == is_v4(query->destination) &&
+	       (is_v4(source) ? get_be(source + 12, 4) : get_be(source, 8) | get_be(source + 8, 8));
+}
+
+static int ask_for_route(struct route *route, const struct route_query *query, unsigned int flags)
 {
 	_Alignas(struct nlmsghdr) char buffer[128];
 	struct nlmsghdr *request = mnl_nlmsg_put_header(buffer);
 	struct rtmsg *header = begin_request(request, RTM_GETROUTE, sizeof(*header), RTA_DST,
-					     destination);
+					     query->destination);
 
 	header->rtm_flags = flags;
-	if (netdev_index)
-		mnl_attr_put_u32(request, RTA_OIF, netdev_index);
+	if (route_has_source(query))
+		put_address(request, RTA_SRC, query->source);
+	if (query->netdev_index)
+		mnl_attr_put_u32(request, RTA_OIF, query->netdev_index);
 	*route = (struct route){ 0 };
-	memcpy(route->next_hop, destination, sizeof(route->next_hop));
+	memcpy(route->next_hop, query->destination, sizeof(route->next_hop));
 	return ask(request, take_route, route);
 }
 
-int route_find(struct route *route, const uint8_t destination[16], uint32_t netdev_index)
+int route_find(struct route *route, const struct route_query *query)
 {
 	/* Given an interface, IPv4 makes a route up; only the table's own entry shows that. */
-	int err = ask_for_route(route, destination, netdev_index, RTM_F_FIB_MATCH);
+	int err = ask_for_route(route, query, RTM_F_FIB_MATCH);
 
 	/* That entry may have several next hops, and this picks one. */
 	if (!err && !route->netdev_index)
-		err = ask_for_route(route, destination, netdev_index, 0);
+		err = ask_for_route(route, query, 0);
 	if (!err && !if_indextoname(route->netdev_index, route->netdev))
 		err = -errno;
 	return err == -EHOSTUNREACH ? -ENETUNREACH : err;

@@ -16,8 +16,17 @@ struct route {
 	bool is_local;
 };
 
-/* Through @netdev_index unless that is 0. -ENETUNREACH if there is none. */
-int route_find(struct route *route, const uint8_t destination[16], uint32_t netdev_index);
+/* Rules may choose a table by the source or the interface. Either may be 0. */
+struct route_query {
+	uint8_t destination[16], source[16];
+	uint32_t netdev_index;
+};
+
+/* Whether it has one of its destination's family. */
+bool route_has_source(const struct route_query *query);
+
+/* -ENETUNREACH if there is none. */
+int route_find(struct route *route, const struct route_query *query);
 
 /* Returns 1 if the next hop has a link-layer address, 0 if not, or a negative errno. */
 int route_has_neighbour(const struct route *route);

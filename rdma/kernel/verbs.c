@@ -140,6 +140,30 @@ bool verbs_can_disassociate(const struct verbs_node *node)
 	}
 }
 
+/* None of these has the function in Linux 7.3, but a later one would be listed. */
+bool verbs_may_bind_counters(const struct verbs_node *node)
+{
+	static const struct name prefixes[] = {
+		{ RDMA_DRIVER_MLX4, "mlx4_ib" },
+		{ RDMA_DRIVER_CXGB4, "c4iw" },
+		{ RDMA_DRIVER_BNXT_RE, "bnxt_re" },
+		{ RDMA_DRIVER_I40IW, "irdma" },
+		{ RDMA_DRIVER_HNS, "hns_roce" },
+		{ RDMA_DRIVER_RXE, "rxe" },
+		{ RDMA_DRIVER_HFI1, "hfi1" },
+		{ RDMA_DRIVER_EFA, "efa" },
+		{ 19, "erdma" },
+		{ 20, "mana_ib" },
+		{ 0 },
+	};
+	const char *prefix = name_of(prefixes, node->driver);
+	char function[64];
+	uint64_t address;
+
+	snprintf(function, sizeof(function), "%s_counter_bind_qp", prefix ?: "");
+	return !prefix || kallsyms_find(NULL, function, &address);
+}
+
 bool verbs_limits(const struct device *device, struct ibv_device_attr *limits)
 {
 	const char *reason;

@@ -51,6 +51,9 @@ int verbs_node_of(const struct device *device, struct verbs_node *node);
 /* Whether the kernel can take the device from its users; if not, its removal waits for them. */
 bool verbs_can_disassociate(const struct verbs_node *node);
 
+/* False if its driver is known to have no per-QP counters. */
+bool verbs_may_bind_counters(const struct verbs_node *node);
+
 /* False if it cannot be opened from here. */
 bool verbs_limits(const struct device *device, struct ibv_device_attr *limits);
 

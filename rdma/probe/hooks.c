@@ -13,11 +13,33 @@
 #include "sys/kallsyms.h"
 #include "sys/module.h"
 
-static struct bpf_link *attach(const struct probes *probes, const struct hook *hook)
+/* More than a node has ranks. */
+#define MOST_SLEEPING_CALLS 1024
+
+/*
+ * A return probe that perf makes follows only two calls for each CPU, or ten. Only tracefs
+ * can ask for more.
+ */
+static struct bpf_link *attach_through_tracefs(struct probes *probes, const struct hook *hook,
+					       struct bpf_program *program)
+{
+	const struct kprobe kprobe = { hook->module, hook->point, true,
+				       .most_calls = MOST_SLEEPING_CALLS };
+	char event[KPROBE_EVENT_SIZE], *name = event;
+	const char *system;
+
+	if (!tracefs_path() || (probes->kprobes.janitor <= 0 && kprobes_begin(&probes->kprobes)) ||
+	    kprobes_define(&probes->kprobes, &kprobe, event))
+		return NULL;
+	system = strsep(&name, "/");
+	return libbpf.bpf_program__attach_tracepoint(program, system, name);
+}
+
+static struct bpf_link *attach(struct probes *probes, const struct hook *hook)
 {
 	struct bpf_program *program = libbpf.bpf_object__find_program_by_name(probes->object,
 									      hook->program);
-	LIBBPF_OPTS(bpf_kprobe_opts, options, .retprobe = hook->kind == RETURN);
+	LIBBPF_OPTS(bpf_kprobe_opts, options, .retprobe = hook->kind != ENTRY);
 	struct bpf_link *link;
 	uint64_t address = 0;
 	char symbol[64];
@@ -28,7 +50,8 @@ static struct bpf_link *attach(const struct probes *probes, const struct hook *h
 		return libbpf.bpf_program__attach_tracepoint(program, hook->module, hook->point);
 
 	snprintf(symbol, sizeof(symbol), "%s:%s", hook->module, hook->point);
-	link = libbpf.bpf_program__attach_kprobe_opts(program, symbol, &options);
+	link = hook->kind == SLOW_RETURN ? attach_through_tracefs(probes, hook, program) : NULL;
+	link = link ?: libbpf.bpf_program__attach_kprobe_opts(program, symbol, &options);
 	if (link || errno != ENOENT)
 		return link;
 	/* Some kernels refuse that form, and code that is built in belongs to no module. */
@@ -60,7 +83,7 @@ static bool attach_or_warn(struct probes *probes, size_t index)
 
 static bool is_on_function(const struct hook *hook)
 {
-	return hook->kind == ENTRY || hook->kind == RETURN;
+	return hook->kind != RAW_TRACEPOINT && hook->kind != TRACEPOINT;
 }
 
 static bool follow_module(struct probes *probes, size_t index)
@@ -107,4 +130,7 @@ void probes_detach(struct probes *probes)
 		libbpf.bpf_link__destroy(probes->attachments[i].link);
 	free(probes->attachments);
 	probes->attachments = NULL;
+	if (probes->kprobes.janitor > 0)
+		kprobes_end(&probes->kprobes);
+	probes->kprobes.janitor = 0;
 }

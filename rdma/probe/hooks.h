@@ -5,6 +5,7 @@
 
 #include <sys/types.h>
 
+#include "probe/kprobes.h"
 #include "probe/probes.h"
 
 struct probes {
@@ -14,6 +15,7 @@ struct probes {
 		struct bpf_link *link;
 		ino_t module_instance;
 	} * attachments;
+	struct kprobes kprobes; /* its janitor is 0 until one is defined */
 	const char *last_warning;
 	struct ring_buffer *ring;
 	sample_handler *handler;

@@ -119,7 +119,8 @@ static int define_at(const struct kprobe *kprobe, const char *event, const char 
 
 	if (!text)
 		return -errno;
-	fprintf(text, "%c:%s %s", kprobe->is_return ? 'r' : 'p', event, place);
+	fprintf(text, "%c%.0u:%s %s", kprobe->is_return ? 'r' : 'p', kprobe->most_calls, event,
+		place);
 	if (kprobe->number)
 		fprintf(text, " number=%s:s32", kprobe->number);
 	for (int at = 0; at < kprobe->window_size; at += sizeof(uint64_t))

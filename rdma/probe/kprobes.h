@@ -32,6 +32,7 @@ struct kprobe {
 	const char *pointer; /* how to fetch the address that the window is near, or NULL */
 	int window_offset, window_size;
 	const char *more_fields; /* as kprobe_events takes them, or NULL */
+	unsigned int most_calls; /* that a return probe follows at a time; 0 for the kernel's few */
 };
 
 struct kprobes {

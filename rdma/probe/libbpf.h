@@ -18,6 +18,11 @@
 	each(bpf_object__close)                   \
 	each(bpf_object__find_map_fd_by_name)     \
 	each(bpf_object__find_program_by_name)    \
+	each(bpf_object__next_map)                \
+	each(bpf_map__type)                       \
+	each(bpf_map__max_entries)                \
+	each(bpf_map__set_max_entries)            \
+	each(libbpf_num_possible_cpus)            \
 	each(bpf_program__attach_kprobe_opts)     \
 	each(bpf_program__attach_raw_tracepoint)  \
 	each(bpf_program__attach_tracepoint)      \

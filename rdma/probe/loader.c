@@ -14,6 +14,9 @@
 
 #define PAUSED (-EAGAIN)
 
+/* Each CPU sets up to 128 of an LRU map's entries aside, and evicts others to get them. */
+#define LRU_ENTRIES_PER_CPU 256
+
 static const uint32_t only_key;
 
 static int map_fd(const struct probes *probes, const char *name)
@@ -28,6 +31,17 @@ static int take_sample(void *context, void *sample, size_t size)
 	return probes->handler(sample, size, probes->context) ? 0 : PAUSED;
 }
 
+static int size_maps(struct bpf_object *object)
+{
+	int cpus = libbpf.libbpf_num_possible_cpus(), err = MIN(cpus, 0);
+
+	for (struct bpf_map *map = NULL; !err && (map = libbpf.bpf_object__next_map(object, map));)
+		if (libbpf.bpf_map__type(map) == BPF_MAP_TYPE_LRU_HASH)
+			err = libbpf.bpf_map__set_max_entries(
+				map, libbpf.bpf_map__max_entries(map) + cpus * LRU_ENTRIES_PER_CPU);
+	return err;
+}
+
 static bool load(struct probes *probes, const char *types_path, const void *control)
 {
 	LIBBPF_OPTS(bpf_object_open_opts, options, .btf_custom_path = types_path);
@@ -35,8 +49,8 @@ static bool load(struct probes *probes, const char *types_path, const void *cont
 
 	probes->object = libbpf.bpf_object__open_mem(set->object, set->object_end - set->object,
 						     &options);
-	if (probes->object && !libbpf.bpf_object__load(probes->object) &&
-	    !probes_set_control(probes, control))
+	if (probes->object && !size_maps(probes->object) &&
+	    !libbpf.bpf_object__load(probes->object) && !probes_set_control(probes, control))
 		probes->ring = libbpf.ring_buffer__new(map_fd(probes, "ring"), take_sample, probes,
 						       NULL);
 	return probes->ring;

@@ -24,6 +24,7 @@ enum hook_kind {
 	TRACEPOINT,
 	ENTRY,
 	RETURN,
+	SLOW_RETURN, /* of a function that many tasks may be sleeping in */
 };
 
 struct hook {

@@ -5,12 +5,16 @@
 
 DECLARE_BPF_OBJECT(verbs);
 
+/* These come first. */
+#define IOCTL_HOOKS 3
+
 static const struct hook hooks[] = {
-	{ "returning", RETURN, "ib_uverbs", "ib_uverbs_ioctl", NULL, NULL },
+	{ "exiting", RAW_TRACEPOINT, NULL, "sched_process_exit", NULL, NULL },
+	{ "returning", SLOW_RETURN, "ib_uverbs", "ib_uverbs_ioctl", NULL, NULL },
 	{ "entering", ENTRY, "ib_uverbs", "ib_uverbs_ioctl", NULL, NULL },
 	{ "resolved", ENTRY, "rdma_ucm", "ucma_event_handler", NO_RESOLUTION, NULL },
-	{ "asked_to_resolve", RETURN, "rdma_cm", "rdma_resolve_addr", NO_RESOLUTION, NULL },
-	{ "asked_to_resolve", RETURN, "rdma_cm", "rdma_resolve_route", NO_RESOLUTION, NULL },
+	{ "asked_to_resolve", SLOW_RETURN, "rdma_cm", "rdma_resolve_addr", NO_RESOLUTION, NULL },
+	{ "asked_to_resolve", SLOW_RETURN, "rdma_cm", "rdma_resolve_route", NO_RESOLUTION, NULL },
 	{ "resolving_address", ENTRY, "rdma_cm", "rdma_resolve_addr", NO_RESOLUTION, NULL },
 	{ "resolving_route", ENTRY, "rdma_cm", "rdma_resolve_route", NO_RESOLUTION, NULL },
 };
@@ -19,7 +23,8 @@ struct probes *verb_calls_open(const struct verbs_control *control, char reason[
 {
 	static const struct probe_set all = { verbs_bpf, verbs_bpf_end, hooks, ARRAY_SIZE(hooks),
 					      false },
-				      without_cm = { verbs_bpf, verbs_bpf_end, hooks, 2, false };
+				      without_cm = { verbs_bpf, verbs_bpf_end, hooks, IOCTL_HOOKS,
+						     false };
 
 	return probes_open(control->wanted == DEVX_TRANSITIONS ? &without_cm : &all, control,
 			   reason);

@@ -60,6 +60,12 @@ bool comm_is_listed(const char *list, const char *comm, bool is_process)
 	return comm && is_named(comm, is_process, list, strlen(list));
 }
 
+void note_unnamed_owner(struct kernel *kernel, uint32_t pid)
+{
+	if (!kernel->has_unnamed_owners)
+		kernel->has_unnamed_owners = pid ? process_is_hidden(pid) : !sees_every_process();
+}
+
 static bool match_comm(const struct filter *filter, const struct value *value)
 {
 	const struct device *device = value->row->device;
@@ -68,6 +74,8 @@ static bool match_comm(const struct filter *filter, const struct value *value)
 	if (comm_is_listed(filter->list, value->string, value->number))
 		return true;
 	pid = value->row->attrs ? object_process(device, value->row->attrs) : 0;
+	if (!value->string)
+		note_unnamed_owner(device->kernel, pid);
 	return pid &&
 	       comm_is_listed(filter->list,
 			      process_name_cached(&device->kernel->process_names, pid), true);

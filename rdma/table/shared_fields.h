@@ -13,6 +13,9 @@ extern const struct field_type field_comm, field_pid;
 bool field_get_comm(struct value *value);
 bool comm_is_listed(const char *list, const char *comm, bool is_process);
 
+/* For one that a filter on names could not test. @pid is 0 if the kernel gives none. */
+void note_unnamed_owner(struct kernel *kernel, uint32_t pid);
+
 /* A driver's own keys and values. */
 extern const struct field_type field_driver;
 

@@ -2,7 +2,9 @@
 /* plant DEV MISTAKE [ARGUMENT]: make a mistake in a control verb, and print its errno. */
 #include <arpa/inet.h>
 #include <errno.h>
+#include <pthread.h>
 #include <rdma/rdma_cma.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -110,18 +112,54 @@ static int connect_to(const char *peer)
 {
 	struct ibv_qp_attr attr = attributes_to_itself(context, 1);
 
-	set_peer(&attr, peer);
+	if (strcmp(peer, "none") != 0)
+		set_peer(&attr, peer);
+	else
+		attr.ah_attr.grh.dgid = (union ibv_gid){ 0 };
 	return make_ready(&attr);
+}
+
+static pthread_barrier_t all_are_ready;
+
+static void *be_rank(void *unused)
+{
+	struct ibv_qp_attr attr = attributes_to_itself(context, 1);
+	struct ibv_qp *qp = new_qp(pd, cq, NULL, IBV_QPT_RC);
+
+	set_peer(&attr, "10.9.0.77");
+	move_qp(qp, &attr, IBV_QPS_INIT);
+	pthread_barrier_wait(&all_are_ready);
+	move_qp(qp, &attr, IBV_QPS_RTR);
+	return unused;
+}
+
+/* They all wait for one silent peer, and then end, as the ranks of a job do. */
+static int fail_together(const char *ranks)
+{
+	size_t count = strtoul(ranks, NULL, 10);
+	pthread_t *threads = must(calloc(count, sizeof(*threads)), "allocate threads");
+
+	pthread_barrier_init(&all_are_ready, NULL, count);
+	for (size_t i = 0; i < count; i++)
+		if (pthread_create(&threads[i], NULL, be_rank, NULL))
+			errx(1, "cannot start a rank");
+	for (size_t i = 0; i < count; i++)
+		pthread_join(threads[i], NULL);
+	free(threads);
+	return 0;
 }
 
 static int resolve(const char *peer)
 {
 	struct rdma_cm_id *id;
 	struct sockaddr_in to = { .sin_family = AF_INET, .sin_port = htons(7000) };
+	struct sockaddr_in from = { .sin_family = AF_INET };
+	bool has_source = getenv("SOURCE") && inet_aton(getenv("SOURCE"), &from.sin_addr);
 
 	if (!inet_aton(peer, &to.sin_addr) || rdma_create_id(NULL, &id, NULL, RDMA_PS_TCP))
 		err(1, "%s", peer);
-	return rdma_resolve_addr(id, NULL, (void *)&to, 2000) || rdma_resolve_route(id, 2000) ?
+	return rdma_resolve_addr(id, has_source ? (void *)&from : NULL, (void *)&to, 2000) ||
+			       rdma_resolve_route(id, 2000) ?
 		       errno :
 		       0;
 }
@@ -194,6 +232,7 @@ int main(int argc, char **argv)
 		{ "mask", leave_out_attribute },
 		{ "gid", use_gid_index },
 		{ "peer", connect_to },
+		{ "ranks", fail_together },
 		{ "resolve", resolve },
 		{ "features", test_features },
 		{ "dmabuf", register_no_dmabuf },
@@ -215,6 +254,6 @@ int main(int argc, char **argv)
 	}
 	errx(2,
 	     "usage: plant DEV memlock | page absent|read-only|closed | size cq|qp|srq | order\n"
-	     "  | mask | gid INDEX | peer ADDRESS | resolve ADDRESS | features | dmabuf | implicit\n"
-	     "  | inline TRIES | none [QPS]");
+	     "  | mask | gid INDEX | peer ADDRESS|none | ranks COUNT | features | dmabuf | implicit\n"
+	     "  | resolve ADDRESS, from $SOURCE | inline TRIES | none [QPS]");
 }

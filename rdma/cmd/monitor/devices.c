@@ -2,12 +2,18 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "base/memory.h"
 #include "cmd/monitor/monitor.h"
 #include "kernel/schema.h"
 #include "out/diag.h"
 #include "sys/kernel_version.h"
+#include "sys/netns.h"
 #include "table/failure.h"
+
+/* The kernel's word of a new device comes within this time of its uevent. */
+#define ANNOUNCEMENT_NS (NS_PER_SECOND / 2)
 
 static int subscribe(struct monitor *monitor)
 {
@@ -30,7 +36,10 @@ int device_events_open(struct monitor *monitor)
 	err = nldev_get(nldev_request(monitor->kernel, RDMA_NLDEV_CMD_SYS_GET), &reply);
 	if (err)
 		return nldev_fail(monitor->kernel, err, NULL, "read the system settings");
-	if (attrs_uint(&reply, RDMA_NLDEV_SYS_ATTR_MONITOR_MODE) && subscribe(monitor))
+	/* In shared mode every device belongs to the first namespace. */
+	if (attrs_uint(&reply, RDMA_NLDEV_SYS_ATTR_MONITOR_MODE) &&
+	    (!attrs_uint(&reply, RDMA_NLDEV_SYS_ATTR_NETNS_MODE) || netns_is_first()) &&
+	    subscribe(monitor))
 		return -1;
 	return known_load(&monitor->devices.known, monitor->kernel, &(struct known_devices){ 0 },
 			  true, &monitor->lapses);
@@ -40,6 +49,7 @@ void device_events_close(struct monitor *monitor)
 {
 	netlink_close(&monitor->devices.notifications);
 	known_free(&monitor->devices.known);
+	free(monitor->devices.arrivals);
 }
 
 static void report_and_apply(struct monitor *monitor, const struct event *event)
@@ -148,8 +158,72 @@ static int follow_unannounced(struct monitor *monitor, const struct uevent *ueve
 	return 0;
 }
 
+/* The kernel announces a removal before its uevent, so a device that is still known has moved. */
+static void follow_departure(struct monitor *monitor, const char *name)
+{
+	const struct event *device = known_find_name(&monitor->devices.known, name);
+
+	if (device)
+		known_remove(&monitor->devices.known, device->device_index,
+			     monitor_take_device_event, monitor);
+}
+
+/* It announces a new device just after its uevent, so only waiting tells that from a move. */
+static int follow_arrival(struct monitor *monitor, const char *name)
+{
+	if (known_find_name(&monitor->devices.known, name))
+		return 0;
+	kernel_drop_caches(monitor->kernel);
+	if (devices_load(monitor->kernel))
+		return -1;
+	for_each_device(device, monitor->kernel)
+		if (!known_find_device(&monitor->devices.known, device->index))
+			*append(monitor->devices.arrivals, monitor->devices.arrival_count) =
+				(struct arrival){ device->index,
+						  clock_ns(CLOCK_MONOTONIC) + ANNOUNCEMENT_NS };
+	return 0;
+}
+
+static int follow_move(struct monitor *monitor, const struct uevent *uevent)
+{
+	if (device_events_read(monitor))
+		return -1;
+	if (uevent->type == UEVENT_DEVICE_ADDED)
+		return follow_arrival(monitor, uevent->name);
+	follow_departure(monitor, uevent->name);
+	return 0;
+}
+
+static int report_arrivals(struct monitor *monitor)
+{
+	struct arrival *arrivals = monitor->devices.arrivals;
+	size_t waiting = 0;
+
+	if (device_events_read(monitor) || devices_load(monitor->kernel))
+		return -1;
+	for (size_t i = 0; i < monitor->devices.arrival_count; i++) {
+		const struct device *device = devices_find_index(monitor->kernel,
+								 arrivals[i].device_index);
+
+		if (!device || known_find_device(&monitor->devices.known, device->index))
+			continue;
+		if (clock_ns(CLOCK_MONOTONIC) < arrivals[i].due_ns)
+			arrivals[waiting++] = arrivals[i];
+		else
+			known_add(&monitor->devices.known, device, &monitor->lapses,
+				  monitor_take_device_event, monitor);
+	}
+	monitor->devices.arrival_count = waiting;
+	return 0;
+}
+
 int device_events_take_uevent(struct monitor *monitor, const struct uevent *uevent)
 {
+	if (monitor->devices.notifications.socket &&
+	    (uevent->type == UEVENT_DEVICE_ADDED || uevent->type == UEVENT_DEVICE_REMOVED))
+		return follow_move(monitor, uevent);
+	if (monitor->devices.notifications.socket && uevent->type == UEVENT_OVERFLOW)
+		return device_events_read(monitor) ?: device_events_poll(monitor, true);
 	if (monitor->devices.announces_renames || uevent->type == UEVENT_MODULE ||
 	    uevent->type == UEVENT_OVERFLOW)
 		return 0;
@@ -177,6 +251,8 @@ int device_events_poll(struct monitor *monitor, bool everything)
 	bool asks_ports = everything || monitor->asks_ports;
 	struct known_devices now;
 
+	if (!everything && monitor->devices.arrival_count && report_arrivals(monitor))
+		return -1;
 	everything |= !monitor->devices.notifications.socket;
 	if (!everything && monitor->devices.announces_renames)
 		return 0;

@@ -202,3 +202,28 @@ void known_compare(const struct known_devices *before, const struct known_device
 			report(&event, context);
 	}
 }
+
+void known_add(struct known_devices *known, const struct device *device, struct lapses *lapses,
+	       event_handler *report, void *context)
+{
+	struct known_devices added = { 0 };
+
+	load_device(&added, device, known, true, lapses);
+	for (size_t i = 0; i < added.count; i++) {
+		report(&added.fact[i], context);
+		known_apply(known, &added.fact[i]);
+	}
+	known_free(&added);
+}
+
+void known_remove(struct known_devices *known, uint32_t device_index, event_handler *report,
+		  void *context)
+{
+	for (size_t i = known->count; i--;) {
+		struct event ending = ending_of(&known->fact[i]);
+
+		if (ending.device_index == device_index)
+			report(&ending, context);
+	}
+	forget(known, device_index, 0);
+}

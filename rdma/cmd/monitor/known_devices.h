@@ -38,4 +38,10 @@ bool known_renaming(const struct event *fact, const char *name, struct event *ev
 void known_compare(const struct known_devices *before, const struct known_devices *after,
 		   event_handler *report, void *context);
 
+/* These report one device as if the kernel had announced it. */
+void known_add(struct known_devices *known, const struct device *device, struct lapses *lapses,
+	       event_handler *report, void *context);
+void known_remove(struct known_devices *known, uint32_t device_index, event_handler *report,
+		  void *context);
+
 #endif

@@ -112,7 +112,8 @@ static int read_sources(struct monitor *monitor)
 
 static bool needs_polls(const struct monitor *monitor)
 {
-	return monitor->subjects != DEVICES || !monitor->devices.announces_renames;
+	return monitor->subjects != DEVICES || !monitor->devices.announces_renames ||
+	       monitor->devices.arrival_count;
 }
 
 static int open_sources(struct monitor *monitor, bool may_lack_clients)
@@ -131,8 +132,9 @@ static int open_sources(struct monitor *monitor, bool may_lack_clients)
 	err = uevents_open(&monitor->uevents, &monitor->loop, true);
 	if (monitor->subjects & (DEVICES | LINKS) && device_events_open(monitor))
 		return -1;
-	if (!needs_polls(monitor))
-		uevents_close(&monitor->uevents, &monitor->loop);
+	if (err && !needs_polls(monitor))
+		notice("Warning: cannot listen to uevents: %s. A device that changes its namespace will not show.",
+		       strerror(-err));
 	else if (err)
 		notice("Warning: cannot listen to uevents and rtnetlink: %s. A change that lasts less than a second may be missed.",
 		       strerror(-err));

@@ -20,11 +20,17 @@ struct monitor {
 
 	struct {
 		struct netlink notifications; /* not open if the kernel sends none */
-		bool announces_renames;	      /* and so everything: uevents and polls add nothing */
+		bool announces_renames;	      /* and so all but moves between namespaces */
 		unsigned int drops_reported;
 		struct known_devices known;
 		/* A device that was added, and had gone before it could be asked about. */
 		char unseen[DEVICE_NAME_SIZE];
+		/* Devices that a uevent has told of, and that the kernel may yet announce. */
+		struct arrival {
+			uint32_t device_index;
+			uint64_t due_ns;
+		} * arrivals;
+		size_t arrival_count;
 	} devices;
 
 	struct watched_port *ports;
@@ -53,7 +59,8 @@ void monitor_poll_within(struct monitor *monitor, uint64_t ns);
 
 /*
  * devices.c: devices coming, going and changing names. The kernel announces the
- * first two since Linux 6.12, and renames since 6.13; the rest is found out.
+ * first two since Linux 6.12, and renames since 6.13, but only in the device's own
+ * network namespace, and never a move to another. The rest is found out.
  */
 int device_events_open(struct monitor *monitor);
 void device_events_close(struct monitor *monitor);

@@ -104,12 +104,19 @@ static bool match_threads(const struct filter *filter, const struct value *value
 
 static bool matches(const struct filters *filters, const struct row *row)
 {
+	const struct owner *owner = row->object;
 	struct value value;
 
-	for (size_t i = 0; i < filters->count; i++)
-		if (!field_value(filters->filter[i].field, row, &value) ||
-		    !match_threads(&filters->filter[i], &value))
+	for (size_t i = 0; i < filters->count; i++) {
+		const struct filter *filter = &filters->filter[i];
+		bool has_value = field_value(filter->field, row, &value);
+
+		if (!has_value && filter->list)
+			note_unnamed_owner(owner->device->kernel,
+					   owner->type == OWNER_PROCESS ? owner->id : 0);
+		if (!has_value || !match_threads(filter, &value))
 			return false;
+	}
 	return true;
 }
 

@@ -1,10 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+
 #include "cmd/snoop/named_link.h"
 #include "out/diag.h"
 
 static void take_uevent(const struct uevent *uevent, void *context)
 {
-	((struct named_link *)context)->has_news |= uevent->type != UEVENT_MODULE;
+	struct named_link *link = context;
+
+	link->has_news |= uevent->type != UEVENT_MODULE;
+	/* A device that leaves the namespace says so while it is still listed. */
+	if (uevent->type == UEVENT_DEVICE_REMOVED)
+		link->is_leaving |= !strcmp(uevent->name, link->name);
+	else if (uevent->type != UEVENT_MODULE)
+		link->is_leaving = false;
 }
 
 void named_link_open(struct named_link *link, const struct query *query, struct source *source,
@@ -17,6 +26,8 @@ void named_link_open(struct named_link *link, const struct query *query, struct 
 	link->scope = &query->scope;
 	link->source = source;
 	link->filter = query->filter;
+	snprintf(link->name, sizeof(link->name), "%.*s", (int)query->scope.name_length,
+		 query->scope.word);
 	link->uevents.take = take_uevent;
 	link->uevents.context = link;
 	err = uevents_open(&link->uevents, loop, false);
@@ -38,10 +49,12 @@ int named_link_follow(struct named_link *link)
 	kernel_drop_caches(scope->kernel);
 	if (devices_load(scope->kernel))
 		return -1;
-	if (devices_find_index(scope->kernel, link->filter.device_index))
-		return 0;
-	device = devices_find(scope->kernel, scope->word, scope->name_length);
-	if (!device && link->is_gone)
+	device = link->is_leaving					      ? NULL :
+		 devices_find_index(scope->kernel, link->filter.device_index) ?:
+				    devices_find(scope->kernel, scope->word, scope->name_length);
+	if (device)
+		snprintf(link->name, sizeof(link->name), "%s", device->name);
+	if (device ? !link->is_gone && device->index == link->filter.device_index : link->is_gone)
 		return 0;
 
 	if (device) {

@@ -14,7 +14,8 @@ struct named_link {
 	struct source *source;
 	struct mad_filter filter;
 	struct uevents uevents;
-	bool has_news, is_gone, has_been_gone;
+	char name[DEVICE_NAME_SIZE]; /* that the device had last */
+	bool has_news, is_leaving, is_gone, has_been_gone;
 };
 
 /* Does nothing if no link was named. The loop wakes for whatever bears on it. */

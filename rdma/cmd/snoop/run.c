@@ -1,12 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <inttypes.h>
+#include <sys/resource.h>
 
 #include "cmd/snoop/run.h"
 #include "out/diag.h"
 #include "out/output.h"
 
+/* Reading an event costs more than causing it, so a fair share of a processor is too little. */
+#define READER_NICENESS (-5)
+
 void run_announce(struct run *run, const struct scope *scope, uint64_t duration_ns)
 {
+	/* A priority that the user has chosen stands. Without the right to this one, drops are counted. */
+	if (!getpriority(PRIO_PROCESS, 0))
+		setpriority(PRIO_PROCESS, 0, READER_NICENESS);
 	notice("listening on %s via %s", scope->word ?: "all links", run->source->name);
 	if (duration_ns)
 		run->loop.deadline_ns = clock_ns(CLOCK_MONOTONIC) + duration_ns;

@@ -20,7 +20,7 @@ struct run {
 	bool has_failed;
 };
 
-/* For a live source: says that it is listening, and starts the clock. */
+/* For a live source: takes precedence, says that it is listening, and starts the clock. */
 void run_announce(struct run *run, const struct scope *scope, uint64_t duration_ns);
 void run_until_done(struct run *run);
 

@@ -61,7 +61,7 @@ static const char *find_cause(const struct target *target, const struct facts *f
 	if (err == -EOPNOTSUPP)
 		return "The driver cannot bind this QP to a counter.";
 	if (err == -EINVAL && facts->is_auto_mode)
-		return "The port is in auto mode; 'statistic qp set mode off' ends that.";
+		return IN_AUTO_MODE;
 	if (binding->qp < FIRST_ORDINARY_QP)
 		return "The kernel binds neither QP 0 nor QP 1.";
 	if (facts->qp_lookup == -ENOENT)

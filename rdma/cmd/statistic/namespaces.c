@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
+#include <glob.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "cmd/statistic/namespaces.h"
 #include "kernel/schema.h"
+#include "kernel/verbs.h"
 #include "out/diag.h"
 #include "sys/netns.h"
 #include "sys/privilege.h"
+#include "sys/process.h"
 #include "table/failure.h"
 
 struct namespace
@@ -18,6 +21,16 @@ struct namespace
 	int err;
 };
 
+static size_t count_nodes(const struct kernel *kernel)
+{
+	struct verbs_node node;
+	size_t count = 0;
+
+	for_each_device(device, kernel)
+		count += !verbs_node_of(device, &node);
+	return count;
+}
+
 /* The socket would keep the namespace, and its devices, from going away. */
 static void take_devices(void *context)
 {
@@ -26,6 +39,7 @@ static void take_devices(void *context)
 	namespace->err = devices_read(&namespace->kernel);
 	for_each_device(device, &namespace->kernel)
 	namespace->all->take(namespace->all, device);
+	namespace->all->nodes_found += count_nodes(&namespace->kernel);
 	netlink_close(&namespace->kernel.socket);
 }
 
@@ -49,6 +63,25 @@ static void visit(const struct netns *netns, void *context)
 	}
 }
 
+/* sysfs lists the nodes for verbs of every namespace's devices. */
+static int check_all_found(size_t nodes_found)
+{
+	glob_t nodes = { 0 };
+	size_t count = glob("/sys/class/infiniband_verbs/uverbs*", GLOB_NOSORT, NULL, &nodes) ?
+			       0 :
+			       nodes.gl_pathc;
+
+	globfree(&nodes);
+	if (count > nodes_found)
+		return fail(
+			"The namespace of %zu of the %zu devices has neither a name nor a process that can be seen from here.",
+			count - nodes_found, count);
+	if (!count && !sees_every_process())
+		return fail(
+			"The network namespaces of processes outside this PID namespace cannot be found.");
+	return 0;
+}
+
 static int visit_all(struct namespaces *namespaces, struct kernel *own)
 {
 	struct attrs reply;
@@ -61,8 +94,9 @@ static int visit_all(struct namespaces *namespaces, struct kernel *own)
 	if (!has_capability(CAP_SYS_ADMIN))
 		return fail("Cannot enter the other network namespaces. This takes CAP_SYS_ADMIN; "
 			    "run it as root.");
+	namespaces->nodes_found = count_nodes(own);
 	netns_for_each_other(visit, namespaces);
-	return 0;
+	return namespaces->has_failed ? 0 : check_all_found(namespaces->nodes_found);
 }
 
 void namespaces_visit(struct namespaces *namespaces, struct kernel *own)

@@ -10,7 +10,8 @@ struct namespaces {
 	void (*take)(struct namespaces *namespaces, const struct device *device);
 	struct namespace **list;
 	size_t count;
-	bool has_failed; /* and the user has been told */
+	size_t nodes_found; /* devices that have a node for verbs */
+	bool has_failed;    /* and the user has been told */
 };
 
 /* Takes the devices that @own cannot see. */

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "cmd/statistic/statistic.h"
+#include "counters/hazards.h"
 #include "counters/qp_survey.h"
 #include "kernel/schema.h"
 #include "out/diag.h"
@@ -87,10 +88,28 @@ static void take_back(struct rebinding *change)
 	}
 }
 
+/* In auto mode the kernel refuses each step, but a process that is bound already needs none. */
+static int check_port(const struct target *target, bool undo)
+{
+	static const struct name cures[] = { { EINVAL, IN_AUTO_MODE }, { 0 } };
+	const char *action = undo ? "unbind on" : "bind the QP on";
+	struct hazard hazard;
+	struct qp_mode mode;
+	int result = qp_mode_read(target, &mode);
+
+	if (!result && mode.criteria)
+		target_fail(target, -EINVAL, cures, action);
+	else if (result || (!undo && (result = hazard_of_binding(target, &hazard))))
+		hazard_fail(target, result, &hazard, action);
+	return result || mode.criteria ? VISIT_GIVE_UP : 0;
+}
+
 static int change_listed(const struct target *target)
 {
 	struct rebinding *change = target->context;
 
+	if (check_port(target, change->undo))
+		return VISIT_GIVE_UP;
 	for (size_t i = 0; i < change->qps.count; i++)
 		for (uint64_t qp = change->qps.ranges[i].first; qp <= change->qps.ranges[i].last;
 		     qp++)
@@ -176,7 +195,9 @@ static int change_processes(const struct target *target)
 			continue;
 		number_set_add(&processes->found, qp->process, qp->process);
 		number_set_add(&processes->found, qp->thread, qp->thread);
-		if (!number_set_has(&done, qp->process))
+		if (!done.count)
+			result = check_port(target, processes->change.undo);
+		if (!result && !number_set_has(&done, qp->process))
 			result = change_process(target, &survey, qp->process);
 		number_set_add(&done, qp->process, qp->process);
 	}

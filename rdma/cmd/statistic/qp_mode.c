@@ -7,7 +7,10 @@
 #include "base/comma_list.h"
 #include "base/memory.h"
 #include "cmd/statistic/statistic.h"
+#include "counters/hazards.h"
+#include "kernel/fixes.h"
 #include "kernel/schema.h"
+#include "kernel/verbs.h"
 #include "out/diag.h"
 #include "out/print.h"
 #include "sys/kernel_version.h"
@@ -17,11 +20,6 @@
 #define NO_OPTIONAL_BINDING \
 	"This kernel cannot bind optional counters to QPs; that needs Linux 6.15, or the patches that come with this program."
 
-struct mode {
-	uint32_t criteria; /* 0 is off */
-	bool optional_counters;
-};
-
 static const struct name criteria_names[] = {
 	{ RDMA_COUNTER_MASK_QP_TYPE, "type" },
 	{ RDMA_COUNTER_MASK_PID, "pid" },
@@ -29,8 +27,7 @@ static const struct name criteria_names[] = {
 	{ 0 },
 };
 
-/* These two return 0 or a negative errno. */
-static int read_mode(const struct target *target, struct mode *mode)
+int qp_mode_read(const struct target *target, struct qp_mode *mode)
 {
 	struct nlmsghdr *request = target_request(target, RDMA_NLDEV_CMD_STAT_GET);
 	struct attrs reply;
@@ -41,7 +38,7 @@ static int read_mode(const struct target *target, struct mode *mode)
 	mnl_attr_put_u32(request, ATTR(STAT_RES), ATTR(RES_QP));
 	err = nldev_get(request, &reply);
 
-	*mode = (struct mode){ 0 };
+	*mode = (struct qp_mode){ 0 };
 	if (!err && attrs_uint(&reply, ATTR(STAT_MODE)) == RDMA_COUNTER_MODE_AUTO) {
 		mode->criteria = attrs_uint(&reply, ATTR(STAT_AUTO_MODE_MASK));
 		mode->optional_counters = attrs_uint(&reply, ATTR(STAT_OPCOUNTER_ENABLED));
@@ -49,7 +46,7 @@ static int read_mode(const struct target *target, struct mode *mode)
 	return err;
 }
 
-static int write_mode(const struct target *target, const struct mode *mode)
+int qp_mode_write(const struct target *target, const struct qp_mode *mode)
 {
 	struct nlmsghdr *request = target_request(target, RDMA_NLDEV_CMD_STAT_SET);
 
@@ -65,8 +62,8 @@ static int write_mode(const struct target *target, const struct mode *mode)
 static int show_port(const struct target *target)
 {
 	char text[64] = "qp auto off";
-	struct mode mode;
-	int err = read_mode(target, &mode);
+	struct qp_mode mode;
+	int err = qp_mode_read(target, &mode);
 
 	if (err)
 		return target_fail(target, err, NULL, "read the counter mode of");
@@ -84,9 +81,9 @@ static int show_port(const struct target *target)
 
 bool qp_mode_is_auto(const struct target *target)
 {
-	struct mode mode;
+	struct qp_mode mode;
 
-	return !read_mode(target, &mode) && mode.criteria;
+	return !qp_mode_read(target, &mode) && mode.criteria;
 }
 
 int qp_mode_show(const struct scope *scope)
@@ -96,9 +93,9 @@ int qp_mode_show(const struct scope *scope)
 
 /* A change to many ports, with what it takes to undo it. */
 struct mode_change {
-	struct mode wanted;
+	struct qp_mode wanted;
 	struct target *targets;
-	struct mode *former;
+	struct qp_mode *former;
 	size_t count;
 	struct word_list without_devx;
 };
@@ -117,17 +114,37 @@ static int refuse(const struct target *target, int err, bool asked_optional)
 	return target_fail(target, err, cures, "set the counter mode of") ? VISIT_GIVE_UP : 0;
 }
 
+/* Only the series refuses auto mode for a driver that would then bind nothing. */
+static int check_driver(const struct device *device)
+{
+	struct verbs_node node;
+	int err = verbs_node_of(device, &node), fixes;
+
+	if (err || verbs_may_bind_counters(&node))
+		return err == -ENOENT ? 0 : err;
+	fixes = kernel_fixes(device->kernel);
+	return fixes == FIXES_NONE ? -EOPNOTSUPP : MIN(fixes, 0);
+}
+
 static int change_port(const struct target *target)
 {
 	struct mode_change *change = target->context;
 	bool optional = change->wanted.criteria && change->wanted.optional_counters;
-	struct mode before, after;
+	struct qp_mode before, after;
+	struct hazard hazard;
 	int err = 0;
 
 	if (change->wanted.criteria &&
 	    (!change->count || change->targets[change->count - 1].device != target->device))
-		err = devx_note_unbindable(target->device, &change->without_devx);
-	err = err ?: read_mode(target, &before) ?: write_mode(target, &change->wanted);
+		err = check_driver(target->device) ?:
+			      devx_note_unbindable(target->device, &change->without_devx);
+	if (!err && optional)
+		err = hazard_of_binding(target, &hazard);
+	if (err == HAZARD) {
+		hazard_fail(target, err, &hazard, "set the counter mode of");
+		return VISIT_GIVE_UP;
+	}
+	err = err ?: qp_mode_read(target, &before) ?: qp_mode_write(target, &change->wanted);
 	if (err == -EOPNOTSUPP && !target->scope->word)
 		return 0;
 	if (err)
@@ -140,7 +157,7 @@ static int change_port(const struct target *target)
 		return 0;
 
 	/* An older kernel may accept the request and drop the attribute. */
-	err = read_mode(target, &after);
+	err = qp_mode_read(target, &after);
 	if (err)
 		return refuse(target, err, false);
 	if (after.optional_counters)
@@ -153,14 +170,14 @@ static int change_port(const struct target *target)
 static void undo(const struct mode_change *change)
 {
 	for (size_t i = 0; i < change->count; i++) {
-		int err = write_mode(&change->targets[i], &change->former[i]);
+		int err = qp_mode_write(&change->targets[i], &change->former[i]);
 
 		if (err)
 			target_fail(&change->targets[i], err, NULL, "restore the counter mode of");
 	}
 }
 
-static int apply(const struct scope *scope, const struct mode *mode)
+static int apply(const struct scope *scope, const struct qp_mode *mode)
 {
 	struct mode_change change = { .wanted = *mode };
 	int result = scope_each_port(scope, change_port, &change);
@@ -174,13 +191,14 @@ static int apply(const struct scope *scope, const struct mode *mode)
 	if (!result && !print_style.json)
 		devx_warn_of_auto_mode(&change.without_devx);
 	if (!result && mode->criteria && mode->optional_counters && !print_style.json)
-		optional_hint(change.targets, change.count, mode->criteria & RDMA_COUNTER_MASK_PID);
+		hint_for_bytes(change.targets, change.count,
+			       mode->criteria & RDMA_COUNTER_MASK_PID);
 	free(change.targets);
 	free(change.former);
 	return result;
 }
 
-static int parse_criteria(const char *word, const char *alternative, struct mode *mode)
+static int parse_criteria(const char *word, const char *alternative, struct qp_mode *mode)
 {
 	mode->criteria = 0;
 	for_each_item(item, word) {
@@ -199,7 +217,7 @@ static int parse_criteria(const char *word, const char *alternative, struct mode
 }
 
 /* "[optional-counters on|off]", which ends both spellings. */
-static int finish(const struct scope *scope, struct args *args, struct mode *mode)
+static int finish(const struct scope *scope, struct args *args, struct qp_mode *mode)
 {
 	if (args->count) {
 		int on = args_expect(args, "optional-counters") ?:
@@ -214,7 +232,7 @@ static int finish(const struct scope *scope, struct args *args, struct mode *mod
 
 int qp_mode_set_auto(const struct scope *scope, struct args *args)
 {
-	struct mode mode = { 0 };
+	struct qp_mode mode = { 0 };
 
 	if (!args_accept(args, "off")) {
 		const char *criteria = args_value(args, "type, pid, type,pid or off");
@@ -228,13 +246,13 @@ int qp_mode_set_auto(const struct scope *scope, struct args *args)
 int qp_mode_set(const struct scope *scope, struct args *args)
 {
 	static const char *const modes[] = { "auto", "off" };
-	struct mode mode = { .criteria = RDMA_COUNTER_MASK_QP_TYPE };
+	struct qp_mode mode = { .criteria = RDMA_COUNTER_MASK_QP_TYPE };
 	int is_off = args_choose(args, "mode", ABBREVIATED, modes);
 
 	if (is_off < 0)
 		return -1;
 	if (is_off)
-		return args_end(args) ?: apply(scope, &(struct mode){ 0 });
+		return args_end(args) ?: apply(scope, &(struct qp_mode){ 0 });
 
 	if (args->count && !abbreviates(args_peek(args), "optional-counters") &&
 	    parse_criteria(args_next(args), "optional-counters", &mode))

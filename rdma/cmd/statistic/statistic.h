@@ -15,10 +15,22 @@ int counters_fail(const struct target *target, int err, const char *action);
 int optional_show(const struct scope *scope, bool supported);
 
 /* Says what is still to do for bytes per process, on ports that are now in auto mode. */
-void optional_hint(const struct target *targets, size_t count, bool is_by_pid);
+void hint_for_bytes(const struct target *targets, size_t count, bool is_by_pid);
+
+/* As a command takes it. The text is the caller's to free. */
+char *pid_list(const struct number_set *pids);
 
 /* The word "optional-counters" has been read. */
 int optional_change(const struct scope *scope, struct args *args, bool enable);
+
+struct qp_mode {
+	uint32_t criteria; /* 0 is off */
+	bool optional_counters;
+};
+
+/* These two return 0 or a negative errno. */
+int qp_mode_read(const struct target *target, struct qp_mode *mode);
+int qp_mode_write(const struct target *target, const struct qp_mode *mode);
 
 int qp_mode_show(const struct scope *scope);
 bool qp_mode_is_auto(const struct target *target);
@@ -31,6 +43,8 @@ struct binding {
 	uint64_t qp, counter; /* either may be NOT_GIVEN */
 	bool undo;
 };
+
+#define IN_AUTO_MODE "The port is in auto mode; 'statistic qp set mode off' ends that."
 
 /* Says why the kernel refused it, and returns -1. */
 int binding_fail(const struct target *target, const struct binding *binding, int err);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* rdma statistic watch: the words, the loop, and the lines for a pipe. */
-#include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "cli/quantity.h"
 #include "cmd/statistic/rate_table.h"
@@ -139,21 +139,16 @@ static int find_unbindable(const struct target *target)
 
 static void tell_of_unbound_qps(struct watch *watch)
 {
-	const struct number_set *pids = &watch->uncounted;
-	char list[256] = "";
+	char *pids;
 
 	scope_visit_ports(&watch->sampler.scope, find_older_qps, watch);
-	for (size_t i = 0; i < pids->count; i++)
-		for (uint64_t pid = pids->ranges[i].first;
-		     pid <= pids->ranges[i].last &&
-		     strlen(list) < sizeof(list) - sizeof(",4294967295");
-		     pid++)
-			sprintf(list + strlen(list), ",%" PRIu64, pid);
-	if (*list)
+	pids = pid_list(&watch->uncounted);
+	if (*pids)
 		snprintf(
 			watch->note, sizeof(watch->note),
-			"Note: some QPs predate auto mode, and are not counted. To count them, run 'rdma statistic qp set mode off' and 'rdma statistic qp bind pid %s'.",
-			list + 1);
+			"Note: some QPs predate auto mode, or found no counter left, and are not counted. To count them, run 'rdma statistic qp set mode off' and 'rdma statistic qp bind pid %.600s'.",
+			pids);
+	free(pids);
 	number_set_free(&watch->uncounted);
 
 	scope_visit_devices(&watch->sampler.scope, find_unbindable, watch);
@@ -202,7 +197,9 @@ static int run(struct watch *watch)
 		else
 			print_lines(sampler);
 	}
-	return 0;
+	return sampler->lacks_named ?
+		       fail("%s has gone, and has not come back.", sampler->scope.word) :
+		       0;
 }
 
 int watch_command(struct args *args)

@@ -4,13 +4,23 @@
 #include <stdio.h>
 
 #include "cmd/commands.h"
+#include "kernel/compat_devices.h"
+#include "kernel/fixes.h"
 #include "out/print.h"
+#include "sys/loop.h"
 #include "sys/netns.h"
+#include "sys/privilege.h"
 #include "table/failure.h"
 #include "table/field.h"
 #include "uapi/rdma/nldev.h"
 
-static const struct name netns_modes[] = { { 0, "exclusive" }, { 1, "shared" }, { 0 } };
+#define EXCLUSIVE 0
+
+/* For the kernel to finish removing a namespace. */
+#define PATIENCE_NS (10 * NS_PER_SECOND)
+#define POLL_INTERVAL_NS (NS_PER_SECOND / 20)
+
+static const struct name netns_modes[] = { { EXCLUSIVE, "exclusive" }, { 1, "shared" }, { 0 } };
 
 /* A kernel that is too old to tell of a feature does not have it. */
 static const struct field fields[] = {
@@ -91,12 +101,51 @@ static int explain_netns(struct kernel *kernel, int err)
 	return nldev_fail(kernel, err, cures, "set netns");
 }
 
+static bool has_other_namespaces(void)
+{
+	struct word_list others = { 0 };
+
+	netns_list_others(&others);
+	return others.length;
+}
+
+/*
+ * An unpatched kernel allows the change as soon as it has begun to remove the last other
+ * namespace, and then uses that after it is freed. So it is not asked while one is left.
+ */
+static int wait_until_safe(struct kernel *kernel)
+{
+	struct loop loop = { .deadline_ns = clock_ns(CLOCK_MONOTONIC) + PATIENCE_NS };
+	struct attrs settings;
+	int result = has_capability(CAP_NET_ADMIN) ? kernel_fixes(kernel) : FIXES_CRASHES;
+
+	if (result != FIXES_NONE)
+		return MIN(result, 0);
+	result = nldev_get(nldev_request(kernel, RDMA_NLDEV_CMD_SYS_GET), &settings);
+	if (result || attrs_uint(&settings, RDMA_NLDEV_SYS_ATTR_NETNS_MODE) == EXCLUSIVE)
+		return result;
+	loop_begin(&loop, false);
+	do
+		result = compat_devices_exist(kernel);
+	while (result > 0 && !has_other_namespaces() &&
+	       loop_sleep(&loop, clock_ns(CLOCK_MONOTONIC) + POLL_INTERVAL_NS));
+	loop_end(&loop);
+	return result > 0 ? -EBUSY : result;
+}
+
 static int set_netns(struct args *args)
 {
 	static const char *const modes[] = { "exclusive", "shared" };
+	int mode = args_choose(args, "netns mode", IN_FULL, modes), err;
 
-	return set_mode(args, RDMA_NLDEV_SYS_ATTR_NETNS_MODE,
-			args_choose(args, "netns mode", IN_FULL, modes), explain_netns);
+	if (mode < 0 || args_end(args))
+		return -1;
+	err = mode == EXCLUSIVE ? wait_until_safe(args->context) : 0;
+	if (err && err != -EBUSY)
+		return nldev_fail(args->context, err, NULL,
+				  "tell from netlink and sysfs whether another namespace is left");
+	return err ? explain_netns(args->context, err) :
+		     set_mode(args, RDMA_NLDEV_SYS_ATTR_NETNS_MODE, mode, explain_netns);
 }
 
 static int explain_privileged_qkey(struct kernel *kernel, int err)

@@ -67,8 +67,8 @@ struct scratch {
 	__u16 lengths[ATTRIBUTE_IDS];
 };
 
-/* By thread. */
-DEFINE_MAP(entries, LRU_HASH, 8192, __u64, struct entry);
+/* By thread. None of the first is evicted, since that could lose a call uncounted. */
+DEFINE_MAP(entries, HASH, 16384, __u64, struct entry);
 DEFINE_MAP(resolving, LRU_HASH, 1024, __u64, __u64);
 
 DEFINE_MAP(qps, LRU_HASH, 131072, struct qp_key, struct known_qp);
@@ -96,6 +96,23 @@ static __always_inline void count_drop(void)
 
 	if (settings)
 		__sync_fetch_and_add(&settings->dropped, 1);
+}
+
+static __always_inline void count_unfinished(__s64 change)
+{
+	struct verbs_control *settings = get_control();
+
+	if (settings)
+		__sync_fetch_and_add(&settings->unfinished, change);
+}
+
+/* The kernel has a limited number of return probes, and may have had none for the last call. */
+static __always_inline void count_if_missed(const struct entry *entry)
+{
+	if (entry->start_ns) {
+		count_drop();
+		count_unfinished(-1);
+	}
 }
 
 static __always_inline bool is_wanted_outcome(const struct verb_call *call, bool follows_failure)
@@ -128,13 +145,27 @@ int entering(struct pt_regs *context)
 	now.start_ns = bpf_ktime_get_ns();
 	now.file = (void *)PT_REGS_PARM1(context);
 	now.header = (void *)PT_REGS_PARM3(context);
-	/* The kernel has a limited number of return probes, and had none for the last call. */
-	if (known && known->start_ns)
-		count_drop();
-	if (known)
+	if (known) {
+		count_if_missed(known);
 		*known = now;
-	else
-		bpf_map_update_elem(&entries, &thread, &now, BPF_ANY);
+	} else if (bpf_map_update_elem(&entries, &thread, &now, BPF_ANY)) {
+		count_drop();
+		return 0;
+	}
+	count_unfinished(1);
+	return 0;
+}
+
+SEC("raw_tp/sched_process_exit")
+int exiting(void *context __attribute__((unused)))
+{
+	__u64 thread = bpf_get_current_pid_tgid();
+	struct entry *known = bpf_map_lookup_elem(&entries, &thread);
+
+	if (known) {
+		count_if_missed(known);
+		bpf_map_delete_elem(&entries, &thread);
+	}
 	return 0;
 }
 
@@ -403,6 +434,7 @@ int returning(struct pt_regs *context)
 	call->start_ns = entry->start_ns;
 	call->error = -(int)PT_REGS_RC(context);
 	entry->start_ns = 0;
+	count_unfinished(-1);
 	/* On this answer libibverbs tries again in an older way. */
 	if (call->error == EPROTONOSUPPORT ||
 	    bpf_probe_read_user(&header, sizeof(header), entry->header))

@@ -89,7 +89,8 @@ enum wanted_calls {
 
 struct verbs_control {
 	__u64 dropped;
-	__u32 pid; /* 0 for any */
+	__s64 unfinished; /* ioctls that have been entered, and neither seen to return nor dropped */
+	__u32 pid;	  /* 0 for any */
 	__u32 own_pid;
 	__u32 wanted; /* enum wanted_calls */
 };

@@ -154,6 +154,11 @@ static const struct capability ethernet[] = { GENERAL(port_type, MLX5_CAP_PORT_T
 					      ROCE(r_roce_min_src_udp_port, 0xc000),
 					      {} };
 
+/* The second port has no function behind it, and stays down. */
+static const struct capability multiport[] = { GENERAL(num_vhca_ports, 2),
+					       GENERAL(native_port_num, 1),
+					       {} };
+
 static bool lists(const struct capability *list, const char *name)
 {
 	while (list->name && strcmp(list->name, name) != 0)
@@ -183,6 +188,8 @@ enum status query_capabilities(struct adapter *adapter, struct command *command)
 	fill_page(adapter, command, common);
 	if (adapter->model->ethernet)
 		fill_page(adapter, command, ethernet);
+	if (adapter->is_multiport)
+		fill_page(adapter, command, multiport);
 	return STATUS_OK;
 }
 

@@ -130,6 +130,16 @@ static void withhold(struct request *request)
 			 name);
 }
 
+static void multiport(struct request *request)
+{
+	request->adapter->is_multiport = number(request, 0);
+}
+
+static void show_levels(struct request *request)
+{
+	steering_print_levels(request->adapter, request->out);
+}
+
 static void inject(struct request *request)
 {
 	struct packet packet = { .sent = !strcmp(request->words[0], "tx"),
@@ -228,11 +238,13 @@ static const struct verb {
 	{ "struck", 0, 0, has_struck, "", "succeed if that command has come" },
 	{ "release", 0, 0, release, "", "run what is held, and forget a fault that waits" },
 	{ "withhold", 0, 1, withhold, "[CAPABILITY]", "leave it out when the driver next loads" },
+	{ "multiport", 1, 1, multiport, "1|0", "claim a second port when the driver next loads" },
 	{ "commands", 0, 0, show_count, "", "count the firmware commands so far" },
 	{ "log", 1, 1, show_log, "COUNT", "name the commands since there were COUNT" },
 	{ "objects", 0, 0, show_objects, "", "count the objects of each kind" },
 	{ "qps", 0, 0, show_qps, "", "list the QPs and DCTs that programs have made" },
 	{ "tables", 0, 0, show_tables, "", "show the RDMA flow tables" },
+	{ "levels", 0, 0, show_levels, "", "list the levels of those for transmission" },
 	{ "violations", 0, 0, show_violations, "", "count what the driver has done wrong" },
 };
 

@@ -178,6 +178,7 @@ struct adapter {
 	u32 heartbeat;
 	bool has_crashed, is_slow;
 	char withheld[CHANNEL_REQUEST_SIZE];
+	bool is_multiport;
 	struct object *objects[KINDS][MAX_OBJECTS];
 	u32 lowest_free[KINDS], highest[KINDS];
 	u32 root_tables[TABLE_TYPES];
@@ -294,6 +295,7 @@ struct packet {
 };
 
 void steer(struct adapter *adapter, const struct packet *packet, struct traffic traffic);
+void steering_print_levels(struct adapter *adapter, FILE *out);
 void steering_print(struct adapter *adapter, FILE *out);
 
 /* queues.c */

@@ -140,3 +140,10 @@ void steering_print(struct adapter *adapter, FILE *out)
 	print_chain("rx", root_of(adapter, TABLE_RDMA_RX), out);
 	print_chain("tx", root_of(adapter, TABLE_RDMA_TX), out);
 }
+
+void steering_print_levels(struct adapter *adapter, FILE *out)
+{
+	for (struct object *table = root_of(adapter, TABLE_RDMA_TX); table;
+	     table = table->uses[TABLE_MISSES_TO])
+		fprintf(out, "%lu\n", TABLE(table, level));
+}

@@ -72,20 +72,22 @@ declare -g started
 @test "a recorder keeps within its bound, and goes on where its last run ended" {
 	snoop first link sim1 class sa write night.pcapng size 10k files 3
 	refuses 'another program has locked it' rdma snoop mad write night.pcapng size 10k files 3
-	madgen -d sim1 -n 100 -t 30000 lid:1
+	madgen -d sim1 -n 105 -t 30000 lid:1
 	finish first
 	files=(night_*)
 	prints 3 sh -c 'find . -name "night_*" -size -10001c | wc -l'
 	equal ${#files[@]} 3
 	cat "${files[@]}" >before
 
+	# Each run says when it listened, in a file that costs hardly any room.
 	rdma snoop mad class bm write night.pcapng size 10k files 3 duration 0.01
-	cat night_* | cmp - before
 	snoop second link sim1 class sa write night.pcapng size 10k files 3
 	saquery -C sim1 -t 30000 ClassPortInfo
 	finish second
-	[ ! -e "${files[0]}" ]
-	[ -e "${files[1]}" ]
+	cat "${files[@]}" | cmp - before
+	[ "$(cat night_* | wc -c)" -le 30000 ]
+	run -1 rdma snoop mad read night.pcapng class bm since 1d
+	equal "$(grep -c '^Nothing was recorded' <<<"$output")" 3
 	prints 'madgen saquery' sh -c 'rdma -j snoop mad read night.pcapng 2>/dev/null | jq -r .comm | uniq | xargs'
 }
 
@@ -209,8 +211,11 @@ maybe()
 @test "link check passes on a managed subnet, and fails when the SA is silent" {
 	prints '["ok","warning"]' query '[.[] | select(.check == ("sa", "verbs")).level]' -v link check sim1
 	finds 1 'fail sa: The SA at LID 1 does not answer.' with_fault drop 1 rdma link check sim1
-	finds 0 'unchecked sa: Cannot ask the SA: /dev/infiniband/umad' \
-		without /dev/infiniband sh -c "mknod /dev/infiniband/rdma_cm c $(tr : ' ' </sys/class/misc/rdma_cm/dev); rdma link check sim1"
+	without_umad=(without /dev/infiniband sh -c
+		"mknod /dev/infiniband/rdma_cm c $(tr : ' ' </sys/class/misc/rdma_cm/dev); rdma -v link check sim1")
+	finds 0 'ok sa: The SA at LID 1 answers a path query.' "${without_umad[@]}"
+	finds 1 'fail sa: The SA at LID 1 does not answer.' with_fault drop 1 "${without_umad[@]}"
+	finds 1 'unchecked sa: Cannot ask the SA: /dev/infiniband/umad' without /dev/infiniband rdma link check sim1
 }
 
 # bats test_tags=any-kernel
@@ -221,4 +226,31 @@ maybe()
 	# ib_uverbs cannot be unloaded under rxe, so its class is hidden.
 	finds 1 "fail verbs: The kernel offers no verbs to programs. Run 'modprobe ib_uverbs'." \
 		without /sys/class rdma link check sim1
+}
+
+# bats test_tags=any-kernel
+@test "a quiet recorder that is killed has said how long it listened, without growing" {
+	snoop quiet class bm write quiet.pcapng
+	cp quiet.pcapng first
+	await eval '! cmp -s first quiet.pcapng'
+	kill -KILL "$started"
+	equal "$(wc -c <quiet.pcapng)" "$(wc -c <first)"
+	began=$(od -An -t u4 -j $(($(wc -c <first) - 40)) -N 8 first | { read -r high low; echo $(((high << 32 | low) / 10**9)); })
+	prints '0 shown, 0 dropped, 0 other packets skipped' rdma snoop mad read quiet.pcapng since $((began + 1)) until $((began + 8))
+	run -1 rdma snoop mad read quiet.pcapng since $((began - 60))
+}
+
+# bats test_tags=any-kernel
+@test "a capture follows its link into another namespace and back" {
+	await rdma system set netns exclusive
+	new_pod
+	snoop named link sim1 class perfmgt
+	rdma dev set sim1 netns pod
+	told named 'sim1 is gone'
+	rdma -n pod dev set sim1 netns 1
+	told named 'sim1 is back'
+	delete_pod
+	await rdma system set netns shared
+	await perfquery -C sim0 -t 30000 2
+	told named PortCounters
 }

@@ -68,6 +68,9 @@ with_pcie()
 	start_waiting links rdma monitor link
 	subnet stop
 	finds 1 'fail sa: LID 1 refuses an SA query, with status 0x000c.' rdma link check mlx5_0
+	# As udev leaves them.
+	chmod 666 /dev/infiniband/{rdma_cm,uverbs*}
+	finds 1 'fail sa: LID 1 refuses a query for the path from the port to itself.' as_nobody link check mlx5_0
 	connectx unplug
 	finds 1 'fail state: The port is polling, and nothing answers it.' rdma link check mlx5_0
 	connectx plug
@@ -76,6 +79,7 @@ with_pcie()
 	start check rdma link check mlx5_0 wait 600
 	subnet start 0x0200000000000061
 	wait "$started"
+	finds 0 'ok sa: The SA at LID 1 answers a path query.' as_nobody -v link check mlx5_0
 	told links '^\[SM_RESTART\].* mlx5_0 port 1$'
 }
 

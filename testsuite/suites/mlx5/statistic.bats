@@ -152,7 +152,45 @@ declare -g started qps
 	await grep -q sleep "/proc/$started/comm"
 	ip netns delete pod
 	contains "$(up netns all)" "[\"mlx5_0\",\"$(readlink "/proc/$started/ns/net")\"]"
+	run -1 unshare -pf --mount-proc rdma statistic export netns all
+	contains "$output" 'The namespace of 1 of the 3 devices has neither a name nor a process'
 	kill "$started"
 	await rdma system set netns shared
+	reload
+}
+
+@test "optional counters are bound, or the old mode stays and the lack is named" {
+	rdma statistic qp set link mlx5_0/1 mode auto pid
+	if [ "$PATCHED" ] || kernel_is_at_least 6.15; then
+		rdma statistic qp set link mlx5_0 mode auto optional-counters on
+		prints 'qp auto type on optional-counters on' query '.[0].mode' statistic qp mode link mlx5_0
+	else
+		refuses 'needs Linux 6.15' rdma statistic qp set link mlx5_0 mode auto optional-counters on
+		prints 'qp auto pid on optional-counters off' query '.[0].mode' statistic qp mode link mlx5_0
+	fi
+}
+
+# bats test_tags=any-kernel
+@test "a pod that cannot see the link's counters is told so" {
+	new_pod
+	run -1 rdma -n pod statistic watch count 1 interval 0.01
+	equal "$(grep Cannot <<<"$output")" \
+		"Cannot read the link's counters of mlx5_0/1: sysfs shows them only in the host's network namespace."
+}
+
+@test "monitor tells of a device that leaves its namespace and returns, at both ends" {
+	await rdma system set netns exclusive
+	new_pod
+	start_waiting host rdma monitor
+	start_waiting pod rdma -n pod monitor
+	rdma dev set mlx5_0 netns pod
+	told pod '\[REGISTER.*mlx5_0'
+	told host 'UNREGISTER.*mlx5_0'
+	rdma -n pod dev set mlx5_0 netns 1
+	told host '\[REGISTER.*mlx5_0'
+	told pod 'UNREGISTER.*mlx5_0'
+	clean_up
+	await rdma system set netns shared
+	equal "$(cat host.out pod.out | grep -c REGISTER)" 4
 	reload
 }

@@ -146,3 +146,53 @@ teardown()
 	prepare second 1
 	prints null query 'select(.unbound | not).pid' statistic watch qp count 1 interval 0.01
 }
+
+modes()
+{
+	"$PEER" -j statistic qp mode | jq -r '.[:2] | map(.mode) | join(", ")'
+}
+
+@test "auto mode is set in both spellings, for one link or all" {
+	rdma statistic qp set mode auto
+	prints 'qp auto type on optional-counters off, qp auto type on optional-counters off' modes
+	rdma statistic qp set link rxe1 mode auto type,pid optional-counters off
+	rdma statistic qp set link rxe0/1 auto off
+	prints 'qp auto off, qp auto type,pid on optional-counters off' modes
+	rdma statistic qp set link rxe0/1 auto pid on
+	rdma statistic qp set link rxe1/1 mode off
+	prints 'qp auto pid on optional-counters off, qp auto off' modes
+}
+
+# follow_note: runs the commands that the headline command advises, but for the last.
+follow_note()
+{
+	rdma statistic qp set link rxe0 mode auto optional-counters on 2>note
+	sed -n 's/^  rdma //p' note | grep -v watch | rdma -b -
+}
+
+@test "the note's commands give each process's bytes, before its job starts and while it runs" {
+	follow_note
+	prepare first 1
+	send first
+	prints "[[$(<first.pid),$((WRITE + ACK))]]" query 'map([.pid, .rdma_tx_bytes])' statistic qp show
+	teardown
+
+	prepare unbound 2
+	rdma statistic qp set link rxe0 mode auto optional-counters on
+	prepare bound 3
+	follow_note
+	send unbound
+	send bound
+	prints "[$((2 * (WRITE + ACK))),$((3 * (WRITE + ACK)))]" query 'map(.rdma_tx_bytes) | sort' statistic qp show
+}
+
+@test "in auto mode a process is neither bound nor unbound by hand, whatever it has already" {
+	prepare early 1
+	rdma statistic qp set mode auto pid
+	prepare late 1
+	for name in early late; do
+		for verb in bind unbind; do
+			refuses 'The port is in auto mode' rdma statistic qp $verb pid "$(<$name.pid)"
+		done
+	done
+}

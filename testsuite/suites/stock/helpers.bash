@@ -84,6 +84,7 @@ clean_up()
 		done <started
 		rm started
 	fi
+	delete_pod
 	if [ -e interfaces ]; then
 		while read -r interface; do
 			ip link delete "$interface"
@@ -241,4 +242,16 @@ with_file()
 without_library()
 {
 	with_file "$(realpath "/usr/lib/x86_64-linux-gnu/$1")" '' "${@:2}"
+}
+
+# new_pod: a network namespace named pod. Delete it with delete_pod, which clean_up does too.
+new_pod()
+{
+	ip netns add pod
+	ip -n pod link set lo up
+}
+
+delete_pod()
+{
+	[ ! -e /run/netns/pod ] || ip netns delete pod
 }

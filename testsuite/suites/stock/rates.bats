@@ -211,3 +211,14 @@ exported()
 	prints '1 ip4RetransSegs 4' exported '
 		on GET dump reply DEV_INDEX=0 DEV_NAME=cxgb4_0 PORT_INDEX=2 on STAT_GET error 22 on STAT_GET_STATUS error 22'
 }
+
+# bats test_tags=any-kernel
+@test "a watch whose link is deleted for good fails" {
+	add_link 2
+	start_waiting rates rdma statistic watch link rxe2 interval 0.1
+	rdma link delete rxe2
+	told rates 'rxe2/1 is gone'
+	kill -INT "$started"
+	wait "$started" || status=$?
+	equal "$status $(tail -n 1 rates.err)" '1 rxe2 has gone, and has not come back.'
+}

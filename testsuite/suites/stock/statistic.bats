@@ -8,12 +8,6 @@ modes()
 	"$PEER" -j statistic qp mode | jq -r 'map(.mode) | join(", ")'
 }
 
-teardown()
-{
-	clean_up
-	rdma statistic qp set mode off
-}
-
 @test "counters print as in iproute2, and as in iproute2 6.1 on request" {
 	start_until ready regions hold rxe0 mr 2
 	madgen "$(gid_of rxe1)"
@@ -31,26 +25,11 @@ teardown()
 	END
 }
 
-@test "auto mode is set in both spellings, for one link or all" {
-	rdma statistic qp set mode auto
-	prints 'qp auto type on optional-counters off, qp auto type on optional-counters off' modes
-	rdma statistic qp set link rxe1 mode auto type,pid optional-counters off
-	rdma statistic qp set link rxe0/1 auto off
-	prints 'qp auto off, qp auto type,pid on optional-counters off' modes
-	rdma statistic qp set link rxe0/1 auto pid on
-	rdma statistic qp set link rxe1/1 mode off
-	prints 'qp auto pid on optional-counters off, qp auto off' modes
-}
-
-@test "optional counters are bound, or the old mode stays and the lack is named" {
-	rdma statistic qp set link rxe0/1 mode auto pid
-	if kernel_is_at_least 6.15; then
-		rdma statistic qp set mode auto optional-counters on
-		prints 'qp auto type on optional-counters on, qp auto type on optional-counters on' modes
-	else
-		refuses 'needs Linux 6.15' rdma statistic qp set mode auto optional-counters on
-		prints 'qp auto pid on optional-counters off, qp auto off' modes
-	fi
+@test "auto mode is refused for a driver that would bind nothing" {
+	refuses 'Its driver has no per-QP counters.' rdma statistic qp set link rxe0/1 auto type on
+	refuses 'No port here has per-QP counters' rdma statistic qp set mode auto
+	prints 'qp auto off, qp auto off' modes
+	rdma statistic qp set mode off
 }
 
 @test "what soft-RoCE cannot count is explained" {

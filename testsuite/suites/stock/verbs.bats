@@ -67,3 +67,73 @@ declare -g started
 	prints "[[$job,\"doomed\"]]" jq -cs 'map([.pid, .comm]) | unique' one.out
 	refuses 'Cannot start eBPF capture' as_nobody snoop verbs
 }
+
+@test "ranks that fail together all show" {
+	# Reading rxe's 1,024 GIDs for each cause would take the emulator a minute.
+	start_until listening errors unshare -m sh -c \
+		'mount -t tmpfs none /sys/class/infiniband; exec rdma -j snoop verbs errors'
+	echo "$started" >errors.pid
+	plant rxe0 ranks 512
+	finish errors
+	prints '512 110' jq -rs '"\(length) \(map(.errno) | unique[])"' errors.out
+	equal "$(tail -n 1 errors.err)" '512 shown, 0 dropped'
+	prints '' cat /sys/kernel/tracing/kprobe_events
+}
+
+# bats test_tags=any-kernel
+@test "without tracefs the calls that get no return probe are counted" {
+	start_until listening errors unshare -m sh -c \
+		'umount -l /sys/kernel/tracing /sys/kernel/debug; exec rdma snoop verbs errors'
+	plant rxe0 ranks 30
+	kill -INT "$started"
+	wait "$started"
+	read -r shown _ dropped _ < <(tail -n 1 errors.err)
+	[ "$shown" -lt 30 ] && [ $((shown + dropped)) -ge 30 ]
+}
+
+# bats test_tags=any-kernel
+@test "a capture takes precedence unless told otherwise, and its tables have room for every CPU" {
+	start_until listening nice nice -n 3 rdma snoop mad
+	prints 3 cut -d ' ' -f 19 "/proc/$started/stat"
+	for command in mad verbs; do
+		start_until listening $command rdma snoop $command
+		prints -5 cut -d ' ' -f 19 "/proc/$started/stat"
+		# Type 9 is an LRU map. Each is declared with a multiple of 1024 entries.
+		prints $((256 * $(nproc))) sh -c "awk '/^map_type/ { type = \$2 } /^max_entries/ && type == 9 { print \$2 % 1024 }' \
+			/proc/$started/fdinfo/* | sort -u"
+	done
+}
+
+# bats test_tags=any-kernel
+@test "link follows its device through a rename, and leaves the one that takes its name" {
+	add_link 2
+	add_link 3
+	snoop_verbs named link rxe2/1
+	rdma dev set rxe2 name z0
+	rdma dev set rxe3 name rxe2
+	for device in z0 rxe2; do
+		plant $device order
+	done
+	finish named
+	prints 'z0 open_device create_cq create_qp modify_qp' jq -rs '(map(.ifname) | unique) + map(.verb) | join(" ")' named.out
+}
+
+# bats test_tags=any-kernel
+@test "a route is looked up as the kernel does, with the source; an empty peer is named" {
+	add_link 2
+	ip rule add from 10.9.2.1 lookup 152
+	ip route add default via 10.9.2.254 dev test2 table 152
+	snoop_verbs errors errors
+	plant rxe2 peer 10.22.0.7
+	SOURCE=10.9.2.1 plant rxe2 resolve 10.22.0.7
+	ip rule delete from 10.9.2.1
+	plant rxe2 peer none
+	finish errors
+	equal "$(jq -r '"\(.ifname) \(.verb) \(.cause)"' errors.out)" "$(
+		cat <<-END
+		rxe2 modify_qp The gateway 10.9.2.254, on the way to 10.22.0.7, gave no neighbour reply on test2.
+		rxe2 resolve_addr The gateway 10.9.2.254, on the way to 10.22.0.7, gave no neighbour reply on test2.
+		rxe2 modify_qp The peer's GID is empty; check the GID index that the peer has taken it from.
+		END
+	)"
+}

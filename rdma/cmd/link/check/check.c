@@ -22,7 +22,7 @@ static const struct {
 	{ "state", check_state, false },     { "sa", check_sa, true },
 	{ "gid", check_gid, true },	     { "verbs", check_verbs, false },
 	{ "rdma_cm", check_rdma_cm, false }, { "speed", check_speed, true },
-	{ "pcie", check_pcie, false },
+	{ "pcie", check_pcie, false },	     { "encryption", check_encryption, false },
 };
 
 struct round {

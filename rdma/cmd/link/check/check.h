@@ -19,7 +19,7 @@ enum level {
 struct finding {
 	const char *check;
 	enum level level;
-	char cause[256], cure[160];
+	char cause[256], cure[256];
 	bool is_news;  /* shown without -v, though all is well */
 	int gid_index; /* or -1 */
 };
@@ -53,9 +53,11 @@ static inline bool speaks(const struct subject *subject, const char *protocol)
 }
 
 typedef void port_check(const struct subject *subject);
-port_check check_state, check_sa;      /* state.c */
+port_check check_state;		       /* state.c */
+port_check check_sa;		       /* sa.c */
 port_check check_gid;		       /* gid.c */
 port_check check_verbs, check_rdma_cm; /* access.c */
+port_check check_encryption;	       /* encryption.c */
 port_check check_speed, check_pcie;    /* speed.c */
 
 /* errors.c: watches all the ports at once. */

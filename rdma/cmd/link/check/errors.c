@@ -38,7 +38,7 @@ static void judge(const struct subject *subject, const struct counter_set *set)
 		     "Reset them with 'perfquery -R'.");
 	if (set->driver_retry.err || set->sysfs_error)
 		found(subject, LEVEL_UNCHECKED, "Cannot read all of the counters: %s.",
-		      strerror(-(set->driver_retry.err ?: set->sysfs_error)));
+		      lapse_cause(set->driver_retry.err ?: set->sysfs_error));
 	else if (unread.length)
 		found(subject, LEVEL_UNCHECKED, "Cannot read %.200s.", unread.text);
 	else if (!has_any)

@@ -21,7 +21,7 @@ struct choice {
 	char ip[INET6_ADDRSTRLEN], netdev[IF_NAMESIZE];
 };
 
-/* The table also holds the addresses of other network namespaces. */
+/* The entries of other network namespaces have no interface. */
 static struct choice weigh(const struct ibv_gid_entry *entry)
 {
 	struct choice choice = { WORTH_NOTHING, entry->gid_index, "", "" };
@@ -36,7 +36,7 @@ static struct choice weigh(const struct ibv_gid_entry *entry)
 		return choice;
 	if (IN6_IS_ADDR_LINKLOCAL(&address))
 		choice.worth = WORTH_LINK_LOCAL;
-	else if (netdev_has_address(choice.netdev, entry->gid.raw) != 0)
+	else
 		choice.worth = entry->gid_type != IBV_GID_TYPE_ROCE_V2 ? WORTH_ROCE_V1 :
 			       is_ipv4				       ? WORTH_IPV4 :
 									 WORTH_IPV6;
@@ -76,7 +76,7 @@ static void check_roce(const struct subject *subject)
 /* iWARP connects by IP address, and its GID is only the MAC address. */
 static void check_iwarp(const struct subject *subject, const char *netdev)
 {
-	int result = netdev_has_address(netdev, NULL);
+	int result = netdev_has_address(netdev);
 
 	if (result < 0)
 		found(subject, LEVEL_UNCHECKED, "Cannot read the addresses of %s: %s.", netdev,

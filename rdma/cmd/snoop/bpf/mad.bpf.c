@@ -60,6 +60,14 @@ struct candidate {
 	__u8 head[MAD_HEAD_SIZE];
 };
 
+static __always_inline void count_drop(void)
+{
+	struct capture_control *settings = get_control();
+
+	if (settings)
+		__sync_fetch_and_add(&settings->dropped, 1);
+}
+
 static __always_inline struct call *current_call(bool create)
 {
 	__u64 task = bpf_get_current_task();
@@ -150,12 +158,9 @@ static __always_inline struct mad_record *start_record(const struct candidate *s
 	struct mad_record *record =
 		bpf_ringbuf_reserve(&ring, sizeof(*record) + room + RMPP_HEADER_MAX, 0);
 	struct ib_device *device = seen->device;
-	struct capture_control *settings;
 
 	if (!record) {
-		settings = get_control();
-		if (settings)
-			__sync_fetch_and_add(&settings->dropped, 1);
+		count_drop();
 		return NULL;
 	}
 	__builtin_memset(record, 0, sizeof(*record));
@@ -502,6 +507,8 @@ int posted(struct pt_regs *context)
 	struct ib_mad_send_buf *send;
 	__u64 ah;
 
+	if (err && !call)
+		count_drop();
 	if (!call || !call->posting)
 		return 0;
 	send = call->posting;

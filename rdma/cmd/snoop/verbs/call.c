@@ -72,3 +72,24 @@ bool call_peer(const struct verb_call *call, struct mad_address *peer)
 	memcpy(peer->gid, modify.dest.dgid, sizeof(peer->gid));
 	return call->verb == VERB_MODIFY_QP && modify.attr_mask & IBV_QP_AV;
 }
+
+/* A source address also binds the lookup to its interface. */
+bool resolution_query(const struct verb_call *call, struct route_query *query)
+{
+	struct route_query to_source = { 0 };
+	struct mad_address peer, source;
+	struct route local;
+	uint16_t port;
+
+	if (!call_peer(call, &peer))
+		return false;
+	*query = (struct route_query){ 0 };
+	memcpy(query->destination, peer.gid, sizeof(peer.gid));
+	if (!address_of_socket(call->cm.source, SOCKET_SIZE, &source, &port))
+		return true;
+	memcpy(query->source, source.gid, sizeof(source.gid));
+	memcpy(to_source.destination, source.gid, sizeof(source.gid));
+	if (route_has_source(query) && !route_find(&local, &to_source) && local.is_local)
+		query->netdev_index = local.netdev_index;
+	return true;
+}

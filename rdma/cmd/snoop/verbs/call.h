@@ -7,6 +7,7 @@
 
 #include "cli/args.h"
 #include "kernel/device.h"
+#include "kernel/route.h"
 #include "mad/record.h"
 #include "probe/bpf/verbs.h"
 
@@ -32,6 +33,9 @@ static inline bool is_registration(const struct verb_call *call)
 
 /* Of a modify_qp with a path, or of a resolution. False if the call has none. */
 bool call_peer(const struct verb_call *call, struct mad_address *peer);
+
+/* The lookup that the kernel makes for a resolution. False if it has no IP address. */
+bool resolution_query(const struct verb_call *call, struct route_query *query);
 
 /* One sentence, or NULL if the facts show no cause. */
 const char *call_cause(const struct call *call, char text[CAUSE_SIZE]);

@@ -229,23 +229,37 @@ static const char *no_global_route(const struct call *call, char text[CAUSE_SIZE
 		       NULL;
 }
 
-static const char *out_of_reach(const struct call *call, uint32_t netdev_index,
+static const char *empty_peer(const struct call *call, char text[CAUSE_SIZE] __maybe_unused)
+{
+	struct mad_address peer;
+	union ibv_gid gid;
+
+	if (!call_peer(call->raw, &peer) || !peer.has_gid)
+		return NULL;
+	memcpy(gid.raw, peer.gid, sizeof(gid.raw));
+	return gid_is_used(&gid) ?
+		       NULL :
+		       "The peer's GID is empty; check the GID index that the peer has taken it from.";
+}
+
+static const char *out_of_reach(const struct call *call, const struct route_query *query,
 				char text[CAUSE_SIZE])
 {
 	char peer_text[ADDRESS_TEXT_SIZE], hop_text[ADDRESS_TEXT_SIZE], netdev[IF_NAMESIZE];
-	struct mad_address peer;
+	const char *name = gid_text(peer_text, query->destination);
 	struct route route;
-	const char *name;
 	int err;
 
-	if (!call->is_in_our_netns || !call_peer(call->raw, &peer) || !peer.has_gid)
+	if (!call->is_in_our_netns)
 		return NULL;
-	name = gid_text(peer_text, peer.gid);
-	err = route_find(&route, peer.gid, netdev_index);
-	if (err == -ENETUNREACH && if_indextoname(netdev_index, netdev))
+	err = route_find(&route, query);
+	if (err == -ENETUNREACH && if_indextoname(query->netdev_index, netdev))
 		return CAUSE("There is no route to %s on %s.", name, netdev);
+	/* After any other error the kernel had one, as by an address that the ID was bound to. */
 	if (err == -ENETUNREACH)
-		return CAUSE("There is no route to %s.", name);
+		return call->raw->error == ENETUNREACH || call->raw->error == EHOSTUNREACH ?
+			       CAUSE("There is no route to %s.", name) :
+			       NULL;
 	if (!err && call->raw->error == ENODEV && !call->device)
 		return CAUSE("The route to %s is on %s, which has no RDMA device.", name,
 			     route.netdev);
@@ -259,19 +273,24 @@ static const char *out_of_reach(const struct call *call, uint32_t netdev_index,
 
 static const char *unreachable_peer(const struct call *call, char text[CAUSE_SIZE])
 {
-	unsigned int index = modification_of(call->raw).dest.sgid_index;
+	const struct ib_uverbs_qp_dest path = modification_of(call->raw).dest;
+	struct route_query query = { 0 };
 	struct port port;
-	uint32_t netdev_index = read_path_port(call, &port) && index < port.gid_count ?
-					port.gids[index].ndev_ifindex :
-					0;
 
+	memcpy(query.destination, path.dgid, sizeof(path.dgid));
+	if (read_path_port(call, &port) && path.sgid_index < port.gid_count) {
+		memcpy(query.source, port.gids[path.sgid_index].gid.raw, sizeof(query.source));
+		query.netdev_index = port.gids[path.sgid_index].ndev_ifindex;
+	}
 	port_free(&port);
-	return netdev_index ? out_of_reach(call, netdev_index, text) : NULL;
+	return query.netdev_index ? out_of_reach(call, &query, text) : NULL;
 }
 
 static const char *unresolved_address(const struct call *call, char text[CAUSE_SIZE])
 {
-	return out_of_reach(call, 0, text);
+	struct route_query query;
+
+	return resolution_query(call->raw, &query) ? out_of_reach(call, &query, text) : NULL;
 }
 
 static const char *firmware_status(const struct call *call, char text[CAUSE_SIZE])
@@ -303,6 +322,7 @@ const char *call_cause(const struct call *call, char text[CAUSE_SIZE])
 		{ MODIFY, { EINVAL }, absent_port },
 		{ MODIFY, { EINVAL, ENODATA }, empty_gid },
 		{ MODIFY, { EINVAL }, no_global_route },
+		{ MODIFY, { EINVAL, ETIMEDOUT, ENETUNREACH, EHOSTUNREACH }, empty_peer },
 		{ MODIFY, { ETIMEDOUT, ENETUNREACH, EHOSTUNREACH }, unreachable_peer },
 		{ MODIFY, { EINVAL }, illegal_transition },
 		{ MODIFY, { EINVAL }, lacking_attributes },

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "cmd/snoop/verbs/devices.h"
 #include "kernel/port.h"
-#include "kernel/route.h"
 #include "kernel/schema.h"
 #include "probe/probes.h"
 #include "sys/loop.h"
@@ -20,7 +19,7 @@ void call_devices_open(struct call_devices *devices, struct kernel *kernel)
 	*devices = (struct call_devices){ .kernel = kernel, .own_netns = netns.st_ino };
 }
 
-void call_devices_close(struct call_devices *devices)
+void call_devices_forget(struct call_devices *devices)
 {
 	id_map_free(&devices->names_by_node, free);
 }
@@ -48,10 +47,10 @@ static bool has_netdev(const struct port *port, uint32_t netdev_index)
 /* rdma_cm has no device until it has resolved, and then takes the route's. A VLAN shows only in the GIDs. */
 static const struct device *device_towards(struct kernel *kernel, const struct verb_call *call)
 {
-	struct mad_address peer;
+	struct route_query query;
 	struct route route;
 
-	if (!call_peer(call, &peer) || route_find(&route, peer.gid, 0))
+	if (!resolution_query(call, &query) || route_find(&route, &query))
 		return NULL;
 	for (unsigned int parts = 0; parts <= PORT_TYPED_GIDS; parts += PORT_TYPED_GIDS) {
 		for_each_device(device, kernel) {
@@ -80,7 +79,7 @@ int call_find_device(struct call_devices *devices, struct call *call)
 	call->device_name = id_map_get(&devices->names_by_node, raw->node);
 	if (raw->node && (!call->device_name || raw->verb == VERB_OPEN_DEVICE || raw->error))
 		call->device_name = name_of_node(devices, raw->node);
-	if (raw->node && !raw->error)
+	if (raw->node && !raw->error && raw->verb != VERB_OPEN_DEVICE)
 		return 0;
 
 	if (now_ns - devices->read_ns > NS_PER_SECOND ||

@@ -13,7 +13,9 @@ struct call_devices {
 };
 
 void call_devices_open(struct call_devices *devices, struct kernel *kernel);
-void call_devices_close(struct call_devices *devices);
+
+/* For a rename, and at the end. */
+void call_devices_forget(struct call_devices *devices);
 
 /* Sets the call's device, its name, and whether it was made in our network namespace. */
 int call_find_device(struct call_devices *devices, struct call *call);

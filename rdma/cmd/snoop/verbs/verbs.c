@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* rdma snoop verbs: the words, and the way from the probes to the lines. */
+#include <errno.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -8,9 +9,11 @@
 #include "cmd/snoop/verbs/devices.h"
 #include "cmd/snoop/verbs/expected.h"
 #include "kernel/uevents.h"
+#include "kernel/verbs.h"
 #include "out/diag.h"
 #include "probe/verb_calls.h"
 #include "sys/process.h"
+#include "table/failure.h"
 
 /* A library that is refused tries again at once, asking for less. */
 #define RETRY_NS (NS_PER_SECOND / 2)
@@ -19,6 +22,7 @@ struct verbs_capture {
 	struct run run;
 	struct source source;
 	struct scope scope;
+	uint32_t link_index, link_node;
 	struct verbs_control control;
 	uint64_t duration_ns;
 	struct probes *probes;
@@ -38,14 +42,28 @@ static struct verbs_capture *to_capture(struct source *source)
 	return container_of(source, struct verbs_capture, source);
 }
 
-/* A resolution that failed for want of a route is on no link, and so concerns each. */
-static bool is_on_link(const struct scope *scope, const struct call *call)
+/* The link is followed through a rename, and a device that is made again under its name is taken up. */
+static bool is_on_link(struct verbs_capture *capture, const struct call *call)
 {
-	const char *name = call->device_name;
+	const struct scope *scope = &capture->scope;
+	uint32_t node = call->raw->node;
+	const struct device *named;
 
-	if (!scope->word || !name)
-		return !scope->word || (!call->raw->node && call->raw->error);
-	return !strncmp(name, scope->word, scope->name_length) && !name[scope->name_length];
+	if (!scope->word)
+		return true;
+	/* A resolution that failed for want of a route is on no link, and so concerns each. */
+	if (!call->device)
+		return node ? node == capture->link_node : call->raw->error;
+
+	named = devices_find_index(scope->kernel, capture->link_index) ?:
+			devices_find(scope->kernel, scope->word, scope->name_length);
+	if (call->device == named) {
+		capture->link_index = named->index;
+		capture->link_node = node ?: capture->link_node;
+	} else if (node == capture->link_node) {
+		capture->link_node = 0;
+	}
+	return call->device == named;
 }
 
 static void show(struct verbs_capture *capture, const struct verb_call *raw, const char *purpose)
@@ -59,7 +77,7 @@ static void show(struct verbs_capture *capture, const struct verb_call *raw, con
 		return;
 	if (call_find_device(&capture->devices, &call)) {
 		capture->run.has_failed = true;
-	} else if (!capture->run.is_complete && is_on_link(&capture->scope, &call)) {
+	} else if (!capture->run.is_complete && is_on_link(capture, &call)) {
 		call_print(&call);
 		run_count_one(&capture->run);
 	}
@@ -133,13 +151,15 @@ static uint64_t source_dropped(struct source *source)
 	struct verbs_control control = { 0 };
 
 	probes_get_control(to_capture(source)->probes, &control);
-	return control.dropped;
+	return control.dropped + probes_times_skipped(to_capture(source)->probes, "entering");
 }
 
 static void take_uevent(const struct uevent *uevent, void *capture)
 {
 	if (uevent->type == UEVENT_MODULE || uevent->type == UEVENT_OVERFLOW)
 		probes_follow_modules(((struct verbs_capture *)capture)->probes);
+	if (uevent->type == UEVENT_DEVICE_RENAMED)
+		call_devices_forget(&((struct verbs_capture *)capture)->devices);
 }
 
 static int after_read(struct run *run, int result)
@@ -156,6 +176,16 @@ static int after_read(struct run *run, int result)
 		show_decided(capture);
 	}
 	return result;
+}
+
+static void tell_of_unfinished(const struct verbs_capture *capture)
+{
+	struct verbs_control control = { 0 };
+
+	probes_get_control(capture->probes, &control);
+	if (control.unfinished > 0)
+		notice("Note: the end of %lld call%s was not seen before the capture ended.",
+		       (long long)control.unfinished, control.unfinished == 1 ? "" : "s");
 }
 
 static void listen_until_done(struct verbs_capture *capture)
@@ -178,9 +208,10 @@ static void listen_until_done(struct verbs_capture *capture)
 
 	run_announce(&capture->run, &capture->scope, capture->duration_ns);
 	run_until_done(&capture->run);
+	tell_of_unfinished(capture);
 	run_report(&capture->run, "shown");
 
-	call_devices_close(&capture->devices);
+	call_devices_forget(&capture->devices);
 	uevents_close(&capture->uevents, &capture->run.loop);
 	probes_close(capture->probes);
 	free(capture->held);
@@ -217,6 +248,26 @@ static int parse_duration(void *capture, struct args *args)
 	return args_seconds(args, "duration", &((struct verbs_capture *)capture)->duration_ns);
 }
 
+static int resolve_link(struct verbs_capture *capture)
+{
+	const struct device *device = scope_resolve(&capture->scope);
+	struct verbs_node node = { 0 };
+	int err;
+
+	if (!device)
+		return -1;
+	if (capture->scope.port && device->port_count > 1)
+		return fail("Most verbs name no port, so give the whole device: link %s.",
+			    device->name);
+	err = verbs_node_of(device, &node);
+	if (err && err != -ENOENT && err != -EOPNOTSUPP)
+		return nldev_fail(device->kernel, err, NULL, "ask for the node of %s",
+				  device->name);
+	capture->link_index = device->index;
+	capture->link_node = kernel_device_number(node.number);
+	return 0;
+}
+
 int snoop_verbs(struct args *args)
 {
 	static const struct keyword keywords[] = {
@@ -230,7 +281,7 @@ int snoop_verbs(struct args *args)
 	char reason[PROBE_REASON_SIZE];
 
 	if (args_keywords(args, keywords, &capture) || devices_load(capture.scope.kernel) ||
-	    (capture.scope.word && !scope_resolve(&capture.scope)))
+	    (capture.scope.word && resolve_link(&capture)))
 		return -1;
 	loop_begin(&capture.run.loop, true);
 	capture.probes = verb_calls_open(&capture.control, reason);
