@@ -25,6 +25,7 @@ struct pcapng_writer {
 	off_t written;
 	size_t used, block_start;
 	size_t statistics_size; /* of the last block, if it is of that type */
+	uint64_t statistics_start_ns;
 	uint8_t buffer[FLUSH_AT + LARGEST_BLOCK];
 };
 
@@ -192,7 +193,9 @@ static void take_back(struct pcapng_writer *writer, size_t size)
 void pcapng_add_statistics(struct pcapng_writer *writer, struct time_span recorded,
 			   uint64_t drops_so_far)
 {
-	take_back(writer, writer->statistics_size);
+	if (recorded.first_ns == writer->statistics_start_ns)
+		take_back(writer, writer->statistics_size);
+	writer->statistics_start_ns = recorded.first_ns;
 	begin_block(writer, PCAPNG_STATISTICS);
 	add_interface_and_time(writer, 0, recorded.last_ns);
 	if (recorded.first_ns) {

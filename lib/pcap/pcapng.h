@@ -72,8 +72,8 @@ void pcapng_add_interface(struct pcapng_writer *writer, unsigned int link_type, 
 void pcapng_add_packet(struct pcapng_writer *writer, const struct packet *packet);
 
 /*
- * @recorded is left out if it begins at 0. In a regular file this takes the place of such a block
- * that nothing has followed, so that a quiet time takes no room.
+ * @recorded is left out if it begins at 0. In a regular file this takes the place of a block of
+ * the same start that nothing has followed, so that a quiet time takes no room.
  */
 void pcapng_add_statistics(struct pcapng_writer *writer, struct time_span recorded,
 			   uint64_t drops_so_far);

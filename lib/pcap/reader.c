@@ -22,6 +22,9 @@
 #define NANOSECONDS 9
 #define BINARY_RESOLUTION 0x80
 
+/* Between statistics and a packet. A longer one is a step of the clock. */
+#define LONGEST_PAUSE_NS (60 * NS_PER_SECOND)
+
 struct capture_file {
 	const char *name;
 	int fd;
@@ -38,6 +41,8 @@ struct capture_file {
 	struct capture_interface *interfaces;
 	size_t interface_count;
 	uint64_t interfaces_ever;
+	const char *trusted_application;
+	bool is_trusted; /* that has written this section */
 	struct time_span *times;
 	size_t time_count;
 	bool has_time; /* the last of those is this section's */
@@ -135,7 +140,8 @@ static void deliver(struct capture_file *file, const struct packet *packet)
 {
 	file->packets++;
 	/* A recorder that is killed has packets after its last statistics. */
-	if (file->has_time)
+	if (file->has_time &&
+	    packet->time_ns < file->times[file->time_count - 1].last_ns + LONGEST_PAUSE_NS)
 		extend_time(file, packet->time_ns);
 	file->is_stopped = !file->handler(packet, &file->interfaces[packet->interface],
 					  file->context);
@@ -273,7 +279,7 @@ static uint64_t option_time(const struct capture_file *file,
 
 static void add_time(struct capture_file *file, struct time_span recorded)
 {
-	if (!file->has_time)
+	if (!file->has_time || file->times[file->time_count - 1].first_ns != recorded.first_ns)
 		*append(file->times, file->time_count) = recorded;
 	file->has_time = true;
 	extend_time(file, MAX(recorded.first_ns, recorded.last_ns));
@@ -301,8 +307,27 @@ static int read_statistics(struct capture_file *file, struct span body)
 		else if (option == PCAPNG_STATISTICS_END)
 			recorded.last_ns = option_time(file, interface, &value);
 	}
-	if (recorded.first_ns && recorded.last_ns)
+	if (file->is_trusted && recorded.first_ns && recorded.last_ns)
 		add_time(file, recorded);
+	return 0;
+}
+
+static int read_section(struct capture_file *file, struct span body)
+{
+	size_t length = strlen(file->trusted_application);
+	const uint8_t *header = body.bytes;
+	unsigned int option;
+	struct span value;
+
+	if (!skip(&body, 16) || number_at(file, header + 4, 2) != 1)
+		return damaged(file, "a section is not of pcapng version 1");
+	file->drops = capture_file_drops(file);
+	file->interface_count = 0;
+	file->has_time = file->is_trusted = false;
+	while ((option = next_option(file, &body, &value)))
+		file->is_trusted |= option == PCAPNG_SECTION_APPLICATION &&
+				    value.length >= length &&
+				    !memcmp(value.bytes, file->trusted_application, length);
 	return 0;
 }
 
@@ -310,12 +335,7 @@ static int read_block(struct capture_file *file, uint32_t type, struct span body
 {
 	switch (type) {
 	case PCAPNG_SECTION:
-		if (body.length < 16 || number_at(file, body.bytes + 4, 2) != 1)
-			return damaged(file, "a section is not of pcapng version 1");
-		file->drops = capture_file_drops(file);
-		file->interface_count = 0;
-		file->has_time = false;
-		return 0;
+		return read_section(file, body);
 	case PCAPNG_INTERFACE:
 		return read_interface(file, body);
 	case PCAPNG_PACKET:
@@ -443,7 +463,7 @@ uint64_t capture_file_drops(const struct capture_file *file)
 	return drops;
 }
 
-struct capture_file *capture_file_open(const char *path)
+struct capture_file *capture_file_open(const char *path, const char *trusted_application)
 {
 	bool is_stdin = !strcmp(path, "-");
 	int fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
@@ -456,6 +476,7 @@ struct capture_file *capture_file_open(const char *path)
 	file = zeroed(sizeof(*file));
 	file->name = is_stdin ? "Standard input" : path;
 	file->fd = fd;
+	file->trusted_application = trusted_application;
 	return file;
 }
 

@@ -26,8 +26,11 @@ struct capture_file;
 typedef bool packet_handler(const struct packet *packet, const struct capture_interface *interface,
 			    void *context);
 
-/* "-" is standard input. */
-struct capture_file *capture_file_open(const char *path);
+/*
+ * "-" is standard input. Times of recording are taken only from an application whose name begins
+ * so, because dumpcap writes them in another unit than its interfaces have.
+ */
+struct capture_file *capture_file_open(const char *path, const char *trusted_application);
 void capture_file_close(struct capture_file *file);
 int capture_file_fd(const struct capture_file *file);
 bool capture_file_is_pcapng(const struct capture_file *file);

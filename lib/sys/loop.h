@@ -11,6 +11,12 @@
 
 uint64_t clock_ns(clockid_t clock);
 
+/* What turns a monotonic time into the wall clock's, until that is stepped. */
+static inline uint64_t boot_time_ns(void)
+{
+	return clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_MONOTONIC);
+}
+
 struct loop {
 	uint64_t deadline_ns; /* by the monotonic clock; 0 for none */
 	struct pollfd *watched;

@@ -33,6 +33,9 @@ int hazard_of_binding(const struct target *target, struct hazard *hazard);
 /* Whether the port's counters, or its QPs', keep packets from being encrypted now. */
 int hazard_to_encryption(const struct target *target, struct hazard *hazard);
 
+/* Why one of them could not tell. */
+const char *hazard_doubt(int err);
+
 /* Says why @action is refused, given a result other than 0. Returns -1. */
 int hazard_fail(const struct target *target, int result, const struct hazard *hazard,
 		const char *action);

@@ -75,13 +75,18 @@ int netdev_has_address(const char *netdev)
 /* RoCE's default GID is the link-local address, whether or not IPv6 is on. iWARP's is the MAC. */
 static bool is_made_from_mac(const struct sockaddr *socket, const uint8_t gid[16])
 {
-	const uint8_t *mac = ((const struct sockaddr_ll *)socket)->sll_addr;
+	const struct sockaddr_ll *link = (const void *)socket;
+	const uint8_t *mac = link->sll_addr;
+	uint8_t iwarp[16] = { 0 };
 
-	return socket->sa_family == AF_PACKET &&
-	       (!memcmp(gid, mac, 6) || !memcmp(gid + 8,
-						(uint8_t[]){ mac[0] ^ 2, mac[1], mac[2], 0xff, 0xfe,
-							     mac[3], mac[4], mac[5] },
-						8));
+	if (socket->sa_family != AF_PACKET || link->sll_halen != ETH_ALEN)
+		return false;
+	memcpy(iwarp, mac, ETH_ALEN);
+	return !memcmp(gid, iwarp, 16) ||
+	       !memcmp(gid,
+		       (uint8_t[16]){ 0xfe, 0x80, [8] = mac[0] ^ 2, mac[1], mac[2], 0xff, 0xfe,
+				      mac[3], mac[4], mac[5] },
+		       16);
 }
 
 bool netdev_has_gid(const struct ifaddrs *all, uint32_t index, const uint8_t gid[16])

@@ -23,11 +23,11 @@
 static struct bpf_link *attach_through_tracefs(struct probes *probes, const struct hook *hook,
 					       struct bpf_program *program)
 {
-	const struct kprobe kprobe = { hook->module, hook->point, true,
-				       .most_calls = MOST_SLEEPING_CALLS };
+	const struct kprobe kprobe = { hook->module, hook->point, .is_return = true };
 	char event[KPROBE_EVENT_SIZE], *name = event;
 	const char *system;
 
+	probes->kprobes.most_calls = MOST_SLEEPING_CALLS;
 	if (!tracefs_path() || (probes->kprobes.janitor <= 0 && kprobes_begin(&probes->kprobes)) ||
 	    kprobes_define(&probes->kprobes, &kprobe, event))
 		return NULL;

@@ -112,14 +112,15 @@ void kprobes_end(struct kprobes *kprobes)
 }
 
 /* A word at a time, because older kernels have no arrays. */
-static int define_at(const struct kprobe *kprobe, const char *event, const char *place)
+static int define_at(const struct kprobes *kprobes, const struct kprobe *kprobe, const char *event,
+		     const char *place)
 {
 	char line[LONGEST_COMMAND];
 	FILE *text = fmemopen(line, sizeof(line), "w");
 
 	if (!text)
 		return -errno;
-	fprintf(text, "%c%.0u:%s %s", kprobe->is_return ? 'r' : 'p', kprobe->most_calls, event,
+	fprintf(text, "%c%.0u:%s %s", kprobe->is_return ? 'r' : 'p', kprobes->most_calls, event,
 		place);
 	if (kprobe->number)
 		fprintf(text, " number=%s:s32", kprobe->number);
@@ -139,12 +140,12 @@ int kprobes_define(const struct kprobes *kprobes, const struct kprobe *kprobe,
 	snprintf(event, KPROBE_EVENT_SIZE, GROUP "%" PRIx64 "_%" PRIx64, kprobes->owner,
 		 clock_ns(CLOCK_MONOTONIC));
 	snprintf(place, sizeof(place), "%s:%s", kprobe->module, kprobe->function);
-	if (!define_at(kprobe, event, place))
+	if (!define_at(kprobes, kprobe, event, place))
 		return 0;
 	/* Some kernels refuse that form, and code that is built in belongs to no module. */
 	if (kallsyms_find(kprobe->module, kprobe->function, &address) && address)
 		snprintf(place, sizeof(place), "%#" PRIx64, address);
 	else
 		snprintf(place, sizeof(place), "%s", kprobe->function);
-	return define_at(kprobe, event, place);
+	return define_at(kprobes, kprobe, event, place);
 }

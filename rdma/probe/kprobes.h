@@ -32,13 +32,14 @@ struct kprobe {
 	const char *pointer; /* how to fetch the address that the window is near, or NULL */
 	int window_offset, window_size;
 	const char *more_fields; /* as kprobe_events takes them, or NULL */
-	unsigned int most_calls; /* that a return probe follows at a time; 0 for the kernel's few */
 };
 
 struct kprobes {
 	uint64_t owner;
 	pid_t janitor;
 	int lifeline;
+	/* How many calls a return probe follows at a time; 0 for the kernel's few. */
+	unsigned int most_calls;
 };
 
 /* Call before any perf event is open. These return 0 or a negative errno. */

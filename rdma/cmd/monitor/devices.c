@@ -50,6 +50,7 @@ void device_events_close(struct monitor *monitor)
 	netlink_close(&monitor->devices.notifications);
 	known_free(&monitor->devices.known);
 	free(monitor->devices.arrivals);
+	free(monitor->devices.removals);
 }
 
 static void report_and_apply(struct monitor *monitor, const struct event *event)
@@ -80,6 +81,8 @@ static int handle_notification(const struct nlmsghdr *message, void *context)
 	if (nldev_parse(&attrs, message) || !attrs_get(&attrs, ATTR(EVENT_TYPE)))
 		return 0;
 	event = event_from_attrs(attrs_uint(&attrs, ATTR(EVENT_TYPE)), &attrs);
+	if (event.type == RDMA_UNREGISTER_EVENT && monitor->uevents.devices.socket)
+		*append(monitor->devices.removals, monitor->devices.removal_count) = event;
 
 	if (monitor->devices.announces_renames) {
 		report_and_apply(monitor, &event);
@@ -158,11 +161,18 @@ static int follow_unannounced(struct monitor *monitor, const struct uevent *ueve
 	return 0;
 }
 
-/* The kernel announces a removal before its uevent, so a device that is still known has moved. */
+/* The kernel announces a removal before its uevent, so any other such uevent is a move. */
 static void follow_departure(struct monitor *monitor, const char *name)
 {
 	const struct event *device = known_find_name(&monitor->devices.known, name);
+	struct event *removals = monitor->devices.removals;
 
+	for (size_t i = 0; i < monitor->devices.removal_count; i++) {
+		if (!strcmp(removals[i].device_name, name)) {
+			removals[i] = removals[--monitor->devices.removal_count];
+			return;
+		}
+	}
 	if (device)
 		known_remove(&monitor->devices.known, device->device_index,
 			     monitor_take_device_event, monitor);
@@ -222,8 +232,12 @@ int device_events_take_uevent(struct monitor *monitor, const struct uevent *ueve
 	if (monitor->devices.notifications.socket &&
 	    (uevent->type == UEVENT_DEVICE_ADDED || uevent->type == UEVENT_DEVICE_REMOVED))
 		return follow_move(monitor, uevent);
-	if (monitor->devices.notifications.socket && uevent->type == UEVENT_OVERFLOW)
-		return device_events_read(monitor) ?: device_events_poll(monitor, true);
+	if (monitor->devices.notifications.socket && uevent->type == UEVENT_OVERFLOW) {
+		int result = device_events_read(monitor);
+
+		monitor->devices.removal_count = 0;
+		return result ?: device_events_poll(monitor, true);
+	}
 	if (monitor->devices.announces_renames || uevent->type == UEVENT_MODULE ||
 	    uevent->type == UEVENT_OVERFLOW)
 		return 0;

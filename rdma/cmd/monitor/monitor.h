@@ -31,6 +31,9 @@ struct monitor {
 			uint64_t due_ns;
 		} * arrivals;
 		size_t arrival_count;
+		/* Those whose removal it has announced, and whose uevent is still to be read. */
+		struct event *removals;
+		size_t removal_count;
 	} devices;
 
 	struct watched_port *ports;

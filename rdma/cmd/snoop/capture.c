@@ -230,7 +230,7 @@ int capture_run(source_opener *open_source, const struct query *query)
 	struct capture capture = { .run = { .limit = query->count, .after_read = after_read },
 				   .query = query,
 				   .own_lids.kernel = query->scope.kernel,
-				   .period.query = query,
+				   .period = { query, .now_ns = clock_ns(CLOCK_REALTIME) },
 				   .top.interval_ns = query->interval_ns ?: NS_PER_SECOND,
 				   .pairing = pairing_new(),
 				   .reassembly = reassembly_new() };

@@ -3,7 +3,6 @@
 #include "cmd/snoop/file/writer.h"
 #include "out/diag.h"
 #include "out/timestamp.h"
-#include "sys/loop.h"
 
 #define MOST_GAPS_NAMED 10
 
@@ -68,21 +67,26 @@ static size_t name_gaps(const struct recorded *recorded, struct time_span window
 int period_report(const struct period *period, const struct recorded *recorded, bool has_seen_end)
 {
 	const struct query *query = period->query;
-	uint64_t now_ns = clock_ns(CLOCK_REALTIME), end_ns;
+	bool is_set = is_named_as_in_set(query->inputs.paths[0]);
+	char text[TIME_TEXT_SIZE];
 	struct time_span window;
+	uint64_t end_ns;
 
 	if (!recorded->is_stated) {
 		report_by_mads(period, has_seen_end);
 		return 0;
 	}
 	end_ns = recorded->spans[recorded->count - 1].last_ns;
+	if (query->since_ns > MAX(end_ns, period->now_ns))
+		return fail("'since' is %s, which is still to come.",
+			    time_text(text, "%FT%T", query->since_ns));
+
 	window.first_ns = query->since ? query->since_ns :
 					 MIN(recorded->spans->first_ns, query->until_ns - 1);
 	window.last_ns = MIN(query->until_ns, end_ns);
 	/* A single file has an end of its own, where a set stands for a recorder that goes on. */
-	if (has_seen_end && end_ns + LONGEST_SILENCE_NS < now_ns &&
-	    (query->until || (query->since && (query->reads_set || query->inputs.count > 1 ||
-					       query->since_ns > end_ns))))
-		window.last_ns = MIN(query->until_ns, now_ns);
+	if (has_seen_end && end_ns + LONGEST_SILENCE_NS < period->now_ns &&
+	    (query->until || (query->since && (is_set || query->since_ns > end_ns))))
+		window.last_ns = MIN(query->until_ns, period->now_ns);
 	return name_gaps(recorded, window) && (query->since || query->until) ? -1 : 0;
 }

@@ -8,6 +8,7 @@
 
 struct period {
 	const struct query *query;
+	uint64_t now_ns;		 /* before the reading, which may take long */
 	uint64_t first_ns;		 /* of the MADs within it */
 	uint64_t earliest_ns, latest_ns; /* of all */
 };

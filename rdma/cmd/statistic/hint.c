@@ -74,7 +74,7 @@ static void add_port(struct hint *hint, const struct target *target)
 		result = hazard_of_counting(target, &all, &hazard) ?: find_jobs(hint, target);
 	if (result < 0)
 		notice("Note: cannot tell what else %s/%u needs to count bytes: %s.",
-		       target->device->name, target->port, strerror(-result));
+		       target->device->name, target->port, hazard_doubt(result));
 	else if (result)
 		notice("Note: %s/%u cannot count the bytes of each process. %s",
 		       target->device->name, target->port, hazard.cause);

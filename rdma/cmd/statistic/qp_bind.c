@@ -88,27 +88,35 @@ static void take_back(struct rebinding *change)
 	}
 }
 
+static int check_hazards(const struct target *target, bool undo)
+{
+	struct hazard hazard;
+	int result = undo ? 0 : hazard_of_binding(target, &hazard);
+
+	if (result)
+		hazard_fail(target, result, &hazard, "bind the QP on");
+	return result ? VISIT_GIVE_UP : 0;
+}
+
 /* In auto mode the kernel refuses each step, but a process that is bound already needs none. */
-static int check_port(const struct target *target, bool undo)
+static int check_mode(const struct target *target, bool undo)
 {
 	static const struct name cures[] = { { EINVAL, IN_AUTO_MODE }, { 0 } };
-	const char *action = undo ? "unbind on" : "bind the QP on";
-	struct hazard hazard;
 	struct qp_mode mode;
-	int result = qp_mode_read(target, &mode);
+	int err = qp_mode_read(target, &mode);
 
-	if (!result && mode.criteria)
-		target_fail(target, -EINVAL, cures, action);
-	else if (result || (!undo && (result = hazard_of_binding(target, &hazard))))
-		hazard_fail(target, result, &hazard, action);
-	return result || mode.criteria ? VISIT_GIVE_UP : 0;
+	if (!err && !mode.criteria)
+		return 0;
+	target_fail(target, err ?: -EINVAL, err ? NULL : cures,
+		    undo ? "unbind on" : "bind the QP on");
+	return VISIT_GIVE_UP;
 }
 
 static int change_listed(const struct target *target)
 {
 	struct rebinding *change = target->context;
 
-	if (check_port(target, change->undo))
+	if (check_hazards(target, change->undo))
 		return VISIT_GIVE_UP;
 	for (size_t i = 0; i < change->qps.count; i++)
 		for (uint64_t qp = change->qps.ranges[i].first; qp <= change->qps.ranges[i].last;
@@ -196,7 +204,8 @@ static int change_processes(const struct target *target)
 		number_set_add(&processes->found, qp->process, qp->process);
 		number_set_add(&processes->found, qp->thread, qp->thread);
 		if (!done.count)
-			result = check_port(target, processes->change.undo);
+			result = check_mode(target, processes->change.undo) ?:
+					 check_hazards(target, processes->change.undo);
 		if (!result && !number_set_has(&done, qp->process))
 			result = change_process(target, &survey, qp->process);
 		number_set_add(&done, qp->process, qp->process);

@@ -132,16 +132,15 @@ static int change_port(const struct target *target)
 	bool optional = change->wanted.criteria && change->wanted.optional_counters;
 	struct qp_mode before, after;
 	struct hazard hazard;
-	int err = 0;
+	int err = 0, danger;
 
 	if (change->wanted.criteria &&
 	    (!change->count || change->targets[change->count - 1].device != target->device))
 		err = check_driver(target->device) ?:
 			      devx_note_unbindable(target->device, &change->without_devx);
-	if (!err && optional)
-		err = hazard_of_binding(target, &hazard);
-	if (err == HAZARD) {
-		hazard_fail(target, err, &hazard, "set the counter mode of");
+	danger = !err && optional ? hazard_of_binding(target, &hazard) : 0;
+	if (danger) {
+		hazard_fail(target, danger, &hazard, "set the counter mode of");
 		return VISIT_GIVE_UP;
 	}
 	err = err ?: qp_mode_read(target, &before) ?: qp_mode_write(target, &change->wanted);

@@ -14,6 +14,8 @@
 #include "sys/process.h"
 #include "table/head.h"
 
+#define MOST_PID_BYTES 600
+
 struct watch {
 	struct sampler sampler;
 	struct loop loop;
@@ -143,6 +145,9 @@ static void tell_of_unbound_qps(struct watch *watch)
 
 	scope_visit_ports(&watch->sampler.scope, find_older_qps, watch);
 	pids = pid_list(&watch->uncounted);
+	/* The next run names those that do not fit. */
+	if (strlen(pids) > MOST_PID_BYTES)
+		*(char *)memrchr(pids, ',', MOST_PID_BYTES) = '\0';
 	if (*pids)
 		snprintf(
 			watch->note, sizeof(watch->note),

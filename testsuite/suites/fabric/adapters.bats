@@ -241,6 +241,17 @@ maybe()
 }
 
 # bats test_tags=any-kernel
+@test "a recorder does not claim the time that a step of the clock has skipped" {
+	now=$EPOCHSECONDS
+	date -s '-2 hours'
+	snoop stepped class bm write stepped.pcapng
+	date -s '+2 hours'
+	finish stepped
+	run -1 rdma snoop mad read stepped.pcapng since $((now - 3600)) until $((now - 1800))
+	contains "$output" 'Nothing was recorded'
+}
+
+# bats test_tags=any-kernel
 @test "a capture follows its link into another namespace and back" {
 	await rdma system set netns exclusive
 	new_pod

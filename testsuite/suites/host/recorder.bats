@@ -2,6 +2,7 @@
 # Sets of files: writing them within a bound, and reading them by time.
 
 load captures
+NOW=$EPOCHSECONDS
 
 @test "a set holds every MAD, in files that are within the size and open by themselves" {
 	show "$DIAGS" write night.pcapng size 40k
@@ -173,7 +174,7 @@ load captures
 # night NUMBER HOURS_AGO HOURS_AGO: a file of a set that was recorded between those.
 night()
 {
-	craft recorded $((now - $2 * 3600)) $((now - $3 * 3600)) >"night_0000$1_2026010100000$1.pcapng"
+	craft recorded $((NOW - $2 * 3600)) $((NOW - $3 * 3600)) >"night_0000$1_2026010100000$1.pcapng"
 }
 
 # gaps WORD...: the status, and how many hours ago each time that was not recorded began and ended.
@@ -184,14 +185,16 @@ gaps()
 	show "$@" || status=$?
 	printf %s $status
 	while read -r from to; do
-		printf ' %s-%s' $(((now + 600 - $(date -d "$from" +%s)) / 3600)) $(((now + 600 - $(date -d "$to" +%s)) / 3600))
+		printf ' %s-%s' $(((NOW + 600 - $(date -d "$from" +%s)) / 3600)) $(((NOW + 600 - $(date -d "$to" +%s)) / 3600))
 	done < <(sed -nE 's/^Nothing was recorded from (\S+) to (\S+)\.$/\1 \2/p' counts)
 }
 
 @test "a quiet night that was recorded is told from one that was not" {
-	now=$EPOCHSECONDS
 	night 1 14 11
 	prints '1 11-0' gaps night.pcapng since 12h errors
+	prints '1 11-0' gaps night_* since 12h errors
+	prints 1 gaps night.pcapng since @$((NOW + 7200))
+	contains "$(<counts)" 'which is still to come'
 	prints 0 gaps night.pcapng since 13h until 12h
 	night 2 11 6
 	night 3 6 -1
@@ -214,16 +217,17 @@ gaps()
 		each .attr_name "$CAPTURES/format-3.pcapng"
 	prints '' show "$CAPTURES/format-3.pcapng" since 2026-12-30T03:19:40 until 03:20:04
 	run -1 show "$CAPTURES/format-3.pcapng" since 2026-12-30T03:19:40 until 03:20
-	contains "$(<counts)" 'Nothing was recorded from 2026-12-30T03:20:06 to 2026-12-30T03:20:59.'
+	contains "$(<counts)" 'Nothing was recorded from 2026-12-30T03:20:07 to 2026-12-30T03:20:59.'
 }
 
 @test "a single file ends where it ends, unless a later time is asked for" {
-	now=$EPOCHSECONDS
 	night 1 14 11
 	mv night_* single
 	prints 0 gaps single since 12h
 	prints '1 11-2' gaps single since 12h until 2h
 	prints '1 2-0' gaps single since 2h
+	craft recorded 1 2 Dumpcap >foreign
+	prints 0 gaps foreign since 2h
 }
 
 @test "an older set that does not say when it was recorded still shows a missing file, and its end" {

@@ -50,6 +50,8 @@ enabled()
 		contains "$(as_nobody link check mlx5_0 2>&1)" 'unchecked encryption'
 		offloaded "${enabling[@]}" cc_rx_ce_pkts,cc_rx_cnp_pkts
 		refuses 'The port has IPsec offload' offloaded "${enabling[@]}" cc_tx_cnp_pkts
+		new_pod
+		refuses 'interface is not in this network namespace' rdma -n pod "${enabling[@]}" cc_tx_cnp_pkts
 		prints cc_rx_ce_pkts,cc_rx_cnp_pkts enabled
 	fi
 }

@@ -82,6 +82,18 @@ story()
 	told life '\[REGISTER.*brief'
 }
 
+@test "a device that is replaced under its name while the monitor is stopped goes and comes once" {
+	add_link 2
+	monitor life rdma
+	kill -STOP "$started"
+	printf '%s\n' 'link delete rxe2' 'link add rxe2 type rxe netdev test2' | rdma -b -
+	kill -CONT "$started"
+	told life NETDEV_ATTACH
+	kill -INT "$started"
+	wait "$started"
+	equal "$(story life REGISTER)" 'UNREGISTER REGISTER'
+}
+
 @test "monitor all sees a flap, a new GID and an unregister, and never holds a device" {
 	add_link 2
 	start_waiting json rdma -jt monitor link

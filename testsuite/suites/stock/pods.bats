@@ -2,12 +2,13 @@
 # What a container's namespaces hide, or give another meaning.
 
 load helpers
-load mistakes
-declare -g started
 
 # bats test_tags=any-kernel
 @test "a pod's interface is not taken for the host's of the same name or index" {
+	echo 2 >/proc/sys/net/core/fb_tunnels_only_for_init_net
 	new_pod
+	# Its hardware address is all zeros, as the start of an IPv4 GID is.
+	ip -n pod link add tunnel index "$(</sys/class/net/veth0/ifindex)" type ipip local 0.0.0.0 remote 10.1.1.1
 	ip -n pod -batch - <<-END
 	link add veth0 index $(</sys/class/net/veth1/ifindex) type veth peer name far index 999
 	address add 10.60.0.2/24 dev veth0

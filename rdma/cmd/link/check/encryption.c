@@ -18,7 +18,7 @@ void check_encryption(const struct subject *subject)
 	else if (result)
 		found(subject, LEVEL_UNCHECKED,
 		      "Cannot tell whether optional counters bypass IPsec or MACsec offload: %s.",
-		      strerror(-result));
+		      hazard_doubt(result));
 	else
 		found(subject, LEVEL_OK, "No optional counter bypasses IPsec or MACsec offload.");
 }

@@ -84,7 +84,7 @@ static int bpf_read(struct source *source)
 	int err;
 
 	/* Taken anew each time, because the wall clock can be stepped. */
-	bpf->boot_time_ns = clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_MONOTONIC);
+	bpf->boot_time_ns = boot_time_ns();
 	err = probes_read(bpf->probes, take_sample, bpf);
 	return err ? fail("Cannot read the capture: %s.", strerror(-err)) : 0;
 }

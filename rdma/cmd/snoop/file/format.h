@@ -8,7 +8,8 @@
 
 #include "base/util.h"
 
-#define FORMAT_APPLICATION "rdma snoop, format 3"
+#define FORMAT_PROGRAM "rdma snoop"
+#define FORMAT_APPLICATION FORMAT_PROGRAM ", format 3"
 
 /* A packet's comment, if it has one, is this and then any of the words below. */
 #define COMMENT_PREFIX "rdma:"

@@ -237,7 +237,7 @@ static bool open_next_file(struct file_source *reader)
 			notice("Note: the files between %s and %s are missing.", path[-1], *path);
 			reader->seen = (struct time_span){ 0 };
 		}
-		reader->file = capture_file_open(*path);
+		reader->file = capture_file_open(*path, FORMAT_PROGRAM);
 		reader->has_failed |= !reader->file;
 	}
 	reader->blank_serial = 0;

@@ -19,6 +19,8 @@
 /* More than a file has before its first link. */
 #define HEADER_SIZE 256
 
+#define LEAST_STEP_NS 1000000000LL
+
 struct written_link {
 	char device[sizeof(((struct mad_record *)0)->device_name)];
 	uint32_t port, twin;
@@ -26,12 +28,13 @@ struct written_link {
 
 static void add_statistics(struct writer *writer)
 {
-	struct time_span span = { writer->recorded.first_ns, clock_ns(CLOCK_REALTIME) };
+	uint64_t monotonic_ns = clock_ns(CLOCK_MONOTONIC);
+	struct time_span span = { writer->recorded.first_ns, writer->boot_ns + monotonic_ns };
 
 	pcapng_add_statistics(writer->file, span, writer->drops - writer->drops_of_earlier_files);
 	if (span.first_ns) {
 		writer->recorded = span;
-		writer->due_ns = clock_ns(CLOCK_MONOTONIC) + HEARTBEAT_NS;
+		writer->due_ns = monotonic_ns + HEARTBEAT_NS;
 	}
 }
 
@@ -108,6 +111,7 @@ static int open_set(struct writer *writer, bool is_live)
 int writer_open(struct writer *writer, const char *path, bool is_live, struct rotation rotation)
 {
 	*writer = (struct writer){ true, path, .rotation = rotation, .held.locked_fd = -1 };
+	writer->boot_ns = boot_time_ns();
 	writer->recorded.last_ns = is_live ? clock_ns(CLOCK_REALTIME) : 0;
 	if (!(rotation.bytes ? open_set(writer, is_live) : begin_file(writer, path, !is_live)))
 		return 0;
@@ -199,12 +203,28 @@ int writer_add(struct writer *writer, const struct mad_record *record)
 	return pcapng_has_failed(writer->file) ? -1 : 0;
 }
 
+/* The time that a step of the clock or a suspension has skipped was not recorded. */
+static void follow_clock(struct writer *writer)
+{
+	uint64_t boot_ns = boot_time_ns();
+
+	if (writer->recorded.first_ns &&
+	    llabs((long long)(boot_ns - writer->boot_ns)) > LEAST_STEP_NS &&
+	    has_room(writer, 2 * (size_t)PCAPNG_STATISTICS_SIZE, clock_ns(CLOCK_REALTIME))) {
+		add_statistics(writer);
+		writer->recorded.first_ns = writer->recorded.last_ns + boot_ns - writer->boot_ns;
+		writer->boot_ns = boot_ns;
+		add_statistics(writer);
+	}
+}
+
 /* Drops and the time are written as they pass, so that a capture that is killed has them too. */
 int writer_flush(struct writer *writer, uint64_t drops_so_far)
 {
 	bool has_news = drops_so_far != writer->drops ||
 			(writer->due_ns && clock_ns(CLOCK_MONOTONIC) >= writer->due_ns);
 
+	follow_clock(writer);
 	if (has_news && (writer->file || has_room(writer, 0, clock_ns(CLOCK_REALTIME)))) {
 		writer->drops = drops_so_far;
 		add_statistics(writer);

@@ -18,6 +18,7 @@ struct writer {
 	uint64_t drops, drops_of_earlier_files;
 	/* This file's time, as far as it has been written. All 0 unless the capture is live. */
 	struct time_span recorded;
+	uint64_t boot_ns;    /* by the clock that this goes by */
 	uint64_t due_ns;     /* by the monotonic clock: when to write that again */
 	uint64_t room;	     /* that this file can take before an older one must go */
 	uint64_t empty_size; /* the most that a file has before its first packet */

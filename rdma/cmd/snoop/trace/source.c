@@ -221,7 +221,7 @@ static int trace_read(struct source *source)
 		counted += trace->has_overflowed || trace->is_stopped ?
 				   tracer_count(trace->tracer, i) :
 				   0;
-	trace->boot_time_ns = clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_MONOTONIC);
+	trace->boot_time_ns = boot_time_ns();
 	trace->is_paused = false;
 	trace->has_overflowed = !tracer_read(trace->tracer, take_hit, trace);
 	if (!trace->is_paused && counted > trace->hits + trace->lost)

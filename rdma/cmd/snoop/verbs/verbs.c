@@ -69,8 +69,7 @@ static bool is_on_link(struct verbs_capture *capture, const struct call *call)
 static void show(struct verbs_capture *capture, const struct verb_call *raw, const char *purpose)
 {
 	struct call call = { .raw = raw,
-			     .time_ns = raw->start_ns + clock_ns(CLOCK_REALTIME) -
-					clock_ns(CLOCK_MONOTONIC),
+			     .time_ns = raw->start_ns + boot_time_ns(),
 			     .purpose = purpose };
 
 	if (capture->control.wanted == FAILED_CALLS && (!raw->error || purpose))
