@@ -120,7 +120,8 @@ static int check_driver(const struct device *device)
 	struct verbs_node node;
 	int err = verbs_node_of(device, &node), fixes;
 
-	if (err || verbs_may_bind_counters(&node))
+	/* A driver that offers no verbs has no QP that auto mode would bind. */
+	if (err ? err != -EOPNOTSUPP : verbs_may_bind_counters(&node))
 		return err == -ENOENT ? 0 : err;
 	fixes = kernel_fixes(device->kernel);
 	return fixes == FIXES_NONE ? -EOPNOTSUPP : MIN(fixes, 0);

@@ -2,7 +2,7 @@
 /*
  * No driver in the lab can encrypt. Preloaded on a real kernel, this makes every MACsec
  * interface look offloaded, and an IPsec policy's or state's mark look like its offload:
- * the mark's value is the interface, and its mask the flags.
+ * the mask's low byte is the flags, and the value's other bytes are the interface.
  */
 #include <libmnl/libmnl.h>
 #include <linux/rtnetlink.h>
@@ -39,8 +39,13 @@ static void forge_xfrm(struct nlmsghdr *message, size_t header)
 {
 	struct nlattr *attr;
 
-	mnl_attr_for_each(attr, message, header) if (attr->nla_type == XFRMA_MARK)
+	mnl_attr_for_each(attr, message, header)
+	{
+		if (attr->nla_type != XFRMA_MARK)
+			continue;
 		attr->nla_type = XFRMA_OFFLOAD_DEV;
+		*(uint32_t *)mnl_attr_get_payload(attr) >>= 8;
+	}
 }
 
 ssize_t recvmsg(int fd, struct msghdr *header, int flags)

@@ -35,10 +35,12 @@ declare -g started qps
 	statistic export $link
 	statistic set $link optional-counters cc_rx_ce_pkts ; statistic unset $link optional-counters
 	statistic qp bind $link lqpn ${qps[1]} cntn $counter ; statistic qp unbind $link cntn $counter lqpn ${qps[1]}
-	statistic qp set link rxe0 mode auto ; statistic qp set link rxe0 mode off
 	dev set rxe0 name z0 ; dev set z0 name rxe0
 	link add rxe1 type rxe netdev veth1 ; link delete rxe1
 	END
+	unbind_qp "${qps[0]}"
+	STATE='statistic qp mode' "$BATS_TEST_DIRNAME/fail-each-request" \
+		<<<"statistic qp set $link mode auto ; statistic qp set $link mode off"
 	rdma link add rxe1 type rxe netdev veth1
 }
 

@@ -22,7 +22,8 @@ offloaded()
 # ipsec_on INTERFACE FLAGS: see models/shim/offload.c. Flag 4 is packet offload.
 ipsec_on()
 {
-	ip xfrm policy add dst "10.8.$2.0/24" dir out mark "$(<"/sys/class/net/$1/ifindex")" mask $(($2 + 256))
+	ip xfrm policy add dst "10.8.$2.0/24" dir out \
+		mark $(($(<"/sys/class/net/$1/ifindex") << 8)) mask $((0xffffff00 | $2))
 }
 
 enabled()

@@ -82,9 +82,10 @@ bound()
 	# Until a hierarchy has been mounted, processes are in none.
 	mkdir cgroups
 	unshare -m mount -t cgroup2 none cgroups
+	rdma statistic qp set mode auto optional-counters on 2>all
+	rdma statistic qp set mode off
 	job old 1
 	old=$started old_qp=${qps[0]}
-	rdma statistic qp set mode auto optional-counters on 2>all
 	grep -v 'rxe\|^Warning: on mlx5_0 this kernel cannot bind DEVX' all >note
 	equal "$(<note)" "$(
 		cat <<-END

@@ -8,7 +8,7 @@ declare -g started
 @test "a healthy port passes, and its RoCE v2 index is named" {
 	prints 'link rxe0/1 ok state: The port is ACTIVE.
 link rxe0/1 ok gid: RoCE v2 GID index 1 is 10.9.0.1, on veth0.' rdma link check rxe0
-	prints '["state","gid","verbs","memory","rdma_cm","errors"]' \
+	prints '["state","gid","verbs","memory","rdma_cm","encryption","errors"]' \
 		query 'map(select(.level == "ok").check)' -v link check rxe0/1
 	prints '[["rxe0",1,1],["rxe1",1,1]]' query 'map(select(.gid_index) | [.ifname, .port, .gid_index])' link check
 }

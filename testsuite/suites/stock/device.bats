@@ -73,7 +73,7 @@ names()
 @test "changes without privilege are refused with the cure" {
 	refuses 'CAP_NET_ADMIN; run it as root' as_nobody dev set rxe0 name z0
 	refuses 'CAP_NET_ADMIN; run it as root' as_nobody link delete rxe0
-	refuses 'CAP_NET_ADMIN; run it as root' as_nobody statistic qp set mode auto
+	refuses 'CAP_NET_ADMIN; run it as root' as_nobody statistic qp set mode off
 }
 
 # bats test_tags=any-kernel
