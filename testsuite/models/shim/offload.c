@@ -17,7 +17,9 @@ static struct nlattr *find_nested(struct nlattr *nest, unsigned int type)
 
 	if (!nest)
 		return NULL;
-	mnl_attr_for_each_nested(attr, nest) if (mnl_attr_get_type(attr) == type) return attr;
+	mnl_attr_for_each_nested(attr, nest)
+		if (mnl_attr_get_type(attr) == type)
+			return attr;
 	return NULL;
 }
 
@@ -25,8 +27,7 @@ static void forge_link(struct nlmsghdr *message)
 {
 	struct nlattr *attr, *offload;
 
-	mnl_attr_for_each(attr, message, sizeof(struct ifinfomsg))
-	{
+	mnl_attr_for_each(attr, message, sizeof(struct ifinfomsg)) {
 		if (mnl_attr_get_type(attr) != IFLA_LINKINFO)
 			continue;
 		offload = find_nested(find_nested(attr, IFLA_INFO_DATA), IFLA_MACSEC_OFFLOAD);
@@ -39,8 +40,7 @@ static void forge_xfrm(struct nlmsghdr *message, size_t header)
 {
 	struct nlattr *attr;
 
-	mnl_attr_for_each(attr, message, header)
-	{
+	mnl_attr_for_each(attr, message, header) {
 		if (attr->nla_type != XFRMA_MARK)
 			continue;
 		attr->nla_type = XFRMA_OFFLOAD_DEV;

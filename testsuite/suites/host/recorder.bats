@@ -158,7 +158,9 @@ NOW=$EPOCHSECONDS
 		editcap -t $(($(date -d "2026-10-25 $utc UTC" +%s) - 1798200015)) "$LAB" "at$utc"
 	done
 	cat at* >autumn
-	equal "$(TZ=CET-1CEST,M3.5.0,M10.5.0/3 show autumn since 2026-10-25T02:20 until 02:40 | wc -l)" 262
+	zone=CET-1CEST,M3.5.0,M10.5.0/3
+	equal "$(TZ=$zone show autumn since 2026-10-25T02:20 until 02:40 | wc -l)" 262
+	equal "$(TZ=$zone show autumn since 2026-10-25T02:20+01:00 until 02:40 | wc -l)" 131
 }
 
 @test "a time that the file does not cover is no all-clear" {
