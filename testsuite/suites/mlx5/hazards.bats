@@ -31,6 +31,7 @@ enabled()
 	query '.[0]."optional-counters" // [] | join(",")' statistic mode link mlx5_0
 }
 
+# bats test_tags=tool-only
 @test "counting never takes packets away from IPsec offload" {
 	enabling=(statistic set link mlx5_0/1 optional-counters)
 	# Neither another interface's offload, nor one that only does the arithmetic, concerns RoCE.
@@ -57,7 +58,7 @@ enabled()
 	fi
 }
 
-# bats test_tags=any-kernel
+# bats test_tags=any-kernel,tool-only
 @test "nor from MACsec offload, even on a VLAN" {
 	ip link add vlan link eth0 type vlan id 5
 	ip link add secure link vlan type macsec
