@@ -24,7 +24,7 @@ ALL_BPF_CFLAGS = -std=gnu11 -O2 -g -Wall -Wextra -iquote rdma $(BPF_CFLAGS) $(EX
 
 # Each NAME.bpf.c is compiled for the kernel, and carried in the program as NAME_bpf.
 BPF_SOURCES := $(sort $(shell find rdma -name '*.bpf.c'))
-BPF_LOADER := $(addprefix rdma/probe/,loader.c core_types.c hooks.c libbpf.c members.c obstacles.c)
+BPF_LOADER := $(addprefix rdma/probe/,loader.c core_types.c hooks.c libbpf.c members.c load_failure.c)
 SOURCES := $(filter-out $(BPF_SOURCES) $(BPF_LOADER) rdma/probe/absent.c, \
 	$(sort $(shell find lib rdma -name '*.c')))
 OBJECTS_y := $(BPF_LOADER:.c=.o) $(BPF_SOURCES:.bpf.c=.embed.o)

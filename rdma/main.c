@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,9 +10,10 @@
 #include "config.h"
 #include "kernel/dump.h"
 #include "options.h"
-#include "out/diag.h"
-#include "out/output.h"
+#include "print/diag.h"
+#include "print/output.h"
 #include "sys/netns.h"
+#include "sys/privilege.h"
 
 static int help(struct args *args __maybe_unused)
 {
@@ -79,6 +81,20 @@ static _Noreturn void complete(struct kernel *kernel, int argc, char **argv)
 	completion_end();
 }
 
+static int enter_netns(const char *word)
+{
+	int fd = open_netns(word), err = fd < 0 ? 0 : netns_enter(fd);
+
+	if (err == -EINVAL)
+		return fail("\"%s\" is not a network namespace.", word);
+	if (err)
+		return fail("Cannot enter network namespace \"%s\": %s.%s", word, strerror(-err),
+			    err == -EPERM && !has_capability(CAP_SYS_ADMIN) ?
+				    " This takes CAP_SYS_ADMIN; run it as root." :
+				    "");
+	return MIN(fd, 0);
+}
+
 static int run(struct kernel *kernel, int argc, char **argv)
 {
 	struct options options;
@@ -93,7 +109,7 @@ static int run(struct kernel *kernel, int argc, char **argv)
 		return version();
 	if (options.help)
 		return help(&options.args);
-	if (options.netns && netns_enter(options.netns))
+	if (options.netns && enter_netns(options.netns))
 		return -1;
 	if (options.batch_file)
 		return batch_run(options.batch_file, options.force, run_command, kernel);

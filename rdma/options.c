@@ -7,8 +7,8 @@
 
 #include "cli/completion.h"
 #include "options.h"
-#include "out/diag.h"
-#include "out/print.h"
+#include "print/diag.h"
+#include "print/print.h"
 
 #define FLAG_LETTERS "Vhdropjfctv"
 #define NOT_AN_OPTION 1

@@ -6,7 +6,7 @@
 #include "cli/args.h"
 #include "cli/completion.h"
 #include "cli/number.h"
-#include "out/diag.h"
+#include "print/diag.h"
 
 bool abbreviates(const char *word, const char *keyword)
 {

@@ -6,8 +6,8 @@
 
 #include "base/memory.h"
 #include "cli/batch.h"
-#include "out/diag.h"
-#include "out/output.h"
+#include "print/diag.h"
+#include "print/output.h"
 #include "sys/loop.h"
 
 #define UTF8_BOM "\xef\xbb\xbf"

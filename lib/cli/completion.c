@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "cli/completion.h"
-#include "out/output.h"
+#include "print/output.h"
 
 /* A name from a driver must not reach the command line as shell syntax. */
 #define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"

@@ -8,7 +8,7 @@
 #include "cli/moment.h"
 #include "cli/number.h"
 #include "cli/quantity.h"
-#include "out/diag.h"
+#include "print/diag.h"
 #include "sys/loop.h"
 
 #define LAST_SECOND (UINT64_MAX / NS_PER_SECOND - 1)

@@ -1,36 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Unsigned numbers, and sets of them, as users type them. */
+/* Numbers, and sets of them, as users type them. @what names one in an error message. */
 #ifndef CLI_NUMBER_H
 #define CLI_NUMBER_H
 
-#include "base/util.h"
+#include "base/number.h"
 
-/*
- * Reads a number at *@text and moves past it; 0x always makes it hexadecimal.
- * Returns 0, -EINVAL or -ERANGE.
- */
-int number_scan(const char **text, unsigned int base, uint64_t *number);
-
-/* A whole word, decimal or 0x. @what names it in the error message. */
+/* A whole word, decimal or 0x. */
 int number_parse(const char *text, const char *what, uint64_t min, uint64_t max, uint64_t *number);
-
-struct range {
-	uint64_t first, last;
-};
-
-/* Sorted, and no two ranges touch. */
-struct number_set {
-	struct range *ranges;
-	size_t count;
-};
-
 /* Numbers and inclusive ranges, joined by commas: 1,18-20. */
 int number_set_parse(struct number_set *set, const char *text, const char *what, uint64_t max);
-void number_set_add(struct number_set *set, uint64_t first, uint64_t last);
-void number_set_free(struct number_set *set);
-
-/* The first range that holds @number or lies above it, or NULL. */
-const struct range *number_set_from(const struct number_set *set, uint64_t number);
-bool number_set_has(const struct number_set *set, uint64_t number);
 
 #endif

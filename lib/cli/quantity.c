@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "cli/quantity.h"
-#include "out/diag.h"
+#include "print/diag.h"
 
 #define MOST_BYTES 1e18
 

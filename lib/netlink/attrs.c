@@ -66,3 +66,31 @@ int attrs_merge_nest(struct attrs *attrs, const struct nlattr *nest)
 {
 	return add_run(attrs, attr_data(nest), attr_length(nest));
 }
+
+static const struct nlattr *find_in(const void *run, size_t length, unsigned int type)
+{
+	attr_for_each(attr, run, length)
+		if (attr_type(attr) == type)
+			return attr;
+	return NULL;
+}
+
+const struct nlattr *attr_find(const struct nlmsghdr *message, size_t header_size,
+			       unsigned int type)
+{
+	size_t start = NLMSG_SPACE(header_size);
+
+	return message->nlmsg_len < start ?
+		       NULL :
+		       find_in((const char *)message + start, message->nlmsg_len - start, type);
+}
+
+const struct nlattr *attr_find_nested(const struct nlattr *nest, unsigned int type)
+{
+	return nest ? find_in(attr_data(nest), attr_length(nest), type) : NULL;
+}
+
+const char *attr_string(const struct nlattr *attr)
+{
+	return attr && attr_is_valid(attr, ATTR_STRING) ? attr_data(attr) : "";
+}

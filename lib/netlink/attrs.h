@@ -102,6 +102,12 @@ static inline enum attr_kind attr_kind(const struct attr_schema *schema, unsigne
 
 bool attr_is_valid(const struct nlattr *attr, enum attr_kind kind);
 
+/* For families without a schema. These take and give NULL, or "", for what is absent. */
+const struct nlattr *attr_find(const struct nlmsghdr *message, size_t header_size,
+			       unsigned int type);
+const struct nlattr *attr_find_nested(const struct nlattr *nest, unsigned int type);
+const char *attr_string(const struct nlattr *attr);
+
 /*
  * These skip unknown attributes, which newer kernels send, and return 0, or
  * -EBADMSG if a known one is malformed or the run is cut short.

@@ -139,16 +139,27 @@ int netlink_talk(struct netlink *netlink, struct nlmsghdr *request, netlink_hand
 	}
 }
 
-int netlink_join(struct netlink *netlink, unsigned int group)
+int netlink_ask(int protocol, struct nlmsghdr *request, netlink_handler *handler, void *context)
 {
-	if (mnl_socket_setsockopt(netlink->socket, NETLINK_ADD_MEMBERSHIP, &group, sizeof(group)))
-		return -errno;
-	return 0;
+	struct netlink socket = { 0 };
+	int err = netlink_open(&socket, protocol) ?:
+						    netlink_talk(&socket, request, handler, context);
+
+	netlink_close(&socket);
+	return err;
 }
 
-int netlink_listen(struct netlink *netlink)
+int netlink_subscribe(struct netlink *netlink, int protocol, unsigned int group)
 {
-	return fcntl(netlink_fd(netlink), F_SETFL, O_NONBLOCK) ? -errno : 0;
+	int err = netlink_open(netlink, protocol);
+
+	if (!err && (mnl_socket_setsockopt(netlink->socket, NETLINK_ADD_MEMBERSHIP, &group,
+					   sizeof(group)) ||
+		     fcntl(netlink_fd(netlink), F_SETFL, O_NONBLOCK))) {
+		err = -errno;
+		netlink_close(netlink);
+	}
+	return err;
 }
 
 void netlink_grow_queue(struct netlink *netlink, int bytes)

@@ -41,14 +41,13 @@ int netlink_fd(const struct netlink *netlink);
 int netlink_talk(struct netlink *netlink, struct nlmsghdr *request, netlink_handler *handler,
 		 void *context);
 
+/* The same on a socket that lasts for this one request. */
+int netlink_ask(int protocol, struct nlmsghdr *request, netlink_handler *handler, void *context);
 /* Sends a request that is answered only if it fails; netlink_receive() then returns that. */
 int netlink_send(struct netlink *netlink, struct nlmsghdr *request);
 
-int netlink_join(struct netlink *netlink, unsigned int group);
-
-/* From now on the socket is for events, and reading it does not block. */
-int netlink_listen(struct netlink *netlink);
-
+/* Opens the socket for a group's events. Reading it does not block. */
+int netlink_subscribe(struct netlink *netlink, int protocol, unsigned int group);
 /* Past the system's limit too, given CAP_NET_ADMIN. */
 void netlink_grow_queue(struct netlink *netlink, int bytes);
 

@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "out/diag.h"
 #include "pcap/destination.h"
+#include "print/diag.h"
 
 #define TAKEN "another program has locked it, as a capture does while it writes"
 

@@ -12,9 +12,9 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "out/diag.h"
-#include "out/timestamp.h"
 #include "pcap/file_set.h"
+#include "print/diag.h"
+#include "print/timestamp.h"
 
 #define STAMP_DIGITS 14
 #define LEAST_NUMBER_DIGITS 5

@@ -9,10 +9,10 @@
 
 #include "base/bytes.h"
 #include "base/memory.h"
-#include "out/diag.h"
-#include "out/output.h"
 #include "pcap/destination.h"
 #include "pcap/pcapng.h"
+#include "print/diag.h"
+#include "print/output.h"
 #include "sys/loop.h"
 
 #define FLUSH_AT 65536

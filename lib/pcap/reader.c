@@ -9,8 +9,8 @@
 
 #include "base/bytes.h"
 #include "base/memory.h"
-#include "out/diag.h"
 #include "pcap/reader.h"
+#include "print/diag.h"
 
 #define READ_SIZE (CAPTURE_MAX_BLOCK / 32) /* little enough to stay in the cache */
 #define PCAP_MICROSECOND_MAGIC 0xa1b2c3d4
@@ -217,7 +217,7 @@ static int read_interface(struct capture_file *file, struct span body)
 			interface->time_offset_s = option_number(file, &value);
 	}
 	for (const struct capture_interface *other = file->interfaces; other < interface; other++)
-		interface->twin += *other->name && !strcmp(other->name, interface->name);
+		interface->name_ordinal += *other->name && !strcmp(other->name, interface->name);
 	return 0;
 }
 

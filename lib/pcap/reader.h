@@ -13,8 +13,8 @@
 struct capture_interface {
 	uint64_t serial; /* from 1, through all of a file's sections */
 	unsigned int link_type;
-	char name[80]; /* "" if the file gives none */
-	uint16_t twin; /* how many before it in its section have that name */
+	char name[80];	       /* "" if the file gives none */
+	uint16_t name_ordinal; /* how many before it in its section have that name */
 	uint8_t resolution;
 	uint64_t time_offset_s;
 	uint64_t drops;

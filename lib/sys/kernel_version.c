@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <sys/utsname.h>
 
-#include "cli/number.h"
+#include "base/number.h"
 #include "sys/kernel_version.h"
 
 bool kernel_is_at_least(unsigned int major, unsigned int minor)

@@ -13,9 +13,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "out/diag.h"
 #include "sys/netns.h"
-#include "sys/privilege.h"
 #include "sys/process.h"
 
 #define NETNS_DIRECTORY "/var/run/netns"
@@ -34,11 +32,7 @@ int netns_open(const char *word)
 		snprintf(path, sizeof(path), "/proc/%s/ns/net", word);
 		fd = open(path, O_RDONLY | O_CLOEXEC);
 	}
-	if (fd < 0)
-		return fail("Cannot open network namespace \"%s\": %s. Give a name from "
-			    "'ip netns', a pid or a path.",
-			    word, strerror(errno));
-	return fd;
+	return fd < 0 ? -errno : fd;
 }
 
 /* A sysfs shows the devices of the namespace that mounted it. Returns 0 or an errno. */
@@ -64,24 +58,12 @@ static int mount_own_sysfs(void)
 	return err;
 }
 
-int netns_enter(const char *word)
+int netns_enter(int fd)
 {
-	int fd = netns_open(word), err;
+	int err = setns(fd, CLONE_NEWNET) ? errno : mount_own_sysfs();
 
-	if (fd < 0)
-		return -1;
-	err = setns(fd, CLONE_NEWNET) ? errno : 0;
 	close(fd);
-	if (err == EINVAL)
-		return fail("\"%s\" is not a network namespace.", word);
-
-	err = err ?: mount_own_sysfs();
-	if (err)
-		return fail("Cannot enter network namespace \"%s\": %s.%s", word, strerror(err),
-			    err == EPERM && !has_capability(CAP_SYS_ADMIN) ?
-				    " This takes CAP_SYS_ADMIN; run it as root." :
-				    "");
-	return 0;
+	return -err;
 }
 
 /* No other namespace has this setting. */
@@ -90,34 +72,32 @@ bool netns_is_first(void)
 	return !access("/proc/sys/net/core/netdev_max_backlog", F_OK);
 }
 
-struct errand {
+struct netns_call {
 	const char *path;
 	void (*run)(void *context);
 	void *context;
 	int err;
 };
 
-static void *run_errand(void *argument)
+static void *call_in_netns(void *argument)
 {
-	struct errand *errand = argument;
-	int fd = open(errand->path, O_RDONLY | O_CLOEXEC);
+	struct netns_call *call = argument;
+	int fd = open(call->path, O_RDONLY | O_CLOEXEC);
 
-	errand->err = fd < 0 || setns(fd, CLONE_NEWNET) ? errno : mount_own_sysfs();
-	if (fd >= 0)
-		close(fd);
-	if (!errand->err)
-		errand->run(errand->context);
+	call->err = fd < 0 ? -errno : netns_enter(fd);
+	if (!call->err)
+		call->run(call->context);
 	return NULL;
 }
 
 /* Namespaces belong to a thread, and leaving a mount namespace would lose the working folder. */
 int netns_run_in(const struct netns *netns, void (*run)(void *context), void *context)
 {
-	struct errand errand = { netns->path, run, context, 0 };
+	struct netns_call call = { netns->path, run, context, 0 };
 	pthread_t thread;
-	int err = pthread_create(&thread, NULL, run_errand, &errand) ?: pthread_join(thread, NULL);
+	int err = pthread_create(&thread, NULL, call_in_netns, &call) ?: pthread_join(thread, NULL);
 
-	return -(err ?: errand.err);
+	return -err ?: call.err;
 }
 
 struct namespace_search {

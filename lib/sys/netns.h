@@ -7,11 +7,11 @@
 
 #include "base/names.h"
 
-/* Returns a descriptor, or says why not and returns -1. */
+/* Returns a descriptor or a negative errno. */
 int netns_open(const char *word);
 
-/* Moves this process there, with a /sys that shows the namespace's devices. */
-int netns_enter(const char *word);
+/* Moves this thread there, with a /sys that shows its devices. Closes @fd. Returns 0 or a negative errno. */
+int netns_enter(int fd);
 
 /* Whether this thread is in the namespace that the machine started with. */
 bool netns_is_first(void);

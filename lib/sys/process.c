@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "cli/number.h"
+#include "base/number.h"
 #include "sys/process.h"
 #include "sys/textfile.h"
 

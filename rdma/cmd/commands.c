@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "cmd/commands.h"
-#include "out/diag.h"
-#include "out/output.h"
+#include "print/diag.h"
+#include "print/output.h"
+#include "sys/netns.h"
 
 int print_usage(const char *text)
 {
@@ -25,4 +26,15 @@ const char *args_name(struct args *args, const char *what, size_t size)
 		return name;
 	notice("'%s' cannot be %s: use 1 to %zu bytes and no slash.", name, what, size - 1);
 	return NULL;
+}
+
+int open_netns(const char *word)
+{
+	int fd = netns_open(word);
+
+	if (fd < 0)
+		return fail(
+			"Cannot open network namespace \"%s\": %s. Give a name from 'ip netns', a pid or a path.",
+			word, strerror(-fd));
+	return fd;
 }

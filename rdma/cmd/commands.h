@@ -18,5 +18,7 @@ int print_usage(const char *text);
 
 /* Reads a name for the kernel, which would silently cut one that does not fit in @size. */
 const char *args_name(struct args *args, const char *what, size_t size);
+/* netns_open(), which says why if it fails. */
+int open_netns(const char *word);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The kernel removes a device within the call that asks for it, and nothing
- * interrupts that call. So a second process looks on, and explains the wait.
+ * interrupts that call. So a second process watches, and explains the wait.
  */
 #include <fcntl.h>
 #include <poll.h>
@@ -12,13 +12,13 @@
 
 #include "cmd/removal.h"
 #include "kernel/holders.h"
-#include "out/diag.h"
-#include "out/output.h"
+#include "print/diag.h"
+#include "print/output.h"
 #include "sys/privilege.h"
 #include "sys/process.h"
 #include "sys/textfile.h"
 
-#define PATIENCE_MS 2000
+#define REPORT_INTERVAL_MS 2000
 #define CLAUSE_SIZE 640
 
 struct removal {
@@ -71,13 +71,13 @@ static void describe_client(const struct removal *removal, char clause[CLAUSE_SI
 			 function);
 }
 
-/* Speaks again only when it has news. @lifeline ends when the remover does. */
-static void look_on(struct removal *removal, int lifeline)
+/* Speaks again only when it has news. @exit_pipe ends when the remover does. */
+static void watch_removal(struct removal *removal, int exit_pipe)
 {
 	char said[2 * CLAUSE_SIZE] = "", news[2 * CLAUSE_SIZE];
 	char holders[CLAUSE_SIZE], client[CLAUSE_SIZE];
 
-	while (!poll(&(struct pollfd){ .fd = lifeline }, 1, PATIENCE_MS)) {
+	while (!poll(&(struct pollfd){ .fd = exit_pipe }, 1, REPORT_INTERVAL_MS)) {
 		describe_client(removal, client);
 		describe_holders(removal, holders);
 		snprintf(news, sizeof(news), "%s %s", holders, client);
@@ -87,31 +87,31 @@ static void look_on(struct removal *removal, int lifeline)
 	}
 }
 
-/* Without an onlooker the removal works all the same, so no failure here is reported. */
+/* Without a watcher the removal works all the same, so no failure here is reported. */
 int removal_run(const struct target *target, unsigned int command)
 {
 	struct removal removal = { .name = target->device->name, .remover = getpid() };
-	int lifeline[2], err;
-	pid_t onlooker;
+	int exit_pipe[2], err;
+	pid_t watcher;
 
 	/* Once the removal has begun, netlink no longer knows the device. */
 	removal.has_node = !verbs_node_of(target->device, &removal.node);
-	if (pipe2(lifeline, O_CLOEXEC))
+	if (pipe2(exit_pipe, O_CLOEXEC))
 		return nldev_set(target_request(target, command));
 
 	out_flush();
-	onlooker = fork();
-	if (!onlooker) {
-		close(lifeline[1]);
-		look_on(&removal, lifeline[0]);
+	watcher = fork();
+	if (!watcher) {
+		close(exit_pipe[1]);
+		watch_removal(&removal, exit_pipe[0]);
 		_exit(0);
 	}
 	err = nldev_set(target_request(target, command));
-	if (onlooker > 0) {
-		kill(onlooker, SIGKILL);
-		waitpid(onlooker, NULL, 0);
+	if (watcher > 0) {
+		kill(watcher, SIGKILL);
+		waitpid(watcher, NULL, 0);
 	}
-	close(lifeline[0]);
-	close(lifeline[1]);
+	close(exit_pipe[0]);
+	close(exit_pipe[1]);
 	return err;
 }

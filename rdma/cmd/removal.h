@@ -2,7 +2,7 @@
 #ifndef CMD_REMOVAL_H
 #define CMD_REMOVAL_H
 
-#include "table/scope.h"
+#include "scope/scope.h"
 
 /*
  * Sends a request that removes the target's device. While that takes long, says

@@ -4,7 +4,7 @@
 #define COUNTERS_COUNTER_SET_H
 
 #include "counters/counter_names.h"
-#include "counters/lapses.h"
+#include "counters/read_errors.h"
 
 #define COUNTER_NAME_SIZE 64
 

@@ -7,14 +7,13 @@
 #include "counters/sampler.h"
 #include "kernel/each_object.h"
 #include "kernel/fixes.h"
+#include "kernel/netns_mode.h"
 #include "kernel/offload.h"
 #include "kernel/port.h"
 #include "kernel/schema.h"
-#include "out/diag.h"
+#include "print/diag.h"
+#include "scope/failure.h"
 #include "sys/kernel_version.h"
-#include "table/failure.h"
-
-#define NETDEV_IS_ELSEWHERE (-EXDEV)
 
 #define PATCHES "use the patches that come with this program"
 
@@ -133,7 +132,7 @@ static int find_offload(const struct target *target, unsigned int counters, cons
 	err = port_read(&port, target->device, target->port, 0, NULL);
 	netdev_index = err ? 0 : attrs_uint(&port.reply.attrs, ATTR(NDEV_INDEX));
 	port_free(&port);
-	return err ?: netdev_index ? offload_find(netdev_index, protocol) : NETDEV_IS_ELSEWHERE;
+	return err ?: netdev_index ? offload_find(netdev_index, protocol) : IN_OTHER_NAMESPACE;
 }
 
 #define TELL(part, ...) snprintf(hazard->part, sizeof(hazard->part), __VA_ARGS__)
@@ -248,7 +247,7 @@ int hazard_of_change(const struct target *target, const struct optional_counters
 	result = result ?: crashes(&facts, binds, precautions, hazard);
 	if (!result && facts.fixes >= FIXES_COUNTING)
 		result = find_offload(target, added, &precautions->uncounted_offload);
-	return result == NETDEV_IS_ELSEWHERE && facts.fixes >= FIXES_COUNTING ? 0 : result;
+	return result == IN_OTHER_NAMESPACE && facts.fixes >= FIXES_COUNTING ? 0 : result;
 }
 
 static int check_binding(const struct facts *facts, unsigned int counters, struct hazard *hazard)
@@ -290,9 +289,8 @@ int hazard_to_encryption(const struct target *target, struct hazard *hazard)
 
 const char *hazard_doubt(int err)
 {
-	return err == NETDEV_IS_ELSEWHERE ?
-		       "the port's interface is not in this network namespace" :
-		       strerror(-err);
+	return err == IN_OTHER_NAMESPACE ? "the port's interface is not in this network namespace" :
+					   strerror(-err);
 }
 
 int hazard_fail(const struct target *target, int result, const struct hazard *hazard,
@@ -301,7 +299,7 @@ int hazard_fail(const struct target *target, int result, const struct hazard *ha
 	if (result == HAZARD)
 		return fail("Refusing to %s %s/%u. %s %s", action, target->device->name,
 			    target->port, hazard->cause, hazard->cure);
-	if (result == NETDEV_IS_ELSEWHERE)
+	if (result == IN_OTHER_NAMESPACE)
 		return fail(
 			"Refusing to %s %s/%u. On this kernel counted packets bypass IPsec and MACsec offload, and %s. Run it in that of the interface, or " PATCHES
 			".",

@@ -4,7 +4,7 @@
 #define COUNTERS_OPTIONAL_H
 
 #include "base/names.h"
-#include "table/scope.h"
+#include "scope/scope.h"
 
 struct optional_counters {
 	struct optional_counter {

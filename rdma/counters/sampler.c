@@ -10,7 +10,7 @@
 #include "counters/unbound.h"
 #include "kernel/schema.h"
 #include "kernel/sysfs.h"
-#include "out/diag.h"
+#include "print/diag.h"
 #include "sys/loop.h"
 
 /* A counter's number is reused at once. The kernel names no thread once that has ended. */
@@ -30,8 +30,8 @@ static void describe_counter(const struct sampler *sampler, struct counter_set *
 	set->cntn = attrs_uint(counter, ATTR(STAT_COUNTER_ID));
 	set->qp_type = attrs_uint(counter, ATTR(RES_TYPE));
 	set->thread = attrs_uint(counter, ATTR(RES_PID));
-	/* So a job's first bytes count. After a lapse it may be an old one that was missed. */
-	set->starts_at_zero = sampler->has_sampled && !sampler->lapses.before_count;
+	/* So a job's first bytes count. After a failed read it may be an old one that was missed. */
+	set->starts_at_zero = sampler->has_sampled && !sampler->read_errors.before_count;
 	set->time_ns = set->starts_at_zero ? sampler->last_time_ns : 0;
 }
 
@@ -122,9 +122,8 @@ static void ask_driver(struct sampler *sampler, struct counter_set *set, const s
 		}
 		retry_note(&set->driver_retry, err);
 	}
-	if (set->driver_retry.err)
-		lapses_add(&sampler->lapses, port->device, port->port, NULL,
-			   "the driver's counters of", set->driver_retry.err);
+	read_errors_add(&sampler->read_errors, port->device, port->port, NULL,
+			"the driver's counters of", set->driver_retry.err);
 }
 
 static void sample_port(struct sampler *sampler, const struct device *device, uint32_t port)
@@ -132,7 +131,7 @@ static void sample_port(struct sampler *sampler, const struct device *device, ui
 	struct counter_set *set = begin_set(sampler, device, port, NULL);
 
 	ask_driver(sampler, set, &(struct target){ &sampler->scope, device, port, NULL });
-	sysfs_counters_sample(set, device, &sampler->selection, &sampler->lapses);
+	sysfs_counters_sample(set, device, &sampler->selection, &sampler->read_errors);
 	counter_set_end(set);
 }
 
@@ -162,8 +161,7 @@ static void sample_qp_counters(struct sampler *sampler, const struct device *dev
 	struct device_sample sample = { sampler, device, 0 };
 	int err = dump_each(&dump, sample_qp_counter, &sample) ?: sample.err;
 
-	if (err && !(err == -EINVAL && device_is_gone(device)))
-		lapses_add(&sampler->lapses, device, 0, "qp_counters", "the QP counters of", err);
+	read_errors_add(&sampler->read_errors, device, 0, "qp_counters", "the QP counters of", err);
 }
 
 /* A port whose driver has no counters gets no reply here, and so no set. */
@@ -172,10 +170,9 @@ static void ask_for_total(struct sampler *sampler, const struct target *port,
 {
 	int err = nldev_get_kept(target_request(port, RDMA_NLDEV_CMD_STAT_GET), total);
 
-	if (err && !counters_are_lacking(port, err) &&
-	    !(err == -EINVAL && device_is_gone(port->device)))
-		lapses_add(&sampler->lapses, port->device, port->port, NULL,
-			   "the driver's counters of", err);
+	if (!counters_are_lacking(port, err))
+		read_errors_add(&sampler->read_errors, port->device, port->port, NULL,
+				"the driver's counters of", err);
 }
 
 /* The ports come first, so that what a bound QP does meanwhile is not taken for the others'. */
@@ -224,7 +221,7 @@ static void drop_absent(struct sampler *sampler)
 			sampler->sets[kept++] = set;
 			continue;
 		}
-		if (!sampler->lapses.is_quiet && !set->is_qp)
+		if (!sampler->read_errors.is_quiet && !set->is_qp)
 			notice("%s/%u is gone.", set->device_name, set->port);
 		counter_set_free(set);
 	}
@@ -254,7 +251,7 @@ int sampler_take(struct sampler *sampler)
 
 	sampler->last_time_ns = sampler->time_ns;
 	sampler->time_ns = clock_ns(CLOCK_MONOTONIC);
-	lapses_begin_sample(&sampler->lapses);
+	read_errors_begin_sample(&sampler->read_errors);
 	kernel_drop_caches(sampler->scope.kernel);
 	if (devices_load(sampler->scope.kernel))
 		return -1;
@@ -281,7 +278,7 @@ int sampler_end(struct sampler *sampler)
 		counter_set_free(sampler->sets[--sampler->count]);
 	free(sampler->sets);
 	free(sampler->selection.names);
-	return lapses_end(&sampler->lapses);
+	return read_errors_end(&sampler->read_errors);
 }
 
 /* A failed read is EINVAL too, but then the kernel can still name the counters. */
@@ -291,14 +288,4 @@ bool counters_are_lacking(const struct target *target, int err)
 
 	return err == -EINVAL &&
 	       nldev_get(target_request(target, RDMA_NLDEV_CMD_STAT_GET_STATUS), &reply) == -EINVAL;
-}
-
-int sampler_parse_link(void *sampler, struct args *args)
-{
-	return scope_parse_link(&((struct sampler *)sampler)->scope, args, LINK_PORTS);
-}
-
-int sampler_parse_counters(void *sampler, struct args *args)
-{
-	return selection_parse(&((struct sampler *)sampler)->selection, args);
 }

@@ -4,14 +4,14 @@
 #define COUNTERS_SAMPLER_H
 
 #include "counters/selection.h"
-#include "table/scope.h"
+#include "scope/scope.h"
 
 struct sampler {
 	struct scope scope;
 	bool takes_ports, takes_qps;
 	bool takes_unbound; /* with QPs, in place of ports */
 	struct selection selection;
-	struct lapses lapses;
+	struct read_errors read_errors;
 	void (*add_more)(struct sampler *sampler); /* may be NULL */
 
 	/* What the last sample found. */
@@ -34,9 +34,5 @@ int sampler_end(struct sampler *sampler);
 
 /* Whether a failed read of a port's counters means just that its driver has none. */
 bool counters_are_lacking(const struct target *target, int err);
-
-/* Keywords for settings that begin with a struct sampler. */
-int sampler_parse_link(void *sampler, struct args *args);
-int sampler_parse_counters(void *sampler, struct args *args);
 
 #endif

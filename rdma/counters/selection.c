@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdio.h>
 
-#include "base/comma_list.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "counters/selection.h"
-#include "out/diag.h"
+#include "print/diag.h"
 
 static bool is_named(const struct selection *selection, const char *name)
 {
@@ -20,24 +19,6 @@ void selection_add(struct selection *selection, const char *name)
 	if (!is_named(selection, name))
 		snprintf(*append(selection->names, selection->name_count), COUNTER_NAME_SIZE, "%s",
 			 name);
-}
-
-int selection_parse(struct selection *selection, struct args *args)
-{
-	const char *list = args_value(args, "a list of counters");
-
-	if (!list)
-		return -1;
-	for_each_item(item, list) {
-		char name[COUNTER_NAME_SIZE];
-
-		if (item.length >= sizeof(name) || selection->name_count == SELECTION_MAX_NAMES)
-			return fail("counters takes at most %d names of at most %d bytes.",
-				    SELECTION_MAX_NAMES, COUNTER_NAME_SIZE - 1);
-		snprintf(name, sizeof(name), "%.*s", (int)item.length, item.text);
-		selection_add(selection, name);
-	}
-	return selection->name_count ? 0 : fail("counters takes names, joined by commas.");
 }
 
 bool selection_needs(const struct selection *selection, const struct counter *counter)

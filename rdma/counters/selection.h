@@ -3,7 +3,6 @@
 #ifndef COUNTERS_SELECTION_H
 #define COUNTERS_SELECTION_H
 
-#include "cli/args.h"
 #include "counters/counter_set.h"
 
 #define SELECTION_MAX_NAMES 256
@@ -15,9 +14,6 @@ struct selection {
 };
 
 void selection_add(struct selection *selection, const char *name);
-
-/* Reads the word after "counters". */
-int selection_parse(struct selection *selection, struct args *args);
 
 /* Refuses a name that none of the sets has. */
 int selection_check(const struct selection *selection, struct counter_set *const *sets,

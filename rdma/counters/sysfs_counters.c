@@ -6,13 +6,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/number.h"
+#include "base/number.h"
 #include "counters/sysfs_counters.h"
 #include "kernel/netdev.h"
+#include "kernel/netns_mode.h"
 #include "kernel/port.h"
 #include "kernel/schema.h"
 #include "kernel/verbs.h"
-#include "out/diag.h"
+#include "print/diag.h"
 #include "sys/netns.h"
 #include "sys/textfile.h"
 
@@ -20,7 +21,7 @@ struct reading {
 	struct counter_set *set;
 	const struct device *device;
 	const struct selection *selection;
-	struct lapses *lapses;
+	struct read_errors *read_errors;
 };
 
 static const char *folder_of(char path[PATH_MAX], const struct counter_set *set,
@@ -82,11 +83,8 @@ static bool is_representor(const struct reading *reading)
 static bool has_hidden_counters(const struct device *device)
 {
 	struct verbs_node node;
-	struct attrs settings;
 
-	if (netns_is_first() ||
-	    nldev_get(nldev_request(device->kernel, RDMA_NLDEV_CMD_SYS_GET), &settings) ||
-	    !attrs_uint(&settings, RDMA_NLDEV_SYS_ATTR_NETNS_MODE))
+	if (netns_is_first() || netns_mode_is_shared(device->kernel) <= 0)
 		return false;
 	return !strcmp(device->protocol, "ib") || !strcmp(device->protocol, "opa") ||
 	       (!verbs_node_of(device, &node) &&
@@ -106,7 +104,7 @@ static int list_counters(const struct reading *reading)
 	/* Software devices have no such folders. */
 	if (err == -ENOENT)
 		err = sysfs_check_port(reading->device, set->port) ?:
-			      (has_hidden_counters(reading->device) ? HIDDEN_BY_NAMESPACE : 0);
+			      (has_hidden_counters(reading->device) ? IN_OTHER_NAMESPACE : 0);
 	return err;
 }
 
@@ -150,27 +148,27 @@ static void sample_counter(const struct reading *reading, struct counter *counte
 	snprintf(what, sizeof(what), "%s of",
 		 is_refused(counter) ? "the link's error counters" : counter->name);
 	if (counter->retry.err)
-		lapses_add(reading->lapses, reading->device, reading->set->port, NULL, what,
-			   counter->retry.err);
-	else if (counter->is_lacking && !reading->lapses->is_quiet)
+		read_errors_add(reading->read_errors, reading->device, reading->set->port, NULL,
+				what, counter->retry.err);
+	else if (counter->is_lacking && !reading->read_errors->is_quiet)
 		notice("Warning: %s/%u does not count %s. It stays unknown.", reading->device->name,
 		       reading->set->port, counter->name);
 }
 
 void sysfs_counters_sample(struct counter_set *set, const struct device *device,
-			   const struct selection *selection, struct lapses *lapses)
+			   const struct selection *selection, struct read_errors *read_errors)
 {
-	const struct reading reading = { set, device, selection, lapses };
+	const struct reading reading = { set, device, selection, read_errors };
 	bool was_refused = false;
 
 	if (!set->has_listed_sysfs)
 		set->sysfs_error = list_counters(&reading);
 	set->has_listed_sysfs = !set->sysfs_error;
 	if (set->sysfs_error)
-		lapses_add(lapses, device, set->port, NULL,
-			   set->sysfs_error == HIDDEN_BY_NAMESPACE ? "the link's counters of" :
-								     "the folder in sysfs of",
-			   set->sysfs_error);
+		read_errors_add(read_errors, device, set->port, NULL,
+				set->sysfs_error == IN_OTHER_NAMESPACE ? "the link's counters of" :
+									 "the folder in sysfs of",
+				set->sysfs_error);
 
 	for (size_t i = 0; i < set->count; i++) {
 		struct counter *counter = &set->counters[i];

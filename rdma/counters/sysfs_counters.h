@@ -7,6 +7,6 @@
 
 /* Lists them the first time, and takes a value for each that is selected. */
 void sysfs_counters_sample(struct counter_set *set, const struct device *device,
-			   const struct selection *selection, struct lapses *lapses);
+			   const struct selection *selection, struct read_errors *read_errors);
 
 #endif

@@ -43,6 +43,18 @@ enum {
 
 #define DEVX_STATUS_BAD_RESOURCE 5
 
+static inline unsigned int devx_opcode(const __u8 *command)
+{
+	return command[0] << 8 | command[1];
+}
+
+/* Of the object that a command is about, or that a reply has made. */
+static inline __u32 devx_number(const __u8 *command)
+{
+	return command[DEVX_NUMBER] << 16 | command[DEVX_NUMBER + 1] << 8 |
+	       command[DEVX_NUMBER + 2];
+}
+
 enum devx_subtype {
 	NOT_DEVX,
 	DEVX_ANY,

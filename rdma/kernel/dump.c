@@ -196,10 +196,10 @@ static bool is_missing(const struct dump *dump, const struct entries *from, uint
  */
 static bool any_gap(const struct dump *dump, const struct entries *pass, const struct entries *all)
 {
-	for (size_t i = 0; i < pass->seam_count; i++) {
-		const struct seam *seam = &pass->seams[i];
-		uint64_t before = id_of(dump->kind, (const void *)(pass->run + seam->before));
-		uint64_t after = id_of(dump->kind, (const void *)(pass->run + seam->after));
+	for (size_t i = 0; i < pass->boundary_count; i++) {
+		const struct boundary *boundary = &pass->boundaries[i];
+		uint64_t before = id_of(dump->kind, (const void *)(pass->run + boundary->before));
+		uint64_t after = id_of(dump->kind, (const void *)(pass->run + boundary->after));
 
 		if (after == before + 1)
 			continue;
@@ -218,7 +218,9 @@ static bool any_gap(const struct dump *dump, const struct entries *pass, const s
 static bool cannot_have_skipped(const struct dump *dump, const struct entries *entries)
 {
 	size_t last = entries->length -
-		      (entries->seam_count ? entries->seams[entries->seam_count - 1].after : 0);
+		      (entries->boundary_count ?
+			       entries->boundaries[entries->boundary_count - 1].after :
+			       0);
 
 	return (last < SHORT_REPLY || (last > 8192 && last < NETLINK_READ_SIZE - 4096)) &&
 	       !any_gap(dump, entries, NULL);
@@ -270,7 +272,7 @@ int dump_whole(const struct dump *dump, struct entries *entries)
 
 	if (has_ids)
 		recount(dump, &count);
-	if (lookups_pay(dump, count)) {
+	if (lookups_are_faster(dump, count)) {
 		if (lookups_find_all(dump, count, entries))
 			return 0;
 		recount(dump, &count);

@@ -3,7 +3,7 @@
 #ifndef KERNEL_EACH_OBJECT_H
 #define KERNEL_EACH_OBJECT_H
 
-#include "cli/number.h"
+#include "base/number.h"
 #include "kernel/dump.h"
 
 /* Reads an entry of an SRQ's or a counter's QP table: one number, or a range. */

@@ -48,8 +48,8 @@ static int gather(const struct nlmsghdr *message, void *context)
 	gathering->empty_replies = 0;
 
 	if (entries->length) {
-		*append(entries->seams, entries->seam_count) = (struct seam){ gathering->last,
-									      entries->length };
+		*append(entries->boundaries, entries->boundary_count) =
+			(struct boundary){ gathering->last, entries->length };
 	}
 	attr_for_each_nested(entry, table)
 		gathering->last = entries->length +
@@ -81,7 +81,7 @@ int entries_dump_first(struct entries *entries, struct nlmsghdr *request, unsign
 void entries_free(struct entries *entries)
 {
 	free(entries->run);
-	free(entries->seams);
+	free(entries->boundaries);
 }
 
 uint32_t entry_port(const struct nlattr *entry)

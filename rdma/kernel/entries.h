@@ -15,10 +15,10 @@ struct entries {
 	size_t length;
 	size_t capacity;
 	/* Where the entries lie between which one reply ended and the next began. */
-	struct seam {
+	struct boundary {
 		size_t before, after;
-	} * seams;
-	size_t seam_count;
+	} * boundaries;
+	size_t boundary_count;
 };
 
 /*

@@ -6,10 +6,10 @@
 
 static int take_revision(const struct nlmsghdr *message, void *revision)
 {
-	attr_for_each(attr, mnl_nlmsg_get_payload(message), mnl_nlmsg_get_payload_len(message))
-		if (attr_type(attr) == RDMA_MAD_SNOOP_ATTR_REVISION &&
-		    attr_is_valid(attr, ATTR_U32))
-			*(int *)revision = (int)MIN(attr_uint(attr), INT32_MAX);
+	const struct nlattr *attr = attr_find(message, 0, RDMA_MAD_SNOOP_ATTR_REVISION);
+
+	if (attr)
+		*(int *)revision = (int)MIN(attr_uint(attr), INT32_MAX);
 	return 0;
 }
 

@@ -10,10 +10,10 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "kernel/fixes.h"
 #include "kernel/lookups.h"
 #include "kernel/schema.h"
 #include "kernel/verbs.h"
-#include "uapi/rdma/mad_snoop.h"
 
 /* Below this, a dump is the faster. */
 #define LEAST_COUNT 8192
@@ -38,22 +38,16 @@ static bool is_soft_roce(const struct device *device)
 	return !verbs_node_of(device, &node) && node.driver == RDMA_DRIVER_RXE;
 }
 
-/* Its dumps resume by ID, which is faster still. */
-static bool has_series(struct kernel *kernel)
-{
-	return !nldev_talk(nldev_request(kernel, RDMA_MAD_SNOOP_CMD_VERSION), NULL, NULL);
-}
-
-bool lookups_pay(const struct dump *dump, uint64_t count)
+bool lookups_are_faster(const struct dump *dump, uint64_t count)
 {
 	const struct object_kind *kind = dump->kind;
 	struct kernel *kernel = dump->device->kernel;
 
-	/* A new socket would be in the process's namespace. */
+	/* A new socket would be in the process's namespace. With the series, dumps are faster still. */
 	if (count < LEAST_COUNT || count > UINT32_MAX || kind->statistic || kernel->netns)
 		return false;
 	return (!kind->per_port || (kind == &qp_kind && is_soft_roce(dump->device))) &&
-	       !has_series(kernel);
+	       kernel_fixes(kernel) == FIXES_NONE;
 }
 
 /* A reply has the attributes of a dump's entry, but no nest around them. */

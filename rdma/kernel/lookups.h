@@ -6,7 +6,7 @@
 #include "kernel/dump.h"
 
 /* Whether lookups are likely to be faster than a dump of @count objects. */
-bool lookups_pay(const struct dump *dump, uint64_t count);
+bool lookups_are_faster(const struct dump *dump, uint64_t count);
 
 /* Gives all @count objects, as a dump would. Otherwise it returns false, with nothing to free. */
 bool lookups_find_all(const struct dump *dump, uint64_t count, struct entries *entries);

@@ -3,6 +3,7 @@
 #ifndef KERNEL_OBJECTS_H
 #define KERNEL_OBJECTS_H
 
+#include "base/names.h"
 #include "kernel/device.h"
 
 enum qp_type {
@@ -24,6 +25,8 @@ enum qp_state {
 	QP_ERR,
 	QP_STATES,
 };
+
+extern const struct name qp_types[], qp_states[];
 
 /* Whether QPs of that type have one peer. */
 static inline bool qp_type_is_connected(uint64_t type)

@@ -26,37 +26,13 @@ struct search {
 	size_t macsec_count;
 };
 
-/* NULL if the attributes have none of that type. */
-static const struct nlattr *find_attr(const void *attrs, size_t length, unsigned int type)
-{
-	attr_for_each(attr, attrs, length)
-		if (attr_type(attr) == type)
-			return attr;
-	return NULL;
-}
-
-static const struct nlattr *find_behind(const struct nlmsghdr *message, size_t header,
-					unsigned int type)
-{
-	size_t length = mnl_nlmsg_get_payload_len(message);
-
-	return length < header ? NULL :
-				 find_attr((const char *)mnl_nlmsg_get_payload(message) + header,
-					   length - header, type);
-}
-
-static const struct nlattr *find_nested(const struct nlattr *nest, unsigned int type)
-{
-	return nest ? find_attr(attr_data(nest), attr_length(nest), type) : NULL;
-}
-
 static int take_xfrm(const struct nlmsghdr *message, void *context)
 {
-	const struct nlattr *attr = find_behind(message,
-						message->nlmsg_type == XFRM_MSG_NEWSA ?
-							sizeof(struct xfrm_usersa_info) :
-							sizeof(struct xfrm_userpolicy_info),
-						XFRMA_OFFLOAD_DEV);
+	const struct nlattr *attr = attr_find(message,
+					      message->nlmsg_type == XFRM_MSG_NEWSA ?
+						      sizeof(struct xfrm_usersa_info) :
+						      sizeof(struct xfrm_userpolicy_info),
+					      XFRMA_OFFLOAD_DEV);
 	const struct xfrm_user_offload *offload = attr && attr_length(attr) >= sizeof(*offload) ?
 							  attr_data(attr) :
 							  NULL;
@@ -70,18 +46,17 @@ static int take_xfrm(const struct nlmsghdr *message, void *context)
 static int take_link(const struct nlmsghdr *message, void *context)
 {
 	const struct ifinfomsg *link = mnl_nlmsg_get_payload(message);
-	const struct nlattr *parent = find_behind(message, sizeof(*link), IFLA_LINK);
-	const struct nlattr *info = find_behind(message, sizeof(*link), IFLA_LINKINFO);
-	const struct nlattr *kind = find_nested(info, IFLA_INFO_KIND);
-	const struct nlattr *offload = find_nested(find_nested(info, IFLA_INFO_DATA),
-						   ATTR_MACSEC_OFFLOAD);
+	const struct nlattr *parent = attr_find(message, sizeof(*link), IFLA_LINK);
+	const struct nlattr *info = attr_find(message, sizeof(*link), IFLA_LINKINFO);
+	const struct nlattr *kind = attr_find_nested(info, IFLA_INFO_KIND);
+	const struct nlattr *offload = attr_find_nested(attr_find_nested(info, IFLA_INFO_DATA),
+							ATTR_MACSEC_OFFLOAD);
 	struct search *search = context;
 
 	if (!parent)
 		return 0;
 	id_map_set(&search->parents, link->ifi_index, (void *)(uintptr_t)attr_uint(parent));
-	if (kind && attr_is_valid(kind, ATTR_STRING) && !strcmp(attr_data(kind), "macsec") &&
-	    offload && attr_uint(offload) == OFFLOAD_TO_MAC)
+	if (!strcmp(attr_string(kind), "macsec") && offload && attr_uint(offload) == OFFLOAD_TO_MAC)
 		*append(search->macsecs, search->macsec_count) = link->ifi_index;
 	return 0;
 }
@@ -91,14 +66,12 @@ static int dump(int protocol, unsigned int type, size_t header, netlink_handler 
 {
 	_Alignas(struct nlmsghdr) char buffer[64];
 	struct nlmsghdr *request = mnl_nlmsg_put_header(buffer);
-	struct netlink socket = { 0 };
 	int err;
 
 	request->nlmsg_type = type;
 	request->nlmsg_flags = NLM_F_REQUEST | NLM_F_DUMP;
 	mnl_nlmsg_put_extra_header(request, header);
-	err = netlink_open(&socket, protocol) ?: netlink_talk(&socket, request, handler, search);
-	netlink_close(&socket);
+	err = netlink_ask(protocol, request, handler, search);
 	/* A kernel without IPsec has no such socket. */
 	return err == -EPROTONOSUPPORT ? 0 : err;
 }

@@ -10,26 +10,24 @@
 #include "sys/privilege.h"
 #include "sys/process.h"
 
-#define NONE UINT32_MAX
-
-enum subject {
+enum cache_key {
 	THREAD,
 	CONTEXT_OF_PD,
 	CONTEXT,
 	ORPHANS,
 };
 
-static uint64_t key_of(enum subject subject, uint32_t device_index, uint32_t id)
+static uint64_t key_of(enum cache_key what, uint32_t device_index, uint32_t id)
 {
-	return (uint64_t)subject << 62 | (uint64_t)device_index << 32 | id;
+	return (uint64_t)what << 62 | (uint64_t)device_index << 32 | id;
 }
 
-static const uint32_t *recall(struct kernel *kernel, uint64_t key)
+static const uint32_t *cached(struct kernel *kernel, uint64_t key)
 {
 	return id_map_get(&kernel->owners, key);
 }
 
-static uint32_t remember(struct kernel *kernel, uint64_t key, uint32_t number)
+static uint32_t cache(struct kernel *kernel, uint64_t key, uint32_t number)
 {
 	free(id_map_get(&kernel->owners, key));
 	id_map_set(&kernel->owners, key, copy_of(&number, sizeof(number)));
@@ -38,15 +36,14 @@ static uint32_t remember(struct kernel *kernel, uint64_t key, uint32_t number)
 
 uint32_t thread_process(struct kernel *kernel, uint32_t thread)
 {
-	const uint32_t *known = recall(kernel, key_of(THREAD, 0, thread));
+	const uint32_t *known = cached(kernel, key_of(THREAD, 0, thread));
 
-	return known ? *known :
-		       remember(kernel, key_of(THREAD, 0, thread), process_of_thread(thread));
+	return known ? *known : cache(kernel, key_of(THREAD, 0, thread), process_of_thread(thread));
 }
 
 void context_set_process(const struct device *device, uint32_t context, uint32_t pid)
 {
-	remember(device->kernel, key_of(CONTEXT, device->index, context), pid);
+	cache(device->kernel, key_of(CONTEXT, device->index, context), pid);
 }
 
 struct elimination {
@@ -87,7 +84,7 @@ static uint32_t process_of_orphans(const struct device *device)
 {
 	struct elimination search = { .device = device };
 	uint64_t key = key_of(ORPHANS, device->index, 0);
-	const uint32_t *known = recall(device->kernel, key);
+	const uint32_t *known = cached(device->kernel, key);
 	int err;
 
 	/* Where some holders are hidden, the one that shows need not be it. */
@@ -105,7 +102,7 @@ static uint32_t process_of_orphans(const struct device *device)
 		search.holder = search.unnamed_holders == 1 && search.orphans == 1 ?
 					search.unnamed_holder :
 					0;
-	return remember(device->kernel, key, search.holder);
+	return cache(device->kernel, key, search.holder);
 }
 
 /* False if it cannot be had. */
@@ -122,45 +119,50 @@ static bool look_up(const struct device *device, const struct object_kind *kind,
 static uint32_t process_of_context(const struct device *device, uint32_t id)
 {
 	uint64_t key = key_of(CONTEXT, device->index, id);
-	const uint32_t *known = recall(device->kernel, key);
+	const uint32_t *known = cached(device->kernel, key);
 	struct attrs context;
 	uint32_t thread;
 
 	if (known || !look_up(device, &ctx_kind, id, &context))
-		return known ? *known : remember(device->kernel, key, 0);
+		return known ? *known : cache(device->kernel, key, 0);
 	thread = attrs_uint(&context, ATTR(RES_PID));
-	return remember(device->kernel, key,
-			thread ? thread_process(device->kernel, thread) :
-				 process_of_orphans(device));
+	return cache(device->kernel, key,
+		     thread ? thread_process(device->kernel, thread) : process_of_orphans(device));
 }
 
-static uint32_t process_of_pd(const struct device *device, uint32_t id)
+static uint32_t context_of_pd(const struct device *device, uint32_t id)
 {
 	uint64_t key = key_of(CONTEXT_OF_PD, device->index, id);
-	const uint32_t *known = recall(device->kernel, key);
+	const uint32_t *known = cached(device->kernel, key);
+	uint32_t context, thread;
 	struct attrs pd;
-	uint32_t context;
 
-	if (known)
-		context = *known;
-	else
-		context = remember(device->kernel, key,
-				   look_up(device, &pd_kind, id, &pd) &&
-						   attrs_get(&pd, ATTR(RES_CTXN)) ?
-					   attrs_uint(&pd, ATTR(RES_CTXN)) :
-					   NONE);
-	return context == NONE ? 0 : process_of_context(device, context);
+	if (known || !look_up(device, &pd_kind, id, &pd) || !attrs_get(&pd, ATTR(RES_CTXN)))
+		return known ? *known : cache(device->kernel, key, NO_CONTEXT);
+	context = attrs_uint(&pd, ATTR(RES_CTXN));
+	thread = attrs_uint(&pd, ATTR(RES_PID));
+	/* The PD's thread may have outlived the context's. */
+	if (thread && !process_of_context(device, context))
+		context_set_process(device, context, thread_process(device->kernel, thread));
+	return cache(device->kernel, key, context);
+}
+
+uint32_t object_context(const struct device *device, const struct attrs *object)
+{
+	if (attrs_get(object, ATTR(RES_CTXN)))
+		return attrs_uint(object, ATTR(RES_CTXN));
+	return attrs_get(object, ATTR(RES_PDN)) ?
+		       context_of_pd(device, attrs_uint(object, ATTR(RES_PDN))) :
+		       NO_CONTEXT;
 }
 
 uint32_t object_process(const struct device *device, const struct attrs *object)
 {
+	uint32_t context;
+
 	if (attrs_uint(object, ATTR(RES_PID)))
 		return thread_process(device->kernel, attrs_uint(object, ATTR(RES_PID)));
-	if (attrs_get(object, ATTR(RES_KERN_NAME)))
-		return 0;
-	if (attrs_get(object, ATTR(RES_CTXN)))
-		return process_of_context(device, attrs_uint(object, ATTR(RES_CTXN)));
-	return attrs_get(object, ATTR(RES_PDN)) ?
-		       process_of_pd(device, attrs_uint(object, ATTR(RES_PDN))) :
-		       0;
+	context = attrs_get(object, ATTR(RES_KERN_NAME)) ? NO_CONTEXT :
+							   object_context(device, object);
+	return context == NO_CONTEXT ? 0 : process_of_context(device, context);
 }

@@ -33,16 +33,6 @@ static void *begin_request(struct nlmsghdr *request, unsigned int type, size_t h
 	return family;
 }
 
-static int ask(struct nlmsghdr *request, netlink_handler *handler, void *context)
-{
-	struct netlink socket = { 0 };
-	int err = netlink_open(&socket, NETLINK_ROUTE) ?:
-			  netlink_talk(&socket, request, handler, context);
-
-	netlink_close(&socket);
-	return err;
-}
-
 static int take_route(const struct nlmsghdr *message, void *context)
 {
 	const struct rtmsg *header = mnl_nlmsg_get_payload(message);
@@ -84,7 +74,7 @@ static int ask_for_route(struct route *route, const struct route_query *query, u
 		mnl_attr_put_u32(request, RTA_OIF, query->netdev_index);
 	*route = (struct route){ 0 };
 	memcpy(route->next_hop, query->destination, sizeof(route->next_hop));
-	return ask(request, take_route, route);
+	return netlink_ask(NETLINK_ROUTE, request, take_route, route);
 }
 
 int route_find(struct route *route, const struct route_query *query)
@@ -116,6 +106,6 @@ int route_has_neighbour(const struct route *route)
 	int err;
 
 	header->ndm_ifindex = (int)route->netdev_index;
-	err = ask(request, take_neighbour, &state);
+	err = netlink_ask(NETLINK_ROUTE, request, take_neighbour, &state);
 	return err && err != -ENOENT ? err : !!(state & HAS_ADDRESS);
 }

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/bytes.h"
-#include "cli/number.h"
+#include "base/number.h"
 #include "kernel/sysfs.h"
 #include "sys/textfile.h"
 

@@ -10,13 +10,9 @@
 
 static int subscribe(struct netlink *netlink, struct loop *loop, int protocol, unsigned int group)
 {
-	int err = netlink_open(netlink, protocol)      ?:
-			  netlink_join(netlink, group) ?:
-							 netlink_listen(netlink);
+	int err = netlink_subscribe(netlink, protocol, group);
 
-	if (err)
-		netlink_close(netlink);
-	else
+	if (!err)
 		loop_watch(loop, netlink_fd(netlink));
 	return err;
 }
@@ -85,17 +81,14 @@ static int parse_link(const struct nlmsghdr *message, void *context)
 {
 	struct uevents *uevents = context;
 	const struct ifinfomsg *link = mnl_nlmsg_get_payload(message);
-	size_t length = mnl_nlmsg_get_payload_len(message);
-	struct uevent uevent = { .type = UEVENT_NETDEV, .name = "" };
+	struct uevent uevent = { UEVENT_NETDEV, .name = attr_string(attr_find(
+							message, sizeof(*link), IFLA_IFNAME)) };
 
 	/* A bridge speaks of its ports in the same messages. */
-	if (length < sizeof(*link) || link->ifi_family != AF_UNSPEC)
+	if (mnl_nlmsg_get_payload_len(message) < sizeof(*link) || link->ifi_family != AF_UNSPEC)
 		return 0;
 	uevent.netdev_index = link->ifi_index;
 	uevent.is_up = message->nlmsg_type == RTM_NEWLINK && link->ifi_flags & IFF_LOWER_UP;
-	attr_for_each(attr, link + 1, length - sizeof(*link))
-		if (attr_type(attr) == IFLA_IFNAME && attr_is_valid(attr, ATTR_STRING))
-			uevent.name = attr_data(attr);
 	uevents->take(&uevent, uevents->context);
 	return 0;
 }

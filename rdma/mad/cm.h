@@ -4,8 +4,8 @@
 #define MAD_CM_H
 
 #include "base/bytes.h"
-#include "mad/header.h"
 #include "base/names.h"
+#include "mad/header.h"
 
 /* The last of these fields ends here, but for a SIDR_REP's. */
 #define CM_HEAD_SIZE (MAD_HEADER_SIZE + 16)

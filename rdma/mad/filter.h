@@ -53,8 +53,8 @@ static inline __attribute__((always_inline)) int mad_is_failure(const struct mad
  * exit just before the kernel gives up. The CM uses Send, and cancels a message when
  * its answer has come.
  */
-static inline __attribute__((always_inline)) __u64 mad_patience_ns(const __u8 *head, int timeout_ms,
-								   __u32 retries)
+static inline __attribute__((always_inline)) __u64 mad_timeout_ns(const __u8 *head, int timeout_ms,
+								  __u32 retries)
 {
 	__u64 total_ms = (__u64)timeout_ms * (retries + 1ULL);
 

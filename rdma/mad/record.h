@@ -52,7 +52,7 @@ struct mad_record {
 	__s32 error;
 	__u32 remote_qpn;
 	__u32 length;
-	__u32 twin; /* tells apart the links of a merged file that have one name */
+	__u32 name_ordinal; /* tells apart the links of a merged file that have one name */
 	struct mad_address source;
 	struct mad_address destination;
 	struct mad_process process;

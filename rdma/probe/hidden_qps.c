@@ -3,7 +3,7 @@
 
 #include "kernel/firmware.h"
 #include "kernel/schema.h"
-#include "out/diag.h"
+#include "print/diag.h"
 #include "probe/hidden_qps.h"
 
 #define ENTRY_ROOM 256

@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "out/diag.h"
+#include "print/diag.h"
 #include "probe/hooks.h"
 #include "probe/libbpf.h"
-#include "probe/obstacles.h"
+#include "probe/load_failure.h"
 #include "probe/tracefs.h"
 #include "sys/kallsyms.h"
 #include "sys/module.h"
@@ -28,7 +28,8 @@ static struct bpf_link *attach_through_tracefs(struct probes *probes, const stru
 	const char *system;
 
 	probes->kprobes.most_calls = MOST_SLEEPING_CALLS;
-	if (!tracefs_path() || (probes->kprobes.janitor <= 0 && kprobes_begin(&probes->kprobes)) ||
+	if (!tracefs_path() ||
+	    (probes->kprobes.cleanup_pid <= 0 && kprobes_begin(&probes->kprobes)) ||
 	    kprobes_define(&probes->kprobes, &kprobe, event))
 		return NULL;
 	system = strsep(&name, "/");
@@ -109,7 +110,7 @@ int hooks_attach(struct probes *probes, char reason[PROBE_REASON_SIZE])
 		if ((hook->is_needed && !hook->is_needed()) ||
 		    (is_on_function(hook) ? follow_module(probes, i) : attach_or_warn(probes, i)))
 			continue;
-		obstacles_explain(errno, cause);
+		load_failure_explain(errno, cause);
 		snprintf(reason, PROBE_REASON_SIZE, "cannot attach to %.64s: %.224s", hook->point,
 			 cause);
 		return -1;
@@ -130,7 +131,7 @@ void probes_detach(struct probes *probes)
 		libbpf.bpf_link__destroy(probes->attachments[i].link);
 	free(probes->attachments);
 	probes->attachments = NULL;
-	if (probes->kprobes.janitor > 0)
+	if (probes->kprobes.cleanup_pid > 0)
 		kprobes_end(&probes->kprobes);
-	probes->kprobes.janitor = 0;
+	probes->kprobes.cleanup_pid = 0;
 }

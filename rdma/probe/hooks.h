@@ -15,7 +15,7 @@ struct probes {
 		struct bpf_link *link;
 		ino_t module_instance;
 	} * attachments;
-	struct kprobes kprobes; /* its janitor is 0 until one is defined */
+	struct kprobes kprobes; /* its cleanup_pid is 0 until one is defined */
 	const char *last_warning;
 	struct ring_buffer *ring;
 	sample_handler *handler;

@@ -68,7 +68,7 @@ static bool sweep(uint64_t owner)
 }
 
 /* A killed parent's descriptors close in any order, so its events may still be busy. */
-static void be_janitor(uint64_t owner, int lifeline)
+static void clean_up_at_exit(uint64_t owner, int exit_pipe)
 {
 	sigset_t all;
 	char nothing;
@@ -77,9 +77,9 @@ static void be_janitor(uint64_t owner, int lifeline)
 	sigprocmask(SIG_BLOCK, &all, NULL);
 	setsid();
 	for (int fd = 0; fd < FD_SETSIZE; fd++)
-		if (fd != lifeline)
+		if (fd != exit_pipe)
 			close(fd);
-	if (read(lifeline, &nothing, 1) <= 0)
+	if (read(exit_pipe, &nothing, 1) <= 0)
 		for (int i = 0; i < SWEEPS && !sweep(owner); i++)
 			usleep(SWEEP_INTERVAL_US);
 	_exit(0);
@@ -92,12 +92,12 @@ int kprobes_begin(struct kprobes *kprobes)
 	kprobes->owner = clock_ns(CLOCK_MONOTONIC);
 	if (pipe2(ends, O_CLOEXEC))
 		return -errno;
-	kprobes->janitor = fork();
-	if (!kprobes->janitor)
-		be_janitor(kprobes->owner, ends[0]);
-	err = kprobes->janitor < 0 ? -errno : 0;
+	kprobes->cleanup_pid = fork();
+	if (!kprobes->cleanup_pid)
+		clean_up_at_exit(kprobes->owner, ends[0]);
+	err = kprobes->cleanup_pid < 0 ? -errno : 0;
 	close(ends[0]);
-	kprobes->lifeline = ends[1];
+	kprobes->exit_pipe = ends[1];
 	if (err)
 		close(ends[1]);
 	return err;
@@ -106,8 +106,8 @@ int kprobes_begin(struct kprobes *kprobes)
 void kprobes_end(struct kprobes *kprobes)
 {
 	sweep(kprobes->owner);
-	close(kprobes->lifeline);
-	while (waitpid(kprobes->janitor, NULL, 0) < 0 && errno == EINTR)
+	close(kprobes->exit_pipe);
+	while (waitpid(kprobes->cleanup_pid, NULL, 0) < 0 && errno == EINTR)
 		continue;
 }
 

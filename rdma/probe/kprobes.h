@@ -36,8 +36,8 @@ struct kprobe {
 
 struct kprobes {
 	uint64_t owner;
-	pid_t janitor;
-	int lifeline;
+	pid_t cleanup_pid;
+	int exit_pipe;
 	/* How many calls a return probe follows at a time; 0 for the kernel's few. */
 	unsigned int most_calls;
 };

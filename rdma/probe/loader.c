@@ -10,7 +10,7 @@
 #include "probe/core_types.h"
 #include "probe/hooks.h"
 #include "probe/libbpf.h"
-#include "probe/obstacles.h"
+#include "probe/load_failure.h"
 
 #define PAUSED (-EAGAIN)
 
@@ -70,7 +70,7 @@ struct probes *probes_open(const struct probe_set *set, const void *control,
 	if (!set->reads_ib_core || core_types_find(&types, reason)) {
 		is_loaded = load(probes, types.path, control);
 		if (!is_loaded)
-			obstacles_explain(errno, reason);
+			load_failure_explain(errno, reason);
 	}
 	if (types.fd >= 0)
 		close(types.fd);

@@ -6,8 +6,8 @@
 
 #include "probe/core_types.h"
 #include "probe/libbpf.h"
+#include "probe/load_failure.h"
 #include "probe/members.h"
-#include "probe/obstacles.h"
 #include "sys/module.h"
 
 #define NOT_FOUND (-1)
@@ -84,7 +84,7 @@ bool members_find(const struct member *members, size_t count, uint32_t *offsets,
 		return false;
 	base = file ? core_types_read(file, reason) : libbpf.btf__parse_raw(VMLINUX_TYPES);
 	if (!base && !file)
-		obstacles_explain(errno, reason);
+		load_failure_explain(errno, reason);
 	for (btf = base; btf && done < count; done++) {
 		const struct member *member = &members[done];
 		long offset;

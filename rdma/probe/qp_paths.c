@@ -8,8 +8,8 @@
 #include "base/memory.h"
 #include "kernel/each_object.h"
 #include "kernel/schema.h"
+#include "mad/address.h"
 #include "probe/qp_paths.h"
-#include "table/address.h"
 
 #define CM_STATE_DISCONNECT 6
 

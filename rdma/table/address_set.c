@@ -7,7 +7,7 @@
 #include "base/comma_list.h"
 #include "base/memory.h"
 #include "cli/number.h"
-#include "out/diag.h"
+#include "print/diag.h"
 #include "table/address_set.h"
 
 #define MAPPED_BITS 96

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "out/print.h"
+#include "print/print.h"
 #include "table/field.h"
 
 bool field_value(const struct field *field, const struct row *row, struct value *value)
@@ -57,14 +57,7 @@ static void print_field(const struct field *field, const struct row *row)
 
 void fields_print(const struct field *fields, const struct row *row)
 {
-	for (const struct field *field = fields; field->name; field++) {
-		const struct nlattr *attr = field->get ? NULL : attrs_get(row->attrs, field->attr);
-
-		if (!is_shown(field) || (!field->get && !attr))
-			continue;
-		if (attr && field->type->print_pair && !field->before && !field->after)
-			field->type->print_pair(field, attr_uint(attr));
-		else
+	for (const struct field *field = fields; field->name; field++)
+		if ((field->get || attrs_get(row->attrs, field->attr)) && is_shown(field))
 			print_field(field, row);
-	}
 }

@@ -33,8 +33,6 @@ struct value {
 
 struct field_type {
 	void (*print)(const struct value *value);
-	/* A quicker way to "NAME VALUE ", for numbers that need no getter; see print_plain_uint(). */
-	void (*print_pair)(const struct field *field, uint64_t number);
 	/* For the types that can be filtered on. */
 	int (*parse)(struct filter *filter, const char *text);
 	bool (*match)(const struct filter *filter, const struct value *value);

@@ -3,8 +3,8 @@
 #include <arpa/inet.h>
 #include <stdio.h>
 
-#include "out/print.h"
-#include "table/address.h"
+#include "mad/address.h"
+#include "print/print.h"
 #include "table/filter.h"
 
 static bool read_address(const struct nlattr *attr, struct mad_address *address, uint16_t *port)

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "out/print.h"
+#include "print/print.h"
 #include "table/shared_fields.h"
 
 /* A line is broken once its numeric entries have passed this many characters. */

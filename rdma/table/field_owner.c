@@ -4,8 +4,8 @@
 
 #include "base/comma_list.h"
 #include "kernel/owners.h"
-#include "out/diag.h"
-#include "out/print.h"
+#include "print/diag.h"
+#include "print/print.h"
 #include "sys/process.h"
 #include "table/filter.h"
 #include "table/shared_fields.h"
@@ -93,11 +93,6 @@ static void show_pid(const struct value *value)
 	print_uint(value->number);
 }
 
-static void show_pid_pair(const struct field *field, uint64_t number)
-{
-	print_plain_uint(field->name, number);
-}
-
 static bool match_pid(const struct filter *filter, const struct value *value)
 {
 	uint32_t pid;
@@ -110,7 +105,6 @@ static bool match_pid(const struct filter *filter, const struct value *value)
 
 const struct field_type field_pid = {
 	.print = show_pid,
-	.print_pair = show_pid_pair,
 	.parse = field_parse_numbers,
 	.match = match_pid,
 	.max = UINT32_MAX,

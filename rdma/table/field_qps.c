@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "kernel/each_object.h"
-#include "out/print.h"
+#include "print/print.h"
 #include "table/filter.h"
 #include "table/shared_fields.h"
 

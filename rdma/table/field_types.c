@@ -4,8 +4,8 @@
 #include <strings.h>
 
 #include "base/comma_list.h"
-#include "out/diag.h"
-#include "out/print.h"
+#include "print/diag.h"
+#include "print/print.h"
 #include "table/filter.h"
 
 int field_parse_numbers(struct filter *filter, const char *text)
@@ -29,20 +29,10 @@ static void show_hex(const struct value *value)
 	print_hex(value->number);
 }
 
-static void show_decimal_pair(const struct field *field, uint64_t number)
-{
-	print_plain_uint(field->name, number);
-}
-
-static void show_hex_pair(const struct field *field, uint64_t number)
-{
-	print_plain_hex(field->name, number);
-}
-
-#define NUMBER_TYPE(show, largest)                                                        \
-	{                                                                                 \
-		.print = (show), .print_pair = show##_pair, .parse = field_parse_numbers, \
-		.match = match_number, .max = (largest)                                   \
+#define NUMBER_TYPE(show, largest)                                                    \
+	{                                                                             \
+		.print = (show), .parse = field_parse_numbers, .match = match_number, \
+		.max = (largest)                                                      \
 	}
 
 const struct field_type field_u16 = NUMBER_TYPE(show_decimal, UINT16_MAX);
@@ -114,11 +104,6 @@ static void show_enum(const struct value *value)
 	print_string(field_name_of(value->field, value->number));
 }
 
-static void show_enum_pair(const struct field *field, uint64_t number)
-{
-	print_plain_word(field->name, field_name_of(field, number));
-}
-
 static int add_name(struct filter *filter, const char *text, size_t length)
 {
 	const struct field *field = filter->field;
@@ -152,7 +137,6 @@ static bool match_enum(const struct filter *filter, const struct value *value)
 
 const struct field_type field_enum = {
 	.print = show_enum,
-	.print_pair = show_enum_pair,
 	.parse = parse_enum,
 	.match = match_enum,
 };

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "base/comma_list.h"
 #include "cli/completion.h"
-#include "out/diag.h"
+#include "print/diag.h"
 #include "table/filter.h"
 
 size_t filter_keys(const struct field *fields, const struct field *keys[FILTER_MAX_KEYS])

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "out/print.h"
+#include "print/print.h"
 #include "table/head.h"
 
 void print_index_head(const struct device *device)

@@ -5,9 +5,10 @@
 
 #include "kernel/each_object.h"
 #include "kernel/schema.h"
-#include "out/cache.h"
-#include "out/print.h"
-#include "table/failure.h"
+#include "print/cache.h"
+#include "print/print.h"
+#include "scope/failure.h"
+#include "scope/words.h"
 #include "table/head.h"
 #include "table/listing.h"
 

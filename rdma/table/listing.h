@@ -5,8 +5,8 @@
 
 #include "kernel/entries.h"
 #include "kernel/objects.h"
+#include "scope/scope.h"
 #include "table/filter.h"
-#include "table/scope.h"
 
 struct listing;
 

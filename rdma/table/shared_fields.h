@@ -3,10 +3,9 @@
 #ifndef TABLE_SHARED_FIELDS_H
 #define TABLE_SHARED_FIELDS_H
 
+#include "kernel/objects.h"
 #include "kernel/schema.h"
 #include "table/field.h"
-
-extern const struct name qp_types[], qp_states[];
 
 /* The owner: a process's name, or a kernel module's in brackets. Its number is 1 for a process. */
 extern const struct field_type field_comm, field_pid;

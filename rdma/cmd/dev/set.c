@@ -8,9 +8,11 @@
 
 #include "cmd/commands.h"
 #include "cmd/dev/set.h"
+#include "kernel/netns_mode.h"
 #include "kernel/schema.h"
+#include "scope/failure.h"
+#include "scope/words.h"
 #include "sys/netns.h"
-#include "table/failure.h"
 
 /* What to change: NULL and -1 leave things alone. */
 struct settings {
@@ -32,7 +34,7 @@ static int parse_netns(void *context, struct args *args)
 	const char *word = args_value(args, "a network namespace");
 	struct settings *settings = context;
 
-	settings->netns_fd = word ? netns_open(word) : -1;
+	settings->netns_fd = word ? open_netns(word) : -1;
 	return settings->netns_fd < 0 ? -1 : 0;
 }
 
@@ -110,11 +112,11 @@ static int rename_device(const struct target *target, const char *name)
 /* The kernel gives one error for two causes. */
 static const char *why_unmovable(struct kernel *kernel)
 {
-	struct attrs settings;
+	int is_shared = netns_mode_is_shared(kernel);
 
-	if (nldev_get(nldev_request(kernel, RDMA_NLDEV_CMD_SYS_GET), &settings))
+	if (is_shared < 0)
 		return NULL;
-	if (attrs_uint(&settings, RDMA_NLDEV_SYS_ATTR_NETNS_MODE))
+	if (is_shared)
 		return "In shared mode every namespace has the device already; moving it takes "
 		       "'system set netns exclusive'.";
 	return "Its driver cannot disassociate the device's users, which a move requires.";

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "cmd/dev/verbose.h"
-#include "out/print.h"
+#include "print/print.h"
 
 static void print_pcie_link(const char *prefix, const struct pcie_link *link)
 {

@@ -9,9 +9,9 @@
 #include "cmd/commands.h"
 #include "cmd/link/add.h"
 #include "kernel/schema.h"
+#include "scope/failure.h"
 #include "sys/privilege.h"
 #include "sys/textfile.h"
-#include "table/failure.h"
 
 /* Sets @parent, to "" if it is in another namespace. */
 static bool is_vlan(const char *netdev, char parent[IFNAMSIZ])

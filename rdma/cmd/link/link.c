@@ -9,8 +9,9 @@
 #include "cmd/link/verbose.h"
 #include "cmd/removal.h"
 #include "kernel/schema.h"
-#include "out/print.h"
-#include "table/failure.h"
+#include "print/print.h"
+#include "scope/failure.h"
+#include "scope/words.h"
 #include "table/filter.h"
 #include "table/head.h"
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "cmd/link/verbose.h"
-#include "out/print.h"
+#include "print/print.h"
 
 static void print_rate(const struct port_rate *rate)
 {

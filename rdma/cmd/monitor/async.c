@@ -9,9 +9,9 @@
 #include "kernel/devlink.h"
 #include "kernel/pci.h"
 #include "kernel/verbs.h"
-#include "out/diag.h"
-#include "out/print.h"
-#include "table/scope.h"
+#include "print/diag.h"
+#include "print/print.h"
+#include "scope/scope.h"
 
 /* udev may still be making the node or setting its mode, so a failure is not the last word. */
 #define OPEN_ATTEMPTS 5

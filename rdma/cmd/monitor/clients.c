@@ -2,8 +2,8 @@
 #include <errno.h>
 
 #include "cmd/monitor/monitor.h"
-#include "out/diag.h"
-#include "out/print.h"
+#include "print/diag.h"
+#include "print/print.h"
 #include "probe/tracer.h"
 #include "sys/textfile.h"
 

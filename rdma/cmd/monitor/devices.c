@@ -7,19 +7,18 @@
 #include "base/memory.h"
 #include "cmd/monitor/monitor.h"
 #include "kernel/schema.h"
-#include "out/diag.h"
+#include "print/diag.h"
+#include "scope/failure.h"
 #include "sys/kernel_version.h"
 #include "sys/netns.h"
-#include "table/failure.h"
 
 /* The kernel's word of a new device comes within this time of its uevent. */
 #define ANNOUNCEMENT_NS (NS_PER_SECOND / 2)
 
 static int subscribe(struct monitor *monitor)
 {
-	int err = netlink_open(&monitor->devices.notifications, NETLINK_RDMA)		      ?:
-			  netlink_join(&monitor->devices.notifications, RDMA_NL_GROUP_NOTIFY) ?:
-			  netlink_listen(&monitor->devices.notifications);
+	int err = netlink_subscribe(&monitor->devices.notifications, NETLINK_RDMA,
+				    RDMA_NL_GROUP_NOTIFY);
 
 	if (err)
 		return nldev_fail(monitor->kernel, err, NULL, "subscribe to notifications");
@@ -42,7 +41,7 @@ int device_events_open(struct monitor *monitor)
 	    subscribe(monitor))
 		return -1;
 	return known_load(&monitor->devices.known, monitor->kernel, &(struct known_devices){ 0 },
-			  true, &monitor->lapses);
+			  true, &monitor->read_errors);
 }
 
 void device_events_close(struct monitor *monitor)
@@ -220,7 +219,7 @@ static int report_arrivals(struct monitor *monitor)
 		if (clock_ns(CLOCK_MONOTONIC) < arrivals[i].due_ns)
 			arrivals[waiting++] = arrivals[i];
 		else
-			known_add(&monitor->devices.known, device, &monitor->lapses,
+			known_add(&monitor->devices.known, device, &monitor->read_errors,
 				  monitor_take_device_event, monitor);
 	}
 	monitor->devices.arrival_count = waiting;
@@ -271,7 +270,7 @@ int device_events_poll(struct monitor *monitor, bool everything)
 	if (!everything && monitor->devices.announces_renames)
 		return 0;
 	if (known_load(&now, monitor->kernel, &monitor->devices.known, asks_ports,
-		       &monitor->lapses))
+		       &monitor->read_errors))
 		return -1;
 	known_compare(&monitor->devices.known, &now,
 		      everything ? monitor_take_device_event : report_if_rename, monitor);

@@ -3,7 +3,7 @@
 #include "cmd/monitor/devx_requests.h"
 #include "kernel/devx.h"
 #include "kernel/verbs.h"
-#include "out/diag.h"
+#include "print/diag.h"
 #include "probe/verb_calls.h"
 
 int devx_requests_follow(struct devx_requests *requests, const struct device *device)
@@ -38,9 +38,9 @@ static bool take_call(const void *sample, size_t size __maybe_unused, void *cont
 	uintptr_t device = (uintptr_t)id_map_get(&requests->devices, call->node);
 	const struct qp_path request = {
 		.device_index = device - 1,
-		.qpn = get_be(call->devx.command + DEVX_NUMBER, 3),
+		.qpn = devx_number(call->devx.command),
 		.is_request = true,
-		.asks_for_error = get_be(call->devx.command, 2) == DEVX_2ERR,
+		.asks_for_error = devx_opcode(call->devx.command) == DEVX_2ERR,
 	};
 
 	if (device)

@@ -4,8 +4,8 @@
 #include "base/names.h"
 #include "cmd/monitor/event.h"
 #include "kernel/schema.h"
-#include "out/print.h"
-#include "out/timestamp.h"
+#include "print/print.h"
+#include "print/timestamp.h"
 #include "sys/loop.h"
 
 static const struct name event_types[] = {

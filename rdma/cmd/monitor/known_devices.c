@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "cmd/monitor/known_devices.h"
 #include "kernel/port.h"
-#include "table/scope.h"
+#include "scope/scope.h"
 #include "uapi/rdma/nldev.h"
 
 static struct event *find(const struct known_devices *known, const struct event *event)
@@ -61,7 +61,8 @@ void known_apply(struct known_devices *known, const struct event *event)
 }
 
 static void load_device(struct known_devices *known, const struct device *device,
-			const struct known_devices *earlier, bool asks_ports, struct lapses *lapses)
+			const struct known_devices *earlier, bool asks_ports,
+			struct read_errors *read_errors)
 {
 	const struct event *before = known_find_device(earlier, device->index);
 	bool is_unchanged = before && !strcmp(before->device_name, device->name);
@@ -88,21 +89,23 @@ static void load_device(struct known_devices *known, const struct device *device
 		event = event_from_attrs(RDMA_NETDEV_ATTACH_EVENT, &port.reply.attrs);
 		port_free(&port);
 		if (err && (err != -EINVAL || !device_is_gone(device)))
-			lapses_add(lapses, device, number, NULL, "the network interface of", err);
+			read_errors_add(read_errors, device, number, NULL,
+					"the network interface of", err);
 		/* A port that does not answer has not lost its interface for that. */
 		known_apply(known, err && former ? former : &event);
 	}
 }
 
 int known_load(struct known_devices *known, struct kernel *kernel,
-	       const struct known_devices *earlier, bool asks_ports, struct lapses *lapses)
+	       const struct known_devices *earlier, bool asks_ports,
+	       struct read_errors *read_errors)
 {
 	*known = (struct known_devices){ 0 };
 	kernel_drop_caches(kernel);
 	if (devices_load(kernel))
 		return -1;
 	for_each_device(device, kernel)
-		load_device(known, device, earlier, asks_ports, lapses);
+		load_device(known, device, earlier, asks_ports, read_errors);
 	return 0;
 }
 
@@ -203,12 +206,12 @@ void known_compare(const struct known_devices *before, const struct known_device
 	}
 }
 
-void known_add(struct known_devices *known, const struct device *device, struct lapses *lapses,
-	       event_handler *report, void *context)
+void known_add(struct known_devices *known, const struct device *device,
+	       struct read_errors *read_errors, event_handler *report, void *context)
 {
 	struct known_devices added = { 0 };
 
-	load_device(&added, device, known, true, lapses);
+	load_device(&added, device, known, true, read_errors);
 	for (size_t i = 0; i < added.count; i++) {
 		report(&added.fact[i], context);
 		known_apply(known, &added.fact[i]);

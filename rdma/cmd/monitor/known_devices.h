@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "cmd/monitor/event.h"
-#include "counters/lapses.h"
+#include "counters/read_errors.h"
 
 /* Kept as the events that would create it: one REGISTER and any NETDEV_ATTACH for each device. */
 struct known_devices {
@@ -19,7 +19,8 @@ struct known_devices {
  * A failure leaves nothing to free.
  */
 int known_load(struct known_devices *known, struct kernel *kernel,
-	       const struct known_devices *earlier, bool asks_ports, struct lapses *lapses);
+	       const struct known_devices *earlier, bool asks_ports,
+	       struct read_errors *read_errors);
 void known_free(struct known_devices *known);
 void known_apply(struct known_devices *known, const struct event *event);
 
@@ -39,8 +40,8 @@ void known_compare(const struct known_devices *before, const struct known_device
 		   event_handler *report, void *context);
 
 /* These report one device as if the kernel had announced it. */
-void known_add(struct known_devices *known, const struct device *device, struct lapses *lapses,
-	       event_handler *report, void *context);
+void known_add(struct known_devices *known, const struct device *device,
+	       struct read_errors *read_errors, event_handler *report, void *context);
 void known_remove(struct known_devices *known, uint32_t device_index, event_handler *report,
 		  void *context);
 

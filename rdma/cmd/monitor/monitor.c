@@ -7,10 +7,10 @@
 #include "cmd/commands.h"
 #include "cmd/monitor/monitor.h"
 #include "cmd/monitor/qp_errors.h"
-#include "out/diag.h"
-#include "out/output.h"
+#include "print/diag.h"
+#include "print/output.h"
 #include "probe/tracer.h"
-#include "table/scope.h"
+#include "scope/scope.h"
 
 #define POLL_INTERVAL_NS NS_PER_SECOND
 
@@ -84,7 +84,7 @@ static int poll_devices(struct monitor *monitor)
 	monitor->asks_ports = must_ask_ports(monitor, now_ns);
 	if (monitor->asks_ports)
 		monitor->ports_asked_ns = now_ns;
-	lapses_begin_sample(&monitor->lapses);
+	read_errors_begin_sample(&monitor->read_errors);
 	clients_follow_modules(monitor);
 	kernel_drop_caches(monitor->kernel);
 	if (monitor->subjects & (DEVICES | LINKS) && device_events_poll(monitor, false))
@@ -168,7 +168,7 @@ static int run(struct monitor *monitor, bool may_lack_clients)
 	if (monitor->clients)
 		tracer_close(monitor->clients);
 	loop_end(&monitor->loop);
-	return lapses_end(&monitor->lapses) ?: result;
+	return read_errors_end(&monitor->read_errors) ?: result;
 }
 
 int monitor_command(struct args *args)

@@ -16,7 +16,7 @@ struct monitor {
 	uint64_t next_poll_ns;
 	uint64_t news_ns, ports_asked_ns; /* the latest of each */
 	bool asks_ports;		  /* in this poll, even those that have sent no news */
-	struct lapses lapses;		  /* of polls */
+	struct read_errors read_errors;	  /* of polls */
 
 	struct {
 		struct netlink notifications; /* not open if the kernel sends none */

@@ -4,7 +4,7 @@
 
 #include "cmd/monitor/port_changes.h"
 #include "kernel/schema.h"
-#include "out/print.h"
+#include "print/print.h"
 
 static void print_number_change(const char *type, const char *key, const struct event *place,
 				uint32_t before, uint32_t now)

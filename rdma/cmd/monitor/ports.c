@@ -6,7 +6,7 @@
 #include "cmd/monitor/monitor.h"
 #include "cmd/monitor/port_changes.h"
 #include "kernel/schema.h"
-#include "out/print.h"
+#include "print/print.h"
 
 /* So that hundreds of ports do not delay the start. */
 #define WHOLE_TABLES_PER_POLL 8
@@ -61,11 +61,12 @@ static void poll_port(struct monitor *monitor, const struct device *device, uint
 	if (port)
 		port->is_present = true;
 	if (now.sysfs_error)
-		lapses_add(&monitor->lapses, device, number, NULL,
-			   "the GIDs and P_Keys in sysfs of", now.sysfs_error);
+		read_errors_add(&monitor->read_errors, device, number, NULL,
+				"the GIDs and P_Keys in sysfs of", now.sysfs_error);
 	if (err) {
 		if (err != -EINVAL || !device_is_gone(device))
-			lapses_add(&monitor->lapses, device, number, NULL, "the state of", err);
+			read_errors_add(&monitor->read_errors, device, number, NULL, "the state of",
+					err);
 		port_free(&now);
 		return;
 	}

@@ -8,15 +8,15 @@
 #include "cmd/monitor/event.h"
 #include "cmd/monitor/qp_errors.h"
 #include "cmd/monitor/rising.h"
+#include "event/address.h"
 #include "kernel/each_object.h"
 #include "kernel/owners.h"
 #include "kernel/schema.h"
-#include "out/diag.h"
-#include "out/print.h"
+#include "print/diag.h"
+#include "print/print.h"
 #include "probe/hidden_qps.h"
 #include "sys/loop.h"
 #include "sys/process.h"
-#include "table/address.h"
 
 #define QPS_A_SECOND 200
 
@@ -102,11 +102,11 @@ static void take_qp(const struct attrs *attrs, const struct counter_qps *qps __m
 	errors->has_failures |= qp->health == HAS_FAILED;
 }
 
-static void note_lapse(struct watched_device *watched, int err)
+static void note_error(struct watched_device *watched, int err)
 {
 	if (err && !(err == -EINVAL && device_is_gone(watched->device)))
-		lapses_add(&watched->errors->counters.lapses, watched->device, 0, NULL,
-			   "the QPs of", err);
+		read_errors_add(&watched->errors->counters.read_errors, watched->device, 0, NULL,
+				"the QPs of", err);
 }
 
 static bool is_in_last_dump(void *qp, void *watched)
@@ -135,7 +135,7 @@ static void look_at_all(struct watched_device *watched)
 	err = objects_each(&entries, &qp_kind, take_qp, watched) ?: err;
 	entries_free(&entries);
 	look_at_hidden(watched, &watched->hidden);
-	note_lapse(watched, err);
+	note_error(watched, err);
 	if (!err)
 		id_map_keep(&watched->qps, is_in_last_dump, watched, free);
 	watched->is_stale = err;
@@ -160,7 +160,7 @@ static void look_at_one(struct watched_device *watched, const struct watched_qp 
 	else if (err == -ENOENT)
 		watched->is_stale = true;
 	else if (err != -EAGAIN)
-		note_lapse(watched, err);
+		note_error(watched, err);
 }
 
 /* Suspects at once, and @share of the others in turn. */
@@ -193,9 +193,9 @@ static void poll_device(struct qp_errors *errors, const struct device *device, d
 	watched->device = device;
 	watched->index = device->index;
 	if (!watched->dumps)
-		note_lapse(watched, devx_requests_follow(&errors->requests, device));
+		note_error(watched, devx_requests_follow(&errors->requests, device));
 	free(watched->hidden.qps);
-	note_lapse(watched,
+	note_error(watched,
 		   hidden_qps_find(&errors->hidden, device, &watched->hidden) ?:
 			   objects_count(&(struct dump){ &qp_kind, device, .driver_details = true },
 					 &count));
@@ -327,9 +327,9 @@ int qp_errors_poll(struct qp_errors *errors)
 	errors->has_told_of_hidden = errors->has_told_of_hidden || hidden_qps_tell(&errors->hidden);
 	id_map_keep(&errors->paths.by_qp, qp_exists, errors, free);
 	if (errors->paths.cm_error)
-		lapses_add(&errors->counters.lapses,
-			   &(struct device){ kernel, .name = "the devices" }, 0, NULL,
-			   "the CM IDs of", errors->paths.cm_error);
+		read_errors_add(&errors->counters.read_errors,
+				&(struct device){ kernel, .name = "the devices" }, 0, NULL,
+				"the CM IDs of", errors->paths.cm_error);
 	errors->paths.cm_error = 0;
 
 	/* A QP may have failed since the counters were read. */

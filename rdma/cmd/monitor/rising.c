@@ -2,7 +2,7 @@
 /* Retries take seconds to run out, and a counter rises before and after that. */
 #include "base/memory.h"
 #include "cmd/monitor/rising.h"
-#include "out/print.h"
+#include "print/print.h"
 
 #define RECENT_NS (10 * NS_PER_SECOND)
 

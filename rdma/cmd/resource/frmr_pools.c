@@ -5,9 +5,9 @@
 #include <stdio.h>
 
 #include "cmd/resource/kinds.h"
-#include "out/diag.h"
-#include "out/print.h"
-#include "table/failure.h"
+#include "print/diag.h"
+#include "print/print.h"
+#include "scope/failure.h"
 #include "table/shared_fields.h"
 
 #define KERNEL_LACKS_POOLS "This kernel has no FRMR pools; a newer one is needed."

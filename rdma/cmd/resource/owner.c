@@ -2,13 +2,13 @@
 /* rdma resource show owner: a row for each holder and device, most objects first. */
 #include <stdlib.h>
 
-#include "cmd/resource/census.h"
 #include "cmd/resource/kinds.h"
+#include "cmd/resource/owner_counts.h"
 #include "kernel/owners.h"
-#include "out/print.h"
+#include "print/print.h"
 #include "probe/qp_paths.h"
+#include "scope/failure.h"
 #include "sys/process.h"
-#include "table/failure.h"
 #include "table/head.h"
 #include "table/shared_fields.h"
 
@@ -158,13 +158,13 @@ static int compare_owners(const void *a, const void *b)
 }
 
 /* The kernel remembers the process of a thread that has ended, and shows it to a probe. */
-static bool name_orphans(const struct census *census)
+static bool name_orphans(const struct owner_counts *owners)
 {
 	struct qp_paths paths = { 0 };
 	bool has_news = false;
 
-	for (size_t i = 0; i < census->count; i++) {
-		const struct owner *owner = census->owners[i];
+	for (size_t i = 0; i < owners->count; i++) {
+		const struct owner *owner = owners->owners[i];
 		const struct qp_path *path;
 
 		if (owner->type != OWNER_EXITED || !owner->any_qp || owner->id == NO_CONTEXT)
@@ -183,22 +183,22 @@ static bool name_orphans(const struct census *census)
 
 static int list_owners(struct listing *listing)
 {
-	struct census census = { .driver_details = print_style.detail >= 2 };
-	int result = scope_visit_devices(&listing->scope, census_take, &census);
+	struct owner_counts owners = { .driver_details = print_style.detail >= 2 };
+	int result = scope_visit_devices(&listing->scope, owner_counts_take, &owners);
 
-	if (!result && name_orphans(&census)) {
-		census_free(&census);
-		census.hidden.lacks_qps = (struct word_list){ 0 };
-		result = scope_visit_devices(&listing->scope, census_take, &census);
+	if (!result && name_orphans(&owners)) {
+		owner_counts_free(&owners);
+		owners.hidden.lacks_qps = (struct word_list){ 0 };
+		result = scope_visit_devices(&listing->scope, owner_counts_take, &owners);
 	}
-	if (census.count)
-		qsort(census.owners, census.count, sizeof(void *), compare_owners);
+	if (owners.count)
+		qsort(owners.owners, owners.count, sizeof(void *), compare_owners);
 	print_list_begin();
-	for (size_t i = 0; i < census.count; i++)
-		print_owner(census.owners[i], &listing->filters);
+	for (size_t i = 0; i < owners.count; i++)
+		print_owner(owners.owners[i], &listing->filters);
 	print_list_end();
-	census_free(&census);
-	hidden_qps_end(&census.hidden);
+	owner_counts_free(&owners);
+	hidden_qps_end(&owners.hidden);
 	if (!listing->scope.word && listing->scope.kernel->has_devices &&
 	    tell_of_leaving_devices(&listing->scope, "Its objects can no longer be listed: "))
 		return -1;

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 #include "cmd/resource/qp_path.h"
+#include "event/address.h"
 #include "kernel/port.h"
 #include "kernel/schema.h"
-#include "out/diag.h"
-#include "out/print.h"
+#include "print/diag.h"
+#include "print/print.h"
 #include "probe/hidden_qps.h"
-#include "table/address.h"
 
 struct path_listing {
 	struct qp_paths paths;

@@ -7,9 +7,10 @@
 #include "cmd/resource/kinds.h"
 #include "kernel/dump.h"
 #include "kernel/schema.h"
-#include "out/print.h"
+#include "print/print.h"
 #include "probe/hidden_qps.h"
-#include "table/failure.h"
+#include "scope/failure.h"
+#include "scope/words.h"
 #include "table/head.h"
 
 static const struct {

@@ -14,8 +14,8 @@
 #include "cmd/snoop/run.h"
 #include "cmd/snoop/summary.h"
 #include "cmd/snoop/top/top.h"
-#include "out/diag.h"
-#include "out/grid.h"
+#include "print/diag.h"
+#include "print/grid.h"
 
 struct capture {
 	struct run run;
@@ -56,7 +56,7 @@ static void follow(struct capture *capture, struct mad_record *record, bool is_i
 	struct sighting sighting;
 
 	sighting.record = record;
-	mad_dissect(&sighting.anatomy, record->data, record->length);
+	mad_dissect(&sighting.dissection, record->data, record->length);
 	pairing_follow(capture->pairing, &sighting);
 	if (query->summary || !(query->write_path || query->top))
 		reassembly_follow(capture->reassembly, &sighting);

@@ -5,23 +5,23 @@
 #include "cmd/snoop/details.h"
 #include "cmd/snoop/values.h"
 #include "mad/header.h"
-#include "out/print.h"
+#include "print/print.h"
 
 #define BRIEF_BYTES 16
 
 static size_t record_count(const struct sighting *sighting)
 {
-	size_t size = sighting->anatomy.record_size;
+	size_t size = sighting->dissection.record_size;
 
 	return size ? sighting->table_length / size : 0;
 }
 
 static struct mad_part table_record(const struct sighting *sighting, size_t index)
 {
-	size_t size = sighting->anatomy.record_size;
+	size_t size = sighting->dissection.record_size;
 
-	return (struct mad_part){ sighting->anatomy.payload.layout, sighting->table + index * size,
-				  size, MAD_EVERY_COMPONENT };
+	return (struct mad_part){ sighting->dissection.payload.layout,
+				  sighting->table + index * size, size, MAD_EVERY_COMPONENT };
 }
 
 static size_t without_padding(const struct mad_part *part)
@@ -35,14 +35,14 @@ static size_t without_padding(const struct mad_part *part)
 
 static bool is_masked(const struct sighting *sighting)
 {
-	return sighting->anatomy.payload_is_secret && !print_style.raw;
+	return sighting->dissection.payload_is_secret && !print_style.raw;
 }
 
 /* A key shows as zeros, so that the other bytes keep their offsets. */
 static struct mad_part without_key(const struct sighting *sighting, struct mad_part payload,
 				   uint8_t copy[MAD_MAX_SIZE])
 {
-	if (sighting->anatomy.payload_has_leading_key && !payload.layout && !print_style.raw) {
+	if (sighting->dissection.payload_has_leading_key && !payload.layout && !print_style.raw) {
 		payload.bytes = memcpy(copy, payload.bytes, payload.length);
 		memset(copy, 0, sizeof(uint64_t));
 	}
@@ -65,7 +65,7 @@ static bool never_had_bytes(const uint8_t *mad)
 
 static bool shows_bytes(const struct sighting *sighting)
 {
-	return !sighting->anatomy.payload.layout ||
+	return !sighting->dissection.payload.layout ||
 	       (print_style.json && !never_had_bytes(sighting->record->data));
 }
 
@@ -83,14 +83,14 @@ static void print_brief_part(const struct sighting *sighting, const struct mad_p
 
 void details_print_brief(const struct sighting *sighting)
 {
-	const struct mad_anatomy *anatomy = &sighting->anatomy;
+	const struct mad_dissection *dissection = &sighting->dissection;
 	uint32_t modifier = mad_attr_modifier(sighting->record->data);
 
 	if (modifier && mad_class(sighting->record->data) != MAD_CLASS_CM) {
 		print_text(" modifier ");
 		print_hex(modifier);
 	}
-	values_print_brief(&anatomy->class_header);
+	values_print_brief(&dissection->class_header);
 
 	if (sighting->has_table) {
 		print_text(" records ");
@@ -100,8 +100,8 @@ void details_print_brief(const struct sighting *sighting)
 
 			print_brief_part(sighting, &record);
 		}
-	} else if (!anatomy->is_table) {
-		print_brief_part(sighting, &anatomy->payload);
+	} else if (!dissection->is_table) {
+		print_brief_part(sighting, &dissection->payload);
 	}
 }
 
@@ -127,7 +127,7 @@ static void print_whole_part(const struct sighting *sighting, const struct mad_p
 static void print_payload(const struct sighting *sighting)
 {
 	const struct mad_record *record = sighting->record;
-	const struct mad_part *payload = &sighting->anatomy.payload;
+	const struct mad_part *payload = &sighting->dissection.payload;
 	struct mad_part bytes = *payload;
 	uint8_t copy[MAD_MAX_SIZE];
 
@@ -167,7 +167,7 @@ static void print_header_number(const char *key, uint32_t number)
 
 static void print_every_field(const struct sighting *sighting)
 {
-	const struct mad_anatomy *anatomy = &sighting->anatomy;
+	const struct mad_dissection *dissection = &sighting->dissection;
 	const uint8_t *mad = sighting->record->data;
 
 	print_header_number("base_version", mad_base_version(mad));
@@ -175,11 +175,11 @@ static void print_every_field(const struct sighting *sighting)
 	print_header_number("attr_modifier", mad_attr_modifier(mad));
 	print_header_number("remote_qpn", sighting->record->remote_qpn);
 	print_header_number("length", sighting->record->length);
-	values_print_all(&anatomy->class_header);
+	values_print_all(&dissection->class_header);
 
 	if (sighting->has_table)
 		print_table(sighting);
-	else if (!anatomy->is_table)
+	else if (!dissection->is_table)
 		print_payload(sighting);
 }
 

@@ -8,7 +8,7 @@
 #include "cli/completion.h"
 #include "cmd/snoop/kinds.h"
 #include "mad/classes.h"
-#include "out/diag.h"
+#include "print/diag.h"
 
 typedef int item_parser(struct kinds *kinds, const char *word);
 

@@ -9,15 +9,15 @@
 #include "cmd/snoop/details.h"
 #include "cmd/snoop/line.h"
 #include "cmd/snoop/values.h"
+#include "event/address.h"
 #include "mad/classes.h"
 #include "mad/cm.h"
 #include "mad/filter.h"
-#include "out/cache.h"
-#include "out/duration.h"
-#include "out/print.h"
-#include "out/timestamp.h"
+#include "print/cache.h"
+#include "print/duration.h"
+#include "print/print.h"
+#include "print/timestamp.h"
 #include "sys/dynlib.h"
-#include "table/address.h"
 
 static __always_inline void print_word(const char *key, const char *label, const char *word)
 {
@@ -225,7 +225,7 @@ static bool suggests_no_manager(const struct sighting *sighting)
 	const uint8_t *mad = sighting->record->data;
 	uint8_t asked = sighting->exchange.asked_method;
 
-	if (mad_class(mad) != MAD_CLASS_SA || !sighting->anatomy.is_response ||
+	if (mad_class(mad) != MAD_CLASS_SA || !sighting->dissection.is_response ||
 	    (mad_status(mad) != UMAD_STATUS_METHOD_NOT_SUPPORTED &&
 	     mad_status(mad) != UMAD_STATUS_ATTR_NOT_SUPPORTED))
 		return false;
@@ -292,7 +292,7 @@ static void print_ending(const struct sighting *sighting)
 		print_flag("resend", " resend", true);
 		print_color(COLOR_NONE);
 	}
-	if (sighting->anatomy.is_truncated)
+	if (sighting->dissection.is_truncated)
 		print_flag("truncated", " truncated", true);
 
 	if (has_failed)
@@ -323,8 +323,8 @@ void line_print(const struct sighting *sighting)
 	recall_subject(sighting->record);
 	print_key_as("tid", " tid ");
 	print_padded_hex(mad_tid(sighting->record->data), 16);
-	if (sighting->anatomy.rmpp.type != RMPP_NONE)
-		print_rmpp(&sighting->anatomy.rmpp);
+	if (sighting->dissection.rmpp.type != RMPP_NONE)
+		print_rmpp(&sighting->dissection.rmpp);
 	if (sighting->exchange.has_connection)
 		print_connection(sighting);
 	if (!print_style.json)

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "cmd/snoop/named_link.h"
-#include "out/diag.h"
+#include "print/diag.h"
 
 static void take_uevent(const struct uevent *uevent, void *context)
 {

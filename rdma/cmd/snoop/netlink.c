@@ -6,8 +6,8 @@
 #include "base/memory.h"
 #include "cmd/snoop/source.h"
 #include "mad/frame.h"
-#include "out/diag.h"
-#include "table/failure.h"
+#include "print/diag.h"
+#include "scope/failure.h"
 #include "uapi/rdma/mad_snoop.h"
 #include "uapi/rdma/nldev.h"
 

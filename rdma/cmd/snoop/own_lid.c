@@ -5,7 +5,7 @@
 #include "cmd/snoop/own_lid.h"
 #include "kernel/port.h"
 #include "kernel/schema.h"
-#include "out/diag.h"
+#include "print/diag.h"
 
 /* A subnet manager can change a LID at any time. */
 #define TRUSTED_FOR_NS NS_PER_SECOND

@@ -6,10 +6,10 @@
 #include "base/memory.h"
 #include "cmd/snoop/pairing.h"
 #include "mad/cm.h"
-#include "out/diag.h"
+#include "print/diag.h"
 
 /* After this long, the same ID is a new request; CM retries are seconds apart. */
-#define PATIENCE_NS (60 * NS_PER_SECOND)
+#define RESEND_WINDOW_NS (60 * NS_PER_SECOND)
 #define LONGEST_WAIT_NS (3600 * NS_PER_SECOND)
 
 struct key {
@@ -90,7 +90,7 @@ static __always_inline struct request *find(struct pairing *pairing, struct key 
 
 static void warn_if_awaited(struct pairing *pairing, const struct request *request, uint64_t now_ns)
 {
-	if (request->is_settled || now_ns - request->last_ns > PATIENCE_NS ||
+	if (request->is_settled || now_ns - request->last_ns > RESEND_WINDOW_NS ||
 	    pairing->has_overflowed)
 		return;
 	pairing->has_overflowed = true;
@@ -144,7 +144,7 @@ static __always_inline void note_request(struct pairing *pairing, struct sightin
 	}
 
 	exchange->is_request = true;
-	exchange->is_resend = request && now_ns - request->last_ns <= PATIENCE_NS;
+	exchange->is_resend = request && now_ns - request->last_ns <= RESEND_WINDOW_NS;
 	request = request ?: add(pairing, key, now_ns);
 	if (exchange->is_resend && !sighting->record->process.pid)
 		sighting->record->process = request->process;
@@ -277,9 +277,9 @@ static uint16_t asked_attr(const uint8_t *mad)
 
 void pairing_follow(struct pairing *pairing, struct sighting *sighting)
 {
-	const struct rmpp *rmpp = &sighting->anatomy.rmpp;
+	const struct rmpp *rmpp = &sighting->dissection.rmpp;
 	const uint8_t *mad = sighting->record->data;
-	bool is_response = sighting->anatomy.is_response;
+	bool is_response = sighting->dissection.is_response;
 	struct key key;
 
 	sighting->exchange = (struct exchange){ .asked_attr = mad_attr(mad) };

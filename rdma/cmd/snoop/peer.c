@@ -5,14 +5,14 @@
 
 #include "base/bytes.h"
 #include "cmd/snoop/peer.h"
+#include "mad/address.h"
 #include "mad/header.h"
-#include "table/address.h"
 
 /* The path starts at whoever asks, so it says nothing of a peer that asks us. */
 static bool goes_by_path(const struct sighting *sighting, const struct mad_address *address)
 {
 	const struct mad_record *record = sighting->record;
-	uint8_t as_responder = sighting->anatomy.is_response ? MAD_TX : MAD_RX;
+	uint8_t as_responder = sighting->dissection.is_response ? MAD_TX : MAD_RX;
 
 	return mad_class(record->data) == MAD_CLASS_SMP_DIRECTED &&
 	       mad_base_version(record->data) == UMAD_BASE_VERSION && record->length >= MAD_SIZE &&

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/snoop/period.h"
 #include "cmd/snoop/file/writer.h"
-#include "out/diag.h"
-#include "out/timestamp.h"
+#include "cmd/snoop/period.h"
+#include "print/diag.h"
+#include "print/timestamp.h"
 
 #define MOST_GAPS_NAMED 10
 

@@ -6,8 +6,9 @@
 #include "cmd/snoop/peer.h"
 #include "cmd/snoop/query.h"
 #include "mad/cm.h"
-#include "out/diag.h"
-#include "out/print.h"
+#include "print/diag.h"
+#include "print/print.h"
+#include "scope/words.h"
 
 static int parse_link(void *context, struct args *args)
 {
@@ -314,7 +315,7 @@ static bool keeps_peer(const struct query *query, const struct sighting *sightin
 	char text[PEER_TEXT_SIZE];
 
 	if (query->peer_path) {
-		struct peer peer = peer_of(sighting, sighting->anatomy.is_response);
+		struct peer peer = peer_of(sighting, sighting->dissection.is_response);
 
 		return !strcmp(peer_text(text, &peer), query->peer_path);
 	}

@@ -6,8 +6,8 @@
 #include "cmd/snoop/kinds.h"
 #include "cmd/snoop/sighting.h"
 #include "pcap/file_set.h"
+#include "scope/scope.h"
 #include "table/address_set.h"
-#include "table/scope.h"
 
 enum via {
 	VIA_ANY,

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "cmd/snoop/reassembly.h"
 #include "mad/header.h"
-#include "out/diag.h"
+#include "print/diag.h"
 
 struct transfer {
 	uint64_t touched;
@@ -101,10 +101,10 @@ static bool add_piece(struct reassembly *state, struct transfer *transfer,
 
 static void take_segment(struct reassembly *state, struct sighting *sighting, uint64_t key)
 {
-	const struct mad_anatomy *anatomy = &sighting->anatomy;
+	const struct mad_dissection *dissection = &sighting->dissection;
 	struct transfer *transfer = find_transfer(state, key);
 
-	if (anatomy->rmpp.first && anatomy->rmpp.segment == 1) {
+	if (dissection->rmpp.first && dissection->rmpp.segment == 1) {
 		transfer = transfer ?: make_room(state);
 		finish(state, transfer);
 		state->keys[transfer - state->transfers] = key;
@@ -115,15 +115,15 @@ static void take_segment(struct reassembly *state, struct sighting *sighting, ui
 		return;
 	transfer->touched = ++state->clock;
 
-	if (anatomy->rmpp.segment <= transfer->segments)
+	if (dissection->rmpp.segment <= transfer->segments)
 		sighting->exchange.is_resend = true;
 	/* One that comes early will be sent again. */
-	if (!transfer->is_open || anatomy->rmpp.segment != transfer->segments + 1 ||
-	    anatomy->is_truncated || !add_piece(state, transfer, &anatomy->payload))
+	if (!transfer->is_open || dissection->rmpp.segment != transfer->segments + 1 ||
+	    dissection->is_truncated || !add_piece(state, transfer, &dissection->payload))
 		return;
 	transfer->segments++;
 
-	if (anatomy->rmpp.last) {
+	if (dissection->rmpp.last) {
 		sighting->has_table = true;
 		sighting->table = transfer->bytes;
 		sighting->table_length = transfer->length;
@@ -141,7 +141,7 @@ static void end_transfer(struct reassembly *state, uint64_t key)
 
 void reassembly_follow(struct reassembly *state, struct sighting *sighting)
 {
-	const struct mad_anatomy *anatomy = &sighting->anatomy;
+	const struct mad_dissection *dissection = &sighting->dissection;
 	uint64_t tid = mad_tid(sighting->record->data);
 
 	if (state->completed)
@@ -149,15 +149,15 @@ void reassembly_follow(struct reassembly *state, struct sighting *sighting)
 	state->completed = NULL;
 	sighting->has_table = false;
 
-	if (anatomy->rmpp.type == RMPP_STOP || anatomy->rmpp.type == RMPP_ABORT) {
+	if (dissection->rmpp.type == RMPP_STOP || dissection->rmpp.type == RMPP_ABORT) {
 		end_transfer(state, hash_mix(sighting_receiver(sighting), tid));
 		end_transfer(state, hash_mix(sighting_sender(sighting), tid));
-	} else if (!anatomy->is_table || sighting->record->origin.event != MAD_EVENT_MAD) {
+	} else if (!dissection->is_table || sighting->record->origin.event != MAD_EVENT_MAD) {
 		return;
-	} else if (anatomy->rmpp.first && anatomy->rmpp.last) {
-		sighting->has_table = !anatomy->is_truncated;
-		sighting->table = anatomy->payload.bytes;
-		sighting->table_length = anatomy->payload.length;
+	} else if (dissection->rmpp.first && dissection->rmpp.last) {
+		sighting->has_table = !dissection->is_truncated;
+		sighting->table = dissection->payload.bytes;
+		sighting->table_length = dissection->payload.length;
 	} else {
 		take_segment(state, sighting, hash_mix(sighting_receiver(sighting), tid));
 	}

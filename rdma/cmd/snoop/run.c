@@ -3,8 +3,8 @@
 #include <sys/resource.h>
 
 #include "cmd/snoop/run.h"
-#include "out/diag.h"
-#include "out/output.h"
+#include "print/diag.h"
+#include "print/output.h"
 
 /* Reading an event costs more than causing it, so a fair share of a processor is too little. */
 #define READER_NICENESS (-5)

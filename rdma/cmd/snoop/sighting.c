@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "base/bytes.h"
 #include "cmd/snoop/sighting.h"
-#include "table/address.h"
+#include "mad/address.h"
 
 /* Our own address is left out, because it is not always known. */
 static uint64_t party(const struct mad_record *record, const struct mad_address *address,

@@ -3,7 +3,7 @@
 #ifndef SNOOP_SIGHTING_H
 #define SNOOP_SIGHTING_H
 
-#include "mad/anatomy.h"
+#include "mad/dissection.h"
 #include "mad/record.h"
 
 struct exchange {
@@ -25,7 +25,7 @@ struct exchange {
 
 struct sighting {
 	struct mad_record *record;
-	struct mad_anatomy anatomy;
+	struct mad_dissection dissection;
 	struct exchange exchange;
 	/* Set on the segment that completes an SA table. */
 	bool has_table;

@@ -7,8 +7,8 @@
 #include "cmd/snoop/capture.h"
 #include "cmd/snoop/verbs/call.h"
 #include "kernel/umad.h"
-#include "out/diag.h"
-#include "table/failure.h"
+#include "print/diag.h"
+#include "scope/failure.h"
 
 static int help(struct args *args __maybe_unused)
 {

@@ -10,7 +10,7 @@
 #include "probe/probes.h"
 
 #define SOURCE_END 1
-#define NO_HANDOVERS "neither processes nor the timeouts of those that give up will show"
+#define NO_POST_INFO "neither processes nor the timeouts of those that give up will show"
 
 /*
  * Takes a record with wall-clock time and a whole header. Returns false to pause the

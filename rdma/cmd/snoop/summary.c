@@ -11,9 +11,9 @@
 #include "cmd/snoop/values.h"
 #include "mad/classes.h"
 #include "mad/filter.h"
-#include "out/diag.h"
-#include "out/duration.h"
-#include "out/grid.h"
+#include "print/diag.h"
+#include "print/duration.h"
+#include "print/grid.h"
 
 #define PEERS_SHOWN 10
 #define CLASS_WIDTH 8

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "cmd/snoop/values.h"
+#include "event/address.h"
 #include "mad/classes.h"
 #include "mad/cm.h"
-#include "out/print.h"
-#include "table/address.h"
+#include "print/print.h"
 
 #define HOP_COUNT_OFFSET 7
 #define MAX_HOPS 63

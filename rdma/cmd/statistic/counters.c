@@ -5,8 +5,8 @@
 #include "cmd/statistic/statistic.h"
 #include "counters/sampler.h"
 #include "kernel/entries.h"
-#include "out/print.h"
-#include "table/failure.h"
+#include "print/print.h"
+#include "scope/failure.h"
 #include "table/head.h"
 #include "table/shared_fields.h"
 

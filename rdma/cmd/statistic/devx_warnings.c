@@ -4,9 +4,9 @@
 
 #include "cmd/statistic/statistic.h"
 #include "kernel/owners.h"
-#include "out/diag.h"
+#include "print/diag.h"
 #include "probe/devx_scan.h"
-#include "table/failure.h"
+#include "scope/failure.h"
 
 int devx_note_unbindable(const struct device *device, struct word_list *devices)
 {

@@ -6,10 +6,11 @@
 #include "cmd/statistic/namespaces.h"
 #include "cmd/statistic/statistic.h"
 #include "counters/sampler.h"
-#include "out/diag.h"
-#include "out/metrics.h"
-#include "out/print.h"
-#include "out/replace_file.h"
+#include "print/diag.h"
+#include "print/metrics.h"
+#include "print/print.h"
+#include "print/replace_file.h"
+#include "scope/words.h"
 #include "sys/process.h"
 
 struct exporter {
@@ -126,17 +127,17 @@ static void print_processes(const struct sampler *sampler)
 				     process_cgroup(sampler->sets[i]->pid) ?: "", 1);
 }
 
-static void print_lapses(const struct lapses *lapses)
+static void print_read_errors(const struct read_errors *read_errors)
 {
 	metric_family("rdma_device_unreadable", "gauge", "1 for a part whose metrics are missing.");
-	for (const struct lapse *lapse = lapses->now;
-	     lapse && lapse < lapses->now + lapses->now_count; lapse++) {
-		bool is_repeat = lapse > lapses->now && lapse[-1].part == lapse->part &&
-				 !strcmp(lapse[-1].device, lapse->device);
+	for (const struct read_error *error = read_errors->now;
+	     error && error < read_errors->now + read_errors->now_count; error++) {
+		bool is_repeat = error > read_errors->now && error[-1].part == error->part &&
+				 !strcmp(error[-1].device, error->device);
 
-		if (lapse->part && !is_repeat) {
-			begin_device_metric(lapse->device, lapse->netns);
-			metric_label("part", lapse->part);
+		if (error->part && !is_repeat) {
+			begin_device_metric(error->device, error->netns);
+			metric_label("part", error->part);
 			metric_value(1);
 		}
 	}
@@ -151,7 +152,7 @@ static void print_metrics(void *context)
 	print_counters(&export->sampler, false);
 	print_counters(&export->sampler, true);
 	print_processes(&export->sampler);
-	print_lapses(&export->sampler.lapses);
+	print_read_errors(&export->sampler.read_errors);
 	metric_family("rdma_netns_unreadable", "gauge", "1 if a namespace's devices are missing.");
 	if (export->namespaces.has_failed) {
 		metric_begin();
@@ -203,7 +204,7 @@ static int run(struct exporter *export)
 	if (export->sampler.add_more && export->sampler.scope.word)
 		return fail(
 			"Give either link or netns all; -n reaches a link in another namespace.");
-	export->inventory.lapses = &export->sampler.lapses;
+	export->inventory.read_errors = &export->sampler.read_errors;
 	if (sampler_take(&export->sampler))
 		return -1;
 	result = scope_visit_devices(&export->sampler.scope, inventory_take, &export->inventory);

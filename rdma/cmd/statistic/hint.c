@@ -4,15 +4,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "cmd/statistic/statistic.h"
 #include "counters/hazards.h"
 #include "counters/qp_survey.h"
-#include "out/diag.h"
+#include "print/diag.h"
 
 static const char *const byte_counters[] = { "rdma_tx_bytes", "rdma_rx_bytes" };
 
 struct hint {
-	bool can_count;
 	bool has_bound_qps;
 	struct number_set pids; /* that have QPs */
 	FILE *enabling;		/* a line for each port that needs it */
@@ -48,6 +48,13 @@ static void write_enabling(FILE *lines, const struct target *target,
 	fputc('\n', lines);
 }
 
+static void tell_of_doubt(const struct target *target, int err)
+{
+	notice("Note: cannot tell what else %s/%u needs to count bytes: %s.", target->device->name,
+	       target->port, hazard_doubt(err));
+}
+
+/* Each QP that is listed costs a firmware command. */
 static int find_jobs(struct hint *hint, const struct target *target)
 {
 	struct qp_survey survey;
@@ -59,10 +66,13 @@ static int find_jobs(struct hint *hint, const struct target *target)
 		hint->has_bound_qps |= survey.qps[i].counter != NOT_GIVEN;
 	}
 	qp_survey_free(&survey);
+	if (err)
+		tell_of_doubt(target, err);
 	return err;
 }
 
-static void add_port(struct hint *hint, const struct target *target)
+/* Returns whether it can count bytes. */
+static bool add_port(struct hint *hint, const struct target *target)
 {
 	struct optional_counters all;
 	struct hazard hazard;
@@ -71,10 +81,9 @@ static void add_port(struct hint *hint, const struct target *target)
 	bool has_bytes = !result && want_bytes(&all, &is_change);
 
 	if (has_bytes)
-		result = hazard_of_counting(target, &all, &hazard) ?: find_jobs(hint, target);
+		result = hazard_of_counting(target, &all, &hazard);
 	if (result < 0)
-		notice("Note: cannot tell what else %s/%u needs to count bytes: %s.",
-		       target->device->name, target->port, hazard_doubt(result));
+		tell_of_doubt(target, result);
 	else if (result)
 		notice("Note: %s/%u cannot count the bytes of each process. %s",
 		       target->device->name, target->port, hazard.cause);
@@ -84,8 +93,8 @@ static void add_port(struct hint *hint, const struct target *target)
 		       all.count ? optional_names(&all).text : "none");
 	else if (is_change)
 		write_enabling(hint->enabling, target, &all);
-	hint->can_count |= has_bytes && !result;
 	free(all.counter);
+	return has_bytes && !result;
 }
 
 char *pid_list(const struct number_set *pids)
@@ -128,16 +137,20 @@ void hint_for_bytes(const struct target *targets, size_t count, bool is_by_pid)
 {
 	const char *word = targets->scope->word;
 	char *enabling = NULL, link[DEVICE_NAME_SIZE + 32] = "";
+	bool *can_count = zeroed(count * sizeof(*can_count)), has_any = false;
 	size_t size = 0;
 	struct hint hint = { .enabling = open_memstream(&enabling, &size) };
 
 	for (size_t i = 0; i < count; i++)
-		add_port(&hint, &targets[i]);
+		can_count[i] = add_port(&hint, &targets[i]);
 	fclose(hint.enabling);
 	if (word)
 		snprintf(link, sizeof(link), "link %s ", word);
-	if (hint.can_count && (size || !is_by_pid))
+	for (size_t i = 0; i < count && (size || !is_by_pid); i++)
+		has_any |= can_count[i] && !find_jobs(&hint, &targets[i]);
+	if (has_any)
 		print_hint(&hint, link, enabling, is_by_pid);
 	number_set_free(&hint.pids);
 	free(enabling);
+	free(can_count);
 }

@@ -7,7 +7,7 @@
 #include "kernel/dump.h"
 #include "kernel/port.h"
 #include "kernel/schema.h"
-#include "out/metrics.h"
+#include "print/metrics.h"
 #include "table/field.h"
 
 /* A port or, for number 0, a device: then only the reply is set, and is its summary. */
@@ -36,10 +36,9 @@ static void take_item(struct target target, uint32_t number)
 
 	if (err) {
 		port_free(&item.port);
-		if (err != -EINVAL || !device_is_gone(target.device))
-			lapses_add(inventory->lapses, target.device, number,
-				   number ? "port_state" : "resources",
-				   number ? "the state of" : "the resources of", err);
+		read_errors_add(inventory->read_errors, target.device, number,
+				number ? "port_state" : "resources",
+				number ? "the state of" : "the resources of", err);
 		return;
 	}
 	*append(inventory->items, inventory->count) = item;

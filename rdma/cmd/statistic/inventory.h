@@ -3,12 +3,12 @@
 #ifndef STATISTIC_INVENTORY_H
 #define STATISTIC_INVENTORY_H
 
-#include "counters/lapses.h"
+#include "counters/read_errors.h"
 #include "probe/devx_scan.h"
-#include "table/scope.h"
+#include "scope/scope.h"
 
 struct inventory {
-	struct lapses *lapses;
+	struct read_errors *read_errors;
 	struct devx_scanner scanner;
 	struct inventory_item *items;
 	size_t count;

@@ -5,13 +5,14 @@
 
 #include "base/memory.h"
 #include "cmd/statistic/namespaces.h"
+#include "kernel/netns_mode.h"
 #include "kernel/schema.h"
 #include "kernel/verbs.h"
-#include "out/diag.h"
+#include "print/diag.h"
+#include "scope/failure.h"
 #include "sys/netns.h"
 #include "sys/privilege.h"
 #include "sys/process.h"
-#include "table/failure.h"
 
 struct namespace
 {
@@ -84,12 +85,12 @@ static int check_all_found(size_t nodes_found)
 
 static int visit_all(struct namespaces *namespaces, struct kernel *own)
 {
-	struct attrs reply;
-	int err = nldev_get(nldev_request(own, RDMA_NLDEV_CMD_SYS_GET), &reply);
+	int is_shared = netns_mode_is_shared(own);
 
-	if (err)
-		return nldev_fail(own, err, NULL, "ask whether namespaces share their devices");
-	if (attrs_uint(&reply, RDMA_NLDEV_SYS_ATTR_NETNS_MODE))
+	if (is_shared < 0)
+		return nldev_fail(own, is_shared, NULL,
+				  "ask whether namespaces share their devices");
+	if (is_shared)
 		return 0;
 	if (!has_capability(CAP_SYS_ADMIN))
 		return fail("Cannot enter the other network namespaces. This takes CAP_SYS_ADMIN; "

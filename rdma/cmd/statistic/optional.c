@@ -9,9 +9,9 @@
 #include "counters/hazards.h"
 #include "kernel/each_object.h"
 #include "kernel/schema.h"
-#include "out/diag.h"
-#include "out/print.h"
-#include "table/failure.h"
+#include "print/diag.h"
+#include "print/print.h"
+#include "scope/failure.h"
 #include "table/head.h"
 
 static int show_port(const struct target *target)

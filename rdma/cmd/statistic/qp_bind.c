@@ -9,9 +9,9 @@
 #include "counters/hazards.h"
 #include "counters/qp_survey.h"
 #include "kernel/schema.h"
-#include "out/diag.h"
+#include "print/diag.h"
+#include "scope/failure.h"
 #include "sys/process.h"
-#include "table/failure.h"
 
 /* What has been done, so that all of it can be taken back. */
 struct rebinding {

@@ -11,10 +11,10 @@
 #include "kernel/fixes.h"
 #include "kernel/schema.h"
 #include "kernel/verbs.h"
-#include "out/diag.h"
-#include "out/print.h"
+#include "print/diag.h"
+#include "print/print.h"
+#include "scope/failure.h"
 #include "sys/kernel_version.h"
-#include "table/failure.h"
 #include "table/head.h"
 
 #define NO_OPTIONAL_BINDING \

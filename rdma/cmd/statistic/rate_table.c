@@ -6,8 +6,8 @@
 
 #include "base/memory.h"
 #include "cmd/statistic/rate_table.h"
-#include "out/grid.h"
-#include "out/timestamp.h"
+#include "print/grid.h"
+#include "print/timestamp.h"
 #include "sys/loop.h"
 #include "sys/process.h"
 
@@ -251,8 +251,8 @@ void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns, const 
 	size_t room, shown;
 	char label[LABEL_SIZE];
 
-	if (sampler->lapses.now_count)
-		grid_paragraph(grid, COLOR_FAILURE, sampler->lapses.now[0].text);
+	if (sampler->read_errors.now_count)
+		grid_paragraph(grid, COLOR_FAILURE, sampler->read_errors.now[0].text);
 	grid_paragraph(grid, COLOR_WARNING, note);
 	room = MAX(grid->height, grid->y + HEAD_ROWS + 1) - grid->y - HEAD_ROWS;
 
@@ -278,7 +278,7 @@ void rate_table_draw(const struct sampler *sampler, uint64_t interval_ns, const 
 	if (shown < table.count)
 		grid_text(grid, COLOR_NONE, "%zu quieter lines do not fit", table.count - shown);
 	else if (why_empty)
-		grid_text(grid, COLOR_NONE, "%s", sampler->lapses.now_count ? "" : why_empty);
+		grid_text(grid, COLOR_NONE, "%s", sampler->read_errors.now_count ? "" : why_empty);
 	if (why_empty || shown < table.count)
 		grid_end_line(grid);
 	grid_end(grid);

@@ -1,7 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* rdma statistic: the grammar. */
+#include <stdio.h>
+
+#include "base/comma_list.h"
 #include "cmd/commands.h"
 #include "cmd/statistic/statistic.h"
+#include "counters/sampler.h"
+#include "print/diag.h"
+#include "scope/words.h"
 
 static int help(struct args *args __maybe_unused)
 {
@@ -245,4 +251,28 @@ int statistic_command(struct args *args)
 	};
 
 	return args_dispatch(args, "statistic command", commands, show);
+}
+
+int sampler_parse_link(void *sampler, struct args *args)
+{
+	return scope_parse_link(&((struct sampler *)sampler)->scope, args, LINK_PORTS);
+}
+
+int sampler_parse_counters(void *sampler, struct args *args)
+{
+	struct selection *selection = &((struct sampler *)sampler)->selection;
+	const char *list = args_value(args, "a list of counters");
+
+	if (!list)
+		return -1;
+	for_each_item(item, list) {
+		char name[COUNTER_NAME_SIZE];
+
+		if (item.length >= sizeof(name) || selection->name_count == SELECTION_MAX_NAMES)
+			return fail("counters takes at most %d names of at most %d bytes.",
+				    SELECTION_MAX_NAMES, COUNTER_NAME_SIZE - 1);
+		snprintf(name, sizeof(name), "%.*s", (int)item.length, item.text);
+		selection_add(selection, name);
+	}
+	return selection->name_count ? 0 : fail("counters takes names, joined by commas.");
 }

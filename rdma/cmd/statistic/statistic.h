@@ -3,6 +3,7 @@
 #ifndef STATISTIC_STATISTIC_H
 #define STATISTIC_STATISTIC_H
 
+#include "cli/args.h"
 #include "table/listing.h"
 
 extern const struct listing_kind mr_counter_listing, qp_counter_listing;
@@ -64,5 +65,9 @@ int devx_warn_of_processes(const struct scope *scope, const struct number_set *p
 
 int watch_command(struct args *args);
 int export_command(struct args *args);
+
+/* The keywords that watch and export share, for settings that begin with a struct sampler. */
+int sampler_parse_link(void *sampler, struct args *args);
+int sampler_parse_counters(void *sampler, struct args *args);
 
 #endif

@@ -7,9 +7,10 @@
 #include "cmd/statistic/rate_table.h"
 #include "cmd/statistic/statistic.h"
 #include "counters/qp_survey.h"
-#include "out/diag.h"
-#include "out/grid.h"
-#include "out/timestamp.h"
+#include "print/diag.h"
+#include "print/grid.h"
+#include "print/timestamp.h"
+#include "scope/words.h"
 #include "sys/loop.h"
 #include "sys/process.h"
 #include "table/head.h"
@@ -123,8 +124,8 @@ static int find_older_qps(const struct target *target)
 			number_set_add(&watch->uncounted, survey.qps[i].process,
 				       survey.qps[i].process);
 	if (err)
-		lapses_add(&watch->sampler.lapses, target->device, target->port, NULL, "the QPs of",
-			   err);
+		read_errors_add(&watch->sampler.read_errors, target->device, target->port, NULL,
+				"the QPs of", err);
 	qp_survey_free(&survey);
 	return 0;
 }
@@ -135,7 +136,8 @@ static int find_unbindable(const struct target *target)
 	int err = devx_note_unbindable(target->device, &watch->without_devx);
 
 	if (err)
-		lapses_add(&watch->sampler.lapses, target->device, 0, NULL, "the QPs of", err);
+		read_errors_add(&watch->sampler.read_errors, target->device, 0, NULL, "the QPs of",
+				err);
 	return 0;
 }
 
@@ -151,8 +153,8 @@ static void tell_of_unbound_qps(struct watch *watch)
 	if (*pids)
 		snprintf(
 			watch->note, sizeof(watch->note),
-			"Note: some QPs predate auto mode, or found no counter left, and are not counted. To count them, run 'rdma statistic qp set mode off' and 'rdma statistic qp bind pid %.600s'.",
-			pids);
+			"Note: some QPs predate auto mode, or found no counter left, and are not counted. To count them, run 'rdma statistic qp set mode off' and 'rdma statistic qp bind pid %.*s'.",
+			MOST_PID_BYTES, pids);
 	free(pids);
 	number_set_free(&watch->uncounted);
 
@@ -173,7 +175,7 @@ static int run(struct watch *watch)
 	sampler->takes_ports = !sampler->takes_qps;
 	sampler->takes_unbound = sampler->takes_qps;
 	sampler->selection.is_everything = print_style.detail;
-	sampler->lapses.is_quiet = draws;
+	sampler->read_errors.is_quiet = draws;
 	if (draws)
 		keyboard_open(&watch->loop.keyboard);
 	if (sampler_take(sampler))
@@ -184,7 +186,7 @@ static int run(struct watch *watch)
 		rate_table_draw(sampler, watch->interval_ns, watch->note);
 	if (!draws && *watch->note)
 		notice("%s", watch->note);
-	if (!draws && rate_table_why_empty(sampler) && !sampler->lapses.had_any)
+	if (!draws && rate_table_why_empty(sampler) && !sampler->read_errors.had_any)
 		notice("%s", rate_table_why_empty(sampler));
 
 	for (uint64_t done = 0; (!watch->count || done < watch->count) && !out_flush(); done++) {

@@ -4,20 +4,20 @@
 #include <stdio.h>
 
 #include "cmd/commands.h"
-#include "kernel/compat_devices.h"
 #include "kernel/fixes.h"
-#include "out/print.h"
+#include "kernel/netns_mode.h"
+#include "print/print.h"
+#include "scope/failure.h"
 #include "sys/loop.h"
 #include "sys/netns.h"
 #include "sys/privilege.h"
-#include "table/failure.h"
 #include "table/field.h"
 #include "uapi/rdma/nldev.h"
 
 #define EXCLUSIVE 0
 
 /* For the kernel to finish removing a namespace. */
-#define PATIENCE_NS (10 * NS_PER_SECOND)
+#define REMOVAL_TIMEOUT_NS (10 * NS_PER_SECOND)
 #define POLL_INTERVAL_NS (NS_PER_SECOND / 20)
 
 static const struct name netns_modes[] = { { EXCLUSIVE, "exclusive" }, { 1, "shared" }, { 0 } };
@@ -73,17 +73,12 @@ static int show(struct args *args)
 	return args_dispatch(args, "parameter", words, show_all);
 }
 
-static int set_mode(struct args *args, unsigned int attr, int mode,
-		    int (*explain)(struct kernel *kernel, int err))
+static int set_mode(struct kernel *kernel, unsigned int attr, int mode)
 {
-	struct nlmsghdr *request = nldev_request(args->context, RDMA_NLDEV_CMD_SYS_SET);
-	int err;
+	struct nlmsghdr *request = nldev_request(kernel, RDMA_NLDEV_CMD_SYS_SET);
 
-	if (mode < 0 || args_end(args))
-		return -1;
 	mnl_attr_put_u8(request, attr, mode);
-	err = nldev_set(request);
-	return err ? explain(args->context, err) : 0;
+	return nldev_set(request);
 }
 
 static int explain_netns(struct kernel *kernel, int err)
@@ -115,14 +110,13 @@ static bool has_other_namespaces(void)
  */
 static int wait_until_safe(struct kernel *kernel)
 {
-	struct loop loop = { .deadline_ns = clock_ns(CLOCK_MONOTONIC) + PATIENCE_NS };
-	struct attrs settings;
+	struct loop loop = { .deadline_ns = clock_ns(CLOCK_MONOTONIC) + REMOVAL_TIMEOUT_NS };
 	int result = has_capability(CAP_NET_ADMIN) ? kernel_fixes(kernel) : FIXES_CRASHES;
 
 	if (result != FIXES_NONE)
 		return MIN(result, 0);
-	result = nldev_get(nldev_request(kernel, RDMA_NLDEV_CMD_SYS_GET), &settings);
-	if (result || attrs_uint(&settings, RDMA_NLDEV_SYS_ATTR_NETNS_MODE) == EXCLUSIVE)
+	result = netns_mode_is_shared(kernel);
+	if (result <= 0)
 		return result;
 	loop_begin(&loop, false);
 	do
@@ -144,8 +138,8 @@ static int set_netns(struct args *args)
 	if (err && err != -EBUSY)
 		return nldev_fail(args->context, err, NULL,
 				  "tell from netlink and sysfs whether another namespace is left");
-	return err ? explain_netns(args->context, err) :
-		     set_mode(args, RDMA_NLDEV_SYS_ATTR_NETNS_MODE, mode, explain_netns);
+	err = err ?: set_mode(args->context, RDMA_NLDEV_SYS_ATTR_NETNS_MODE, mode);
+	return err ? explain_netns(args->context, err) : 0;
 }
 
 static int explain_privileged_qkey(struct kernel *kernel, int err)
@@ -163,8 +157,12 @@ static int explain_privileged_qkey(struct kernel *kernel, int err)
 
 static int set_privileged_qkey(struct args *args)
 {
-	return set_mode(args, RDMA_NLDEV_SYS_ATTR_PRIVILEGED_QKEY_MODE,
-			args_on_off(args, "privileged-qkey"), explain_privileged_qkey);
+	int mode = args_on_off(args, "privileged-qkey"), err;
+
+	if (mode < 0 || args_end(args))
+		return -1;
+	err = set_mode(args->context, RDMA_NLDEV_SYS_ATTR_PRIVILEGED_QKEY_MODE, mode);
+	return err ? explain_privileged_qkey(args->context, err) : 0;
 }
 
 static int set(struct args *args)

@@ -3,8 +3,8 @@
 #ifndef PROBE_BPF_CALLER_H
 #define PROBE_BPF_CALLER_H
 
-#include "probe/bpf/verbs.h"
 #include "probe/bpf/common.h"
+#include "probe/bpf/verbs.h"
 
 #define RLIMIT_MEMLOCK 8
 #define CAP_IPC_LOCK 14

@@ -33,6 +33,15 @@
 	}                                                                  \
 	char program_license[] SEC("license") = "GPL"
 
+/* For a control that has the member "dropped". */
+#define count_drop()                                                \
+	do {                                                        \
+		__typeof__(get_control()) counted = get_control();  \
+                                                                    \
+		if (counted)                                        \
+			__sync_fetch_and_add(&counted->dropped, 1); \
+	} while (0)
+
 /* The barrier makes the verifier see the bound on the very register that is used. */
 static __always_inline __u64 at_most(__u64 number, __u64 limit)
 {

@@ -30,12 +30,10 @@ static __always_inline struct query *own_query(void)
 
 static __always_inline void report(struct ib_qp *qp, struct qp_path *path)
 {
-	struct qp_path_control *settings = get_control();
-
 	path->device_index = BPF_CORE_READ(qp, device, index);
 	path->qpn = BPF_CORE_READ(qp, qp_num);
-	if (bpf_ringbuf_output(&ring, path, sizeof(*path), BPF_RB_NO_WAKEUP) && settings)
-		__sync_fetch_and_add(&settings->dropped, 1);
+	if (bpf_ringbuf_output(&ring, path, sizeof(*path), BPF_RB_NO_WAKEUP))
+		count_drop();
 }
 
 SEC("kprobe")

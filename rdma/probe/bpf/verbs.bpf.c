@@ -90,14 +90,6 @@ static __always_inline bool is_wanted_thread(__u64 thread)
 	       (!settings->pid || settings->pid == thread >> 32 || settings->pid == (__u32)thread);
 }
 
-static __always_inline void count_drop(void)
-{
-	struct verbs_control *settings = get_control();
-
-	if (settings)
-		__sync_fetch_and_add(&settings->dropped, 1);
-}
-
 static __always_inline void count_unfinished(__s64 change)
 {
 	struct verbs_control *settings = get_control();
@@ -289,17 +281,6 @@ static __always_inline enum verb read_verb(struct verb_call *call, const struct 
 	}
 }
 
-static __always_inline __u32 number_in(const __u8 *message)
-{
-	return message[DEVX_NUMBER] << 16 | message[DEVX_NUMBER + 1] << 8 |
-	       message[DEVX_NUMBER + 2];
-}
-
-static __always_inline __u32 opcode_of(const struct verb_call *call)
-{
-	return call->devx.command[0] << 8 | call->devx.command[1];
-}
-
 /* Creating and modifying have the same attributes. The kernel gives the reply only in these cases. */
 static __always_inline void read_command(struct verb_call *call, const struct scratch *scratch)
 {
@@ -325,21 +306,22 @@ static __always_inline enum verb read_devx(struct verb_call *call, const struct 
 		return VERB_REG_UMEM;
 	case MLX5_METHOD(DEVX_OBJ, CREATE):
 		read_command(call, scratch);
-		if (opcode_of(call) == DEVX_CREATE_DCT) {
+		if (devx_opcode(call->devx.command) == DEVX_CREATE_DCT) {
 			call->qp.subtype = DEVX_DCT;
 			call->qp.state = QP_RTR;
-		} else if (opcode_of(call) == DEVX_CREATE_QP) {
+		} else if (devx_opcode(call->devx.command) == DEVX_CREATE_QP) {
 			call->qp.subtype =
 				devx_subtype_of_service(call->devx.command[DEVX_QP_SERVICE]);
 		} else {
 			return VERB_DEVX_CREATE;
 		}
 		call->qp.type = QP_TYPE_DRIVER;
-		call->qp.number = number_in(call->devx.reply);
+		call->qp.number = devx_number(call->devx.reply);
 		return VERB_CREATE_QP;
 	case MLX5_METHOD(DEVX_OBJ, MODIFY):
 		read_command(call, scratch);
-		return devx_state_after(opcode_of(call)) < 0 ? VERB_DEVX_MODIFY : VERB_MODIFY_QP;
+		return devx_state_after(devx_opcode(call->devx.command)) < 0 ? VERB_DEVX_MODIFY :
+									       VERB_MODIFY_QP;
 	case MLX5_METHOD(DEVX_OBJ, DESTROY):
 		return VERB_DEVX_DESTROY;
 	default:
@@ -371,8 +353,9 @@ static __always_inline void follow_qp(struct verb_call *call, struct file *file)
 		call->qp = *known;
 	} else if (call->is_devx && call->verb == VERB_MODIFY_QP && !call->error) {
 		/* It is older than the capture, but a DEVX command has its number. */
-		struct known_qp older = { number_in(call->devx.command), true, QP_TYPE_DRIVER,
-					  devx_state_after(opcode_of(call)), DEVX_ANY };
+		struct known_qp older = { devx_number(call->devx.command), true, QP_TYPE_DRIVER,
+					  devx_state_after(devx_opcode(call->devx.command)),
+					  DEVX_ANY };
 
 		bpf_map_update_elem(&qps, &key, &older, BPF_ANY);
 	}
@@ -383,7 +366,7 @@ static __always_inline void follow_qp(struct verb_call *call, struct file *file)
 	if (call->verb == VERB_DESTROY_QP)
 		bpf_map_delete_elem(&qps, &key);
 	else if (call->is_devx)
-		known->state = devx_state_after(opcode_of(call));
+		known->state = devx_state_after(devx_opcode(call->devx.command));
 	else if (modify->attr_mask & QP_STATE)
 		known->state = modify->qp_state;
 }

@@ -8,9 +8,10 @@
 #include "cmd/link/check/check.h"
 #include "kernel/netdev.h"
 #include "kernel/schema.h"
-#include "out/diag.h"
-#include "out/print.h"
-#include "table/failure.h"
+#include "print/diag.h"
+#include "print/print.h"
+#include "scope/failure.h"
+#include "scope/words.h"
 
 #define ROUND_INTERVAL_NS (NS_PER_SECOND / 4)
 

@@ -3,9 +3,10 @@
 #ifndef LINK_CHECK_H
 #define LINK_CHECK_H
 
+#include "cli/args.h"
 #include "kernel/port.h"
+#include "scope/scope.h"
 #include "sys/loop.h"
-#include "table/scope.h"
 
 int link_check(struct args *args);
 

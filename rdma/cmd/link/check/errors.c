@@ -38,7 +38,7 @@ static void judge(const struct subject *subject, const struct counter_set *set)
 		     "Reset them with 'perfquery -R'.");
 	if (set->driver_retry.err || set->sysfs_error)
 		found(subject, LEVEL_UNCHECKED, "Cannot read all of the counters: %s.",
-		      lapse_cause(set->driver_retry.err ?: set->sysfs_error));
+		      read_error_cause(set->driver_retry.err ?: set->sysfs_error));
 	else if (unread.length)
 		found(subject, LEVEL_UNCHECKED, "Cannot read %.200s.", unread.text);
 	else if (!has_any)
@@ -59,7 +59,9 @@ static const struct counter_set *set_of(const struct sampler *sampler, const str
 void check_errors(struct loop *loop, const struct scope *scope, struct report *reports,
 		  size_t count)
 {
-	struct sampler sampler = { .scope = *scope, .takes_ports = true, .lapses.is_quiet = true };
+	struct sampler sampler = { .scope = *scope,
+				   .takes_ports = true,
+				   .read_errors.is_quiet = true };
 
 	if (!sampler_take(&sampler) && loop_sleep(loop, clock_ns(CLOCK_MONOTONIC) + WINDOW_NS))
 		sampler_take(&sampler);
@@ -73,6 +75,6 @@ void check_errors(struct loop *loop, const struct scope *scope, struct report *r
 			found(&subject, LEVEL_UNCHECKED, "The counters were not read twice.");
 	}
 	/* The findings have said it. */
-	sampler.lapses.had_any = false;
+	sampler.read_errors.had_any = false;
 	sampler_end(&sampler);
 }

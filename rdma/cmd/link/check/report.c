@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "cmd/link/check/check.h"
-#include "out/print.h"
+#include "print/print.h"
 #include "table/head.h"
 
 struct finding *found(const struct subject *subject, enum level level, const char *cause, ...)

@@ -18,7 +18,7 @@ DEFINE_PROBES(struct capture_control, CAPTURE_RING_SIZE);
 DEFINE_MAP(destinations, LRU_HASH, 32768, __u64, struct mad_address);
 
 /* What is known only while an agent hands a send over. */
-struct handover {
+struct post_info {
 	__u64 tid;	  /* so that a missed probe leaves no older send's entry in force */
 	__u64 posted_ns;  /* 0 once that transmission has been shown */
 	__u64 overdue_ns; /* 0 unless it is a request */
@@ -27,7 +27,7 @@ struct handover {
 };
 
 /* By send buffer. */
-DEFINE_MAP(handovers, LRU_HASH, 16384, __u64, struct handover);
+DEFINE_MAP(post_infos, LRU_HASH, 16384, __u64, struct post_info);
 
 /* An update always takes a new element, which costs more than all the rest. */
 #define store(map, key, value)                                                  \
@@ -60,14 +60,6 @@ struct candidate {
 	__u8 head[MAD_HEAD_SIZE];
 };
 
-static __always_inline void count_drop(void)
-{
-	struct capture_control *settings = get_control();
-
-	if (settings)
-		__sync_fetch_and_add(&settings->dropped, 1);
-}
-
 static __always_inline struct call *current_call(bool create)
 {
 	__u64 task = bpf_get_current_task();
@@ -85,7 +77,7 @@ static __always_inline struct call *current_call(bool create)
  * task was running on the same CPU. A backup program then runs after each, for the
  * completions that the first did not see.
  */
-static __always_inline void relieve_backup(void)
+static __always_inline void mark_completion_seen(void)
 {
 	struct capture_control *settings = get_control();
 	struct call *call = settings && settings->has_backups ? current_call(true) : NULL;
@@ -245,7 +237,7 @@ SEC("raw_tp/ib_mad_recv_done_handler")
 int received(struct bpf_raw_tracepoint_args *context)
 {
 	receive_completed(context);
-	relieve_backup();
+	mark_completion_seen();
 	return 0;
 }
 
@@ -275,22 +267,23 @@ static __always_inline void read_route(struct mad_record *record, struct ib_ah *
 		record->source.has_gid = !BPF_CORE_READ_INTO(&record->source.gid, source, gid.raw);
 }
 
-static __always_inline struct handover *handover_of(struct ib_mad_send_buf *send, const __u8 *head)
+static __always_inline struct post_info *post_info_of(struct ib_mad_send_buf *send,
+						      const __u8 *head)
 {
 	__u64 key = (__u64)send;
-	struct handover *handover = bpf_map_lookup_elem(&handovers, &key);
+	struct post_info *post_info = bpf_map_lookup_elem(&post_infos, &key);
 
-	return handover && handover->tid == mad_tid(head) ? handover : NULL;
+	return post_info && post_info->tid == mad_tid(head) ? post_info : NULL;
 }
 
-static __always_inline void read_handover(struct mad_record *record, struct handover *handover)
+static __always_inline void read_post_info(struct mad_record *record, struct post_info *post_info)
 {
-	if (!handover)
+	if (!post_info)
 		return;
-	record->process = handover->process;
-	if (record->origin.event == MAD_EVENT_MAD && handover->posted_ns)
-		record->time_ns = handover->posted_ns;
-	handover->posted_ns = 0;
+	record->process = post_info->process;
+	if (record->origin.event == MAD_EVENT_MAD && post_info->posted_ns)
+		record->time_ns = post_info->posted_ns;
+	post_info->posted_ns = 0;
 }
 
 static __always_inline void push_sent(const struct candidate *seen, struct ib_mad_send_buf *send,
@@ -313,7 +306,7 @@ static __always_inline void push_sent(const struct candidate *seen, struct ib_ma
 	} else {
 		bpf_probe_read_kernel(record->data, at_most(header + payload, room), seen->mad);
 	}
-	read_handover(record, handover_of(send, seen->head));
+	read_post_info(record, post_info_of(send, seen->head));
 	record->error = error;
 	record->remote_qpn = BPF_CORE_READ(request, send_wr.remote_qpn);
 	if (seen->is_local)
@@ -357,7 +350,7 @@ SEC("raw_tp/ib_mad_send_done_handler")
 int sent(struct bpf_raw_tracepoint_args *context)
 {
 	send_completed(context);
-	relieve_backup();
+	mark_completion_seen();
 	return 0;
 }
 
@@ -398,11 +391,11 @@ int receive_handled(struct pt_regs *context)
 static __always_inline bool is_overdue(struct ib_mad_send_buf *send)
 {
 	__u8 head[MAD_HEADER_SIZE];
-	struct handover *handover;
+	struct post_info *post_info;
 
 	bpf_probe_read_kernel(head, sizeof(head), BPF_CORE_READ(send, mad));
-	handover = handover_of(send, head);
-	return handover && handover->overdue_ns && bpf_ktime_get_ns() > handover->overdue_ns;
+	post_info = post_info_of(send, head);
+	return post_info && post_info->overdue_ns && bpf_ktime_get_ns() > post_info->overdue_ns;
 }
 
 /*
@@ -462,29 +455,29 @@ static __always_inline void read_process(struct mad_process *process, struct pt_
 	BPF_CORE_READ_STR_INTO(&process->comm, task, group_leader, comm);
 }
 
-static __always_inline void note_handover(struct ib_mad_send_buf *send, struct pt_regs *context)
+static __always_inline void note_post_info(struct ib_mad_send_buf *send, struct pt_regs *context)
 {
 	/* As if it had failed, since it still may. */
 	struct candidate seen = { .origin.event = MAD_EVENT_TIMEOUT,
 				  .mad = BPF_CORE_READ(send, mad) };
-	struct handover handover = { 0 };
-	__u64 key = (__u64)send, patience_ns;
+	struct post_info post_info = { 0 };
+	__u64 key = (__u64)send, timeout_ns;
 
 	if (!has_wanted_content(&seen))
 		return;
-	patience_ns = mad_patience_ns(seen.head, BPF_CORE_READ(send, timeout_ms),
-				      BPF_CORE_READ(send, retries));
-	handover.tid = mad_tid(seen.head);
-	handover.posted_ns = bpf_ktime_get_ns();
-	handover.overdue_ns = patience_ns ? handover.posted_ns + patience_ns : 0;
-	read_process(&handover.process, context);
-	store(handovers, key, handover);
+	timeout_ns = mad_timeout_ns(seen.head, BPF_CORE_READ(send, timeout_ms),
+				    BPF_CORE_READ(send, retries));
+	post_info.tid = mad_tid(seen.head);
+	post_info.posted_ns = bpf_ktime_get_ns();
+	post_info.overdue_ns = timeout_ns ? post_info.posted_ns + timeout_ns : 0;
+	read_process(&post_info.process, context);
+	store(post_infos, key, post_info);
 }
 
 SEC("kprobe")
 int posting(struct pt_regs *context)
 {
-	note_handover((void *)PT_REGS_PARM1(context), context);
+	note_post_info((void *)PT_REGS_PARM1(context), context);
 	note_posting((void *)PT_REGS_PARM1(context));
 	return 0;
 }
@@ -528,7 +521,7 @@ int posted(struct pt_regs *context)
  * hide the tracepoint from everybody who reads it through perf.
  */
 SEC("tracepoint")
-int provoke_query(void *context __attribute__((unused)))
+int trigger_query(void *context __attribute__((unused)))
 {
 	return 1;
 }

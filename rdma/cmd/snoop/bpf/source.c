@@ -6,7 +6,7 @@
 #include "cmd/snoop/bpf/shared.h"
 #include "cmd/snoop/source.h"
 #include "mad/frame.h"
-#include "out/diag.h"
+#include "print/diag.h"
 #include "probe/hooks.h"
 #include "sys/kernel_version.h"
 #include "sys/loop.h"
@@ -29,10 +29,10 @@ static bool needs_backups(void)
 static const struct hook hooks[] = {
 	{ "queried", RETURN, "ib_core", "rdma_query_ah", NO_DESTINATIONS, NULL },
 	{ "querying", ENTRY, "ib_core", "rdma_query_ah", NO_DESTINATIONS, NULL },
-	{ "provoke_query", TRACEPOINT, "ib_mad", "ib_mad_ib_send_mad", NO_DESTINATIONS, NULL },
-	{ "provoke_query", TRACEPOINT, "ib_mad", "ib_mad_send_done_resend", NO_DESTINATIONS, NULL },
+	{ "trigger_query", TRACEPOINT, "ib_mad", "ib_mad_ib_send_mad", NO_DESTINATIONS, NULL },
+	{ "trigger_query", TRACEPOINT, "ib_mad", "ib_mad_send_done_resend", NO_DESTINATIONS, NULL },
 	{ "agent_created", RAW_TRACEPOINT, NULL, "ib_mad_create_agent", NULL, NULL },
-	{ "posting", ENTRY, "ib_core", "ib_post_send_mad", NO_HANDOVERS, NULL },
+	{ "posting", ENTRY, "ib_core", "ib_post_send_mad", NO_POST_INFO, NULL },
 	{ "posted", RETURN, "ib_core", "ib_post_send_mad", NO_REFUSED_SENDS, NULL },
 	{ "posting_segment", ENTRY, "ib_core", "send_next_seg", NO_REFUSED_SEGMENTS, NULL },
 	{ "posted", RETURN, "ib_core", "send_next_seg", NO_REFUSED_SEGMENTS, NULL },

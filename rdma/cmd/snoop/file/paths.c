@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cmd/snoop/file/paths.h"
-#include "out/diag.h"
+#include "print/diag.h"
 
 /* "-" is @standard_fd. */
 static bool find_file(const char *path, int standard_fd, struct stat *status)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cmd/snoop/file/skipped.h"
-#include "out/diag.h"
+#include "print/diag.h"
 
 static const struct {
 	const char *text;

@@ -14,8 +14,8 @@
 #include "cmd/snoop/file/skipped.h"
 #include "cmd/snoop/source.h"
 #include "mad/frame.h"
-#include "out/diag.h"
 #include "pcap/reader.h"
+#include "print/diag.h"
 
 struct file_source {
 	struct source source;
@@ -78,8 +78,8 @@ static void read_link(struct mad_record *record, const struct capture_interface 
 		       MIN(length, sizeof(record->device_name) - 1));
 	else
 		snprintf(record->device_name, sizeof(record->device_name), "if%u", number);
-	record->twin = interface->twin;
-	record->origin.device_index = index_of_name(record->device_name) + record->twin;
+	record->name_ordinal = interface->name_ordinal;
+	record->origin.device_index = index_of_name(record->device_name) + record->name_ordinal;
 }
 
 static bool find_number(const char *comment, const char *label, long long *number)

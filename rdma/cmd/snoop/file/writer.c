@@ -10,8 +10,8 @@
 #include "cmd/snoop/file/format.h"
 #include "cmd/snoop/file/writer.h"
 #include "mad/frame.h"
-#include "out/diag.h"
 #include "pcap/reader.h"
+#include "print/diag.h"
 #include "sys/loop.h"
 
 #define LINK_NAME_SIZE (sizeof(((struct mad_record *)0)->device_name) + sizeof("/4294967295"))
@@ -23,7 +23,7 @@
 
 struct written_link {
 	char device[sizeof(((struct mad_record *)0)->device_name)];
-	uint32_t port, twin;
+	uint32_t port, name_ordinal;
 };
 
 static void add_statistics(struct writer *writer)
@@ -127,7 +127,7 @@ static uint32_t interface_of(struct writer *writer, const struct mad_record *rec
 
 	for (size_t i = writer->link_count; i--;)
 		if (writer->links[i].port == record->origin.port &&
-		    writer->links[i].twin == record->twin &&
+		    writer->links[i].name_ordinal == record->name_ordinal &&
 		    !strcmp(writer->links[i].device, record->device_name))
 			return i + 1;
 	if (writer->link_count + 1 == CAPTURE_MAX_INTERFACES)
@@ -136,7 +136,7 @@ static uint32_t interface_of(struct writer *writer, const struct mad_record *rec
 	link = append(writer->links, writer->link_count);
 	memcpy(link->device, record->device_name, sizeof(link->device));
 	link->port = record->origin.port;
-	link->twin = record->twin;
+	link->name_ordinal = record->name_ordinal;
 	snprintf(name, sizeof(name), "%s%s%.0u", link->device, link->port ? "/" : "", link->port);
 	pcapng_add_interface(writer->file, LINKTYPE_ERF, name);
 	return writer->link_count;

@@ -6,9 +6,9 @@
 
 #include "cmd/snoop/top/top.h"
 #include "cmd/snoop/values.h"
-#include "out/diag.h"
-#include "out/grid.h"
-#include "out/timestamp.h"
+#include "print/diag.h"
+#include "print/grid.h"
+#include "print/timestamp.h"
 
 #define ROWS_IN_LINES 10
 #define NAME_WIDTH 39 /* of an IPv6 address */

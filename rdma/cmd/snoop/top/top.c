@@ -6,14 +6,14 @@
 #include "cmd/snoop/peer.h"
 #include "cmd/snoop/top/top.h"
 #include "mad/classes.h"
-#include "out/diag.h"
-#include "out/output.h"
+#include "print/diag.h"
+#include "print/output.h"
 
 /* On a wire, both a request and its reply are attributed to whoever asked. */
 static struct ranked *peer_row(struct ranking *table, const struct sighting *sighting)
 {
-	struct peer peer = peer_of(sighting,
-				   !sighting->anatomy.is_response && !sighting->exchange.is_reply);
+	struct peer peer = peer_of(sighting, !sighting->dissection.is_response &&
+						     !sighting->exchange.is_reply);
 	uint64_t key = peer_hash(&peer);
 	char text[PEER_TEXT_SIZE];
 

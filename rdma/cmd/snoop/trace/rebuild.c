@@ -8,7 +8,7 @@
 #include "base/bytes.h"
 #include "base/memory.h"
 #include "cmd/snoop/trace/rebuild.h"
-#include "mad/anatomy.h"
+#include "mad/dissection.h"
 #include "mad/filter.h"
 #include "sys/process.h"
 
@@ -36,10 +36,10 @@ struct send {
 	bool is_ambiguous; /* two with this key are on their way, to different peers */
 	struct segment *segment;
 	uint64_t posted_ns;
-	struct handover {
+	struct post_info {
 		uint64_t overdue_ns; /* 0 unless it is a request */
 		struct mad_process process;
-	} handover;
+	} post_info;
 };
 
 struct segment {
@@ -226,20 +226,20 @@ static struct mad_process process_of(struct thread *thread, const struct trace_h
 	return thread->process;
 }
 
-static void note_handover(struct rebuilder *rebuilder, struct thread *thread,
-			  const struct trace_hit *hit)
+static void note_post_info(struct rebuilder *rebuilder, struct thread *thread,
+			   const struct trace_hit *hit)
 {
 	const uint8_t *mad = hit_bytes(hit, FIELD_WINDOW, MAD_HEADER_SIZE);
 	struct send_key key;
-	uint64_t patience_ns;
+	uint64_t timeout_ns;
 
 	if (!mad)
 		return;
 	key = key_of(mad);
-	patience_ns = mad_patience_ns(mad, (int)hit_number(hit, FIELD_TIMEOUT),
-				      hit_number(hit, FIELD_RETRIES));
-	claim_send(rebuilder, &key)->handover = (struct handover){
-		patience_ns ? hit->monotonic_ns + patience_ns : 0, process_of(thread, hit)
+	timeout_ns = mad_timeout_ns(mad, (int)hit_number(hit, FIELD_TIMEOUT),
+				    hit_number(hit, FIELD_RETRIES));
+	claim_send(rebuilder, &key)->post_info = (struct post_info){
+		timeout_ns ? hit->monotonic_ns + timeout_ns : 0, process_of(thread, hit)
 	};
 }
 
@@ -270,11 +270,11 @@ static void note_posting(struct rebuilder *rebuilder, struct thread *thread,
 /* What precedes the data in RMPP; 0 for any other MAD. An ACK is sent as a first segment. */
 static size_t segment_header_size(const uint8_t *mad, uint32_t *number)
 {
-	struct mad_anatomy anatomy;
+	struct mad_dissection dissection;
 
-	mad_dissect(&anatomy, mad, MAD_HEAD_SIZE);
-	*number = anatomy.rmpp.type == RMPP_DATA ? anatomy.rmpp.segment : 1;
-	if (anatomy.rmpp.type == RMPP_NONE)
+	mad_dissect(&dissection, mad, MAD_HEAD_SIZE);
+	*number = dissection.rmpp.type == RMPP_DATA ? dissection.rmpp.segment : 1;
+	if (dissection.rmpp.type == RMPP_NONE)
 		return 0;
 	if (mad_class(mad) == MAD_CLASS_SA)
 		return SA_DATA_OFFSET;
@@ -295,7 +295,7 @@ static void fill_sent(struct mad_record *record, const uint8_t *mad, size_t room
 		memcpy(record->data + header, send->segment->data, MAD_SIZE - header);
 		record->length = MAD_SIZE;
 	}
-	record->process = send->handover.process;
+	record->process = send->post_info.process;
 	record->remote_qpn = send->remote_qpn;
 	record->destination = (struct mad_address){ .lid = send->dlid,
 						    .has_lid = !send->is_ambiguous };
@@ -352,8 +352,8 @@ static bool rebuild_outcome(struct rebuilder *rebuilder, const struct trace_hit 
 	int error = is_cancel(hit) ? IBV_WC_RESP_TIMEOUT_ERR : (int)hit_number(hit, FIELD_NUMBER);
 	uint32_t number;
 
-	if (!send || (is_cancel(hit) && !(send->handover.overdue_ns &&
-					  hit->monotonic_ns > send->handover.overdue_ns)))
+	if (!send || (is_cancel(hit) && !(send->post_info.overdue_ns &&
+					  hit->monotonic_ns > send->post_info.overdue_ns)))
 		return false;
 	return rebuild_failure(rebuilder, mad, segment_header_size(mad, &number) ?: MAD_SIZE, error,
 			       record);
@@ -373,8 +373,8 @@ bool rebuild(struct rebuilder *rebuilder, const struct trace_hit *hit, struct ma
 		*thread = (struct thread){ .id = hit->thread };
 	record->time_ns = hit->monotonic_ns;
 	switch (hit->point) {
-	case POINT_HANDOVER:
-		note_handover(rebuilder, thread, hit);
+	case POINT_POST_INFO:
+		note_post_info(rebuilder, thread, hit);
 		return false;
 	case POINT_RECEIVE_WINDOW:
 		keep_window(&thread->completing, hit, RECEIVE_WINDOW_SIZE);

@@ -12,7 +12,7 @@
 
 /* In attaching order: a window must be there by the time that its tracepoint is. */
 enum point {
-	POINT_HANDOVER,
+	POINT_POST_INFO,
 	POINT_RECEIVE_WINDOW,
 	POINT_POST_WINDOW,
 	POINT_COMPLETION_WINDOW,

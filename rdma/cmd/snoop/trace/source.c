@@ -9,7 +9,7 @@
 #include "cmd/snoop/trace/askers.h"
 #include "cmd/snoop/trace/rebuild.h"
 #include "kernel/schema.h"
-#include "out/diag.h"
+#include "print/diag.h"
 #include "probe/kprobes.h"
 #include "sys/loop.h"
 #include "sys/module.h"
@@ -30,7 +30,7 @@
 #define OR_CANCELLED " || number == 5"
 
 /* From struct ib_mad_send_buf. */
-#define PATIENCE "timeout=+68(" KPROBE_ARG1 "):s32 retries=+72(" KPROBE_ARG1 "):u32"
+#define TIMEOUT_FIELDS "timeout=+68(" KPROBE_ARG1 "):s32 retries=+72(" KPROBE_ARG1 "):u32"
 
 static const struct {
 	const char *tracepoint;
@@ -38,10 +38,10 @@ static const struct {
 	const char *filter;
 	const char *without_it; /* NULL if nothing works without it */
 } points[POINTS] = {
-	[POINT_HANDOVER] = { .kprobe = { "ib_core", "ib_post_send_mad", false, NULL,
-					 "+8(" KPROBE_ARG1 ")", 0, MAD_HEADER_SIZE,
-					 PATIENCE " task=$comm" },
-			     .without_it = NO_HANDOVERS },
+	[POINT_POST_INFO] = { .kprobe = { "ib_core", "ib_post_send_mad", false, NULL,
+					  "+8(" KPROBE_ARG1 ")", 0, MAD_HEADER_SIZE,
+					  TIMEOUT_FIELDS " task=$comm" },
+			      .without_it = NO_POST_INFO },
 	[POINT_RECEIVE_WINDOW] = { .kprobe = { "ib_core", "ib_mad_recv_done", false, NULL,
 					       COMPLETED_WORK, 0, RECEIVE_WINDOW_SIZE, NULL } },
 	[POINT_POST_WINDOW] = { .kprobe = { "ib_core", "ib_send_mad", false, NULL, KPROBE_ARG1,

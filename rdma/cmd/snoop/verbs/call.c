@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "cmd/snoop/verbs/call.h"
 #include "kernel/devx.h"
-#include "table/address.h"
+#include "mad/address.h"
 
 /* Firmware takes other fields too if a mask names them, but these make the path. */
 static uint32_t attributes_of(unsigned int opcode, const struct devx_context *context,
@@ -30,7 +30,7 @@ static uint32_t attributes_of(unsigned int opcode, const struct devx_context *co
 static struct ib_uverbs_modify_qp devx_modification(const struct verb_call *call)
 {
 	const struct devx_context context = devx_qp_context(call->devx.command);
-	unsigned int opcode = get_be(call->devx.command, 2);
+	unsigned int opcode = devx_opcode(call->devx.command);
 	struct ib_uverbs_modify_qp modify = {
 		.attr_mask = IBV_QP_STATE | attributes_of(opcode, &context, &call->qp),
 		.qp_state = devx_state_after(opcode),

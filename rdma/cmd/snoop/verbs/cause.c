@@ -11,8 +11,8 @@
 #include "kernel/port.h"
 #include "kernel/route.h"
 #include "kernel/verbs.h"
+#include "mad/address.h"
 #include "sys/process.h"
-#include "table/address.h"
 #include "table/shared_fields.h"
 
 #define CAUSE(...) (snprintf(text, CAUSE_SIZE, __VA_ARGS__), text)

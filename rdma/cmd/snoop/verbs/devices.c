@@ -7,9 +7,9 @@
 #include "kernel/port.h"
 #include "kernel/schema.h"
 #include "probe/probes.h"
+#include "scope/scope.h"
 #include "sys/loop.h"
 #include "sys/textfile.h"
-#include "table/scope.h"
 
 void call_devices_open(struct call_devices *devices, struct kernel *kernel)
 {

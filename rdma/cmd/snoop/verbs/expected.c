@@ -71,8 +71,8 @@ bool may_be_retried(const struct verb_call *call)
 	case VERB_CREATE_QP:
 		return !call->is_devx && (call->error == EINVAL || call->error == EOPNOTSUPP);
 	case VERB_DEVX_CREATE:
-		return get_be(call->devx.command, 2) == DEVX_CREATE_MKEY &&
-		       get_be(call->devx.command + DEVX_NUMBER, 3);
+		return devx_opcode(call->devx.command) == DEVX_CREATE_MKEY &&
+		       devx_number(call->devx.command);
 	default:
 		return false;
 	}
@@ -82,5 +82,6 @@ bool is_retry(const struct verb_call *failed, const struct verb_call *next)
 {
 	return next->verb == failed->verb && next->node == failed->node &&
 	       next->qp.type == failed->qp.type &&
-	       (!next->is_devx || get_be(next->devx.command, 2) == get_be(failed->devx.command, 2));
+	       (!next->is_devx ||
+		devx_opcode(next->devx.command) == devx_opcode(failed->devx.command));
 }

@@ -7,12 +7,12 @@
 
 #include "base/bytes.h"
 #include "cmd/snoop/verbs/call.h"
+#include "event/address.h"
 #include "kernel/devx.h"
 #include "kernel/port.h"
-#include "out/duration.h"
-#include "out/print.h"
-#include "out/timestamp.h"
-#include "table/address.h"
+#include "print/duration.h"
+#include "print/print.h"
+#include "print/timestamp.h"
 #include "table/shared_fields.h"
 
 static void print_address_pair(const char *key, const struct mad_address *address)
@@ -40,7 +40,7 @@ static void print_qp(const struct verb_call *call)
 	if (call->qp.is_known)
 		print_uint_pair("lqpn", call->qp.number);
 	else if (call->is_devx && call->verb == VERB_MODIFY_QP)
-		print_uint_pair("lqpn", get_be(call->devx.command + DEVX_NUMBER, 3));
+		print_uint_pair("lqpn", devx_number(call->devx.command));
 	else if (call->verb != VERB_CREATE_QP)
 		print_uint_pair("handle", call->handle);
 	if (call->qp.is_known || call->verb == VERB_CREATE_QP)
@@ -117,7 +117,7 @@ static void print_mr(const struct verb_call *call)
 
 static void print_command(const struct verb_call *call)
 {
-	unsigned int opcode = get_be(call->devx.command, 2);
+	unsigned int opcode = devx_opcode(call->devx.command);
 
 	if (name_of(devx_opcodes, opcode))
 		print_name_pair("command", devx_opcodes, opcode);

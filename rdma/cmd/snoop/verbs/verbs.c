@@ -10,10 +10,11 @@
 #include "cmd/snoop/verbs/expected.h"
 #include "kernel/uevents.h"
 #include "kernel/verbs.h"
-#include "out/diag.h"
+#include "print/diag.h"
 #include "probe/verb_calls.h"
+#include "scope/failure.h"
+#include "scope/words.h"
 #include "sys/process.h"
-#include "table/failure.h"
 
 /* A library that is refused tries again at once, asking for less. */
 #define RETRY_NS (NS_PER_SECOND / 2)
