@@ -37,6 +37,12 @@ static inline void put_le(uint8_t *bytes, size_t size, uint64_t number)
 		bytes[i] = number;
 }
 
+/* Whether 16 bytes are an IPv4 address that is mapped into IPv6. */
+static inline bool is_ipv4(const uint8_t address[16])
+{
+	return !get_be(address, 8) && get_be(address + 8, 4) == 0xffff;
+}
+
 /* Spreads every bit of @word over the result; chain it for a key of several words. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 {

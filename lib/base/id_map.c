@@ -60,7 +60,7 @@ void id_map_keep(struct id_map *map, bool (*keeps)(void *value, void *context), 
 	struct id_map old = *map;
 
 	*map = (struct id_map){ 0 };
-	for (const struct id_slot *slot = old.slots; slot && slot < old.slots + old.size; slot++) {
+	for_each_in(slot, old.slots, old.size) {
 		if (slot->value && keeps(slot->value, context))
 			id_map_set(map, slot->id, slot->value);
 		else if (slot->value)

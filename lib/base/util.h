@@ -11,6 +11,10 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* @array may be NULL if it is empty. */
+#define for_each_in(item, array, count) \
+	for (__typeof__(*(array)) *(item) = (array); (item) && (item) < (array) + (count); (item)++)
+
 #define NS_PER_SECOND 1000000000ULL
 
 #ifndef __always_inline

@@ -109,22 +109,6 @@ int args_choose_row(struct args *args, const char *what, enum spelling spelling,
 	return fail("Unknown %s '%s'. Valid here: %s.", what, word, valid.text);
 }
 
-int args_read_keywords(struct args *args, const struct keyword *keywords, size_t count,
-		       void *settings)
-{
-	for (uint64_t given = 0; args->count;) {
-		int row = args_choose_row(args, "parameter", ABBREVIATED, keywords, count,
-					  sizeof(*keywords));
-
-		if (row >= 0 && given >> row & 1)
-			return fail("'%s' is given twice; give it once.", keywords[row].name);
-		if (row < 0 || keywords[row].parse(settings, args))
-			return -1;
-		given |= 1ULL << row;
-	}
-	return 0;
-}
-
 int args_run(struct args *args, const char *what, const struct command *commands, size_t count,
 	     int (*fallback)(struct args *args))
 {

@@ -59,18 +59,6 @@ int args_choose_row(struct args *args, const char *what, enum spelling spelling,
 #define args_choose(args, what, spelling, table) \
 	args_choose_row(args, what, spelling, table, ARRAY_SIZE(table), sizeof((table)[0]))
 
-struct keyword {
-	const char *name;
-	int (*parse)(void *settings, struct args *args);
-};
-
-/* Reads to the end: keywords in any order, of which none may repeat. */
-int args_read_keywords(struct args *args, const struct keyword *keywords, size_t count,
-		       void *settings);
-
-#define args_keywords(args, keywords, settings) \
-	args_read_keywords(args, keywords, ARRAY_SIZE(keywords), settings)
-
 /* Runs the command that the next word names or, with no word left, @fallback if there is one. */
 int args_run(struct args *args, const char *what, const struct command *commands, size_t count,
 	     int (*fallback)(struct args *args));

@@ -120,7 +120,7 @@ void out_decimal(uint64_t number)
 
 void out_hex(uint64_t number)
 {
-	out_padded_hex(number, (67 - __builtin_clzll(number | 1)) / 4);
+	out_padded_hex(number, hex_length(number));
 }
 
 void out_padded_hex(uint64_t number, unsigned int digits)

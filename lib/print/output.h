@@ -83,6 +83,11 @@ static inline const char *out_ascii(const char *text)
 	return text;
 }
 
+static inline unsigned int hex_length(uint64_t number)
+{
+	return (67 - __builtin_clzll(number | 1)) / 4;
+}
+
 void out_decimal(uint64_t number);
 void out_hex(uint64_t number);
 

@@ -12,7 +12,7 @@
 #include "kernel/port.h"
 #include "kernel/schema.h"
 #include "print/diag.h"
-#include "scope/failure.h"
+#include "scope/scope.h"
 #include "sys/kernel_version.h"
 
 #define PATCHES "use the patches that come with this program"

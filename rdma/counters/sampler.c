@@ -94,8 +94,7 @@ static void take_driver_counters(const struct sampler *sampler, struct counter_s
 
 static bool wants_driver_counters(const struct sampler *sampler, const struct counter_set *set)
 {
-	for (const struct counter *each = set->counters; each && each < set->counters + set->count;
-	     each++)
+	for_each_in(each, set->counters, set->count)
 		if (each->is_wanted &&
 		    (each->origin == FROM_NETLINK || each->origin == FROM_OTHERS))
 			return true;
@@ -228,17 +227,13 @@ static void drop_absent(struct sampler *sampler)
 	sampler->count = kept;
 }
 
-/* One that comes back under the same name is taken up again. */
 static const struct device *named_device(struct sampler *sampler)
 {
 	const struct scope *scope = &sampler->scope;
-	const struct device *device;
+	const struct device *device = sampler->has_sampled ?
+					      scope_follow(scope, sampler->named_index) :
+					      scope_resolve(scope);
 
-	if (!sampler->has_sampled)
-		device = scope_resolve(scope);
-	else
-		device = devices_find_index(scope->kernel, sampler->named_index) ?:
-				 devices_find(scope->kernel, scope->word, scope->name_length);
 	if (device)
 		sampler->named_index = device->index;
 	return device;

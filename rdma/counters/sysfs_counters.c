@@ -11,7 +11,6 @@
 #include "kernel/netdev.h"
 #include "kernel/netns_mode.h"
 #include "kernel/port.h"
-#include "kernel/schema.h"
 #include "kernel/verbs.h"
 #include "print/diag.h"
 #include "sys/netns.h"

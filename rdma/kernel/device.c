@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "kernel/device.h"
 #include "kernel/schema.h"
-#include "kernel/verbs.h"
 
 /* On success, @device has a copy of @message. */
 static int parse_device(struct device *device, struct kernel *kernel,
@@ -97,7 +96,7 @@ void kernel_end_command(struct kernel *kernel)
 	id_map_free(&kernel->process_names, free);
 	id_map_free(&kernel->owners, free);
 	if (kernel->verbs_devices)
-		verbs.free_device_list(kernel->verbs_devices);
+		kernel->free_verbs_devices(kernel->verbs_devices);
 	kernel->verbs_devices = NULL;
 }
 

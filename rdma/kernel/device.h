@@ -21,9 +21,8 @@ struct device {
 	struct nlmsghdr *message;
 };
 
-#define for_each_device(each, kernel)                         \
-	for (const struct device *(each) = (kernel)->devices; \
-	     (each) && (each) < (kernel)->devices + (kernel)->device_count; (each)++)
+#define for_each_device(each, kernel) \
+	for_each_in(each, (const struct device *)(kernel)->devices, (kernel)->device_count)
 
 /* Reads the list, unless @kernel has it. */
 int devices_read(struct kernel *kernel);

@@ -11,7 +11,6 @@
 #include "kernel/dump.h"
 #include "kernel/lookups.h"
 #include "kernel/schema.h"
-#include "sys/kernel_version.h"
 
 #define SHORT_REPLY 2048
 
@@ -22,19 +21,6 @@ struct item {
 	uint64_t id;
 	const struct nlattr *entry;
 };
-
-struct nlmsghdr *dump_request(const struct dump *dump)
-{
-	const struct object_kind *kind = dump->kind;
-	struct nlmsghdr *request = device_request(dump->device, dump->port,
-						  dump->raw ? kind->raw_command : kind->command);
-
-	if (kind->statistic)
-		mnl_attr_put_u32(request, ATTR(STAT_RES), kind->statistic);
-	else if (dump->driver_details)
-		mnl_attr_put_u8(request, ATTR(DRIVER_DETAILS), 1);
-	return request;
-}
 
 /* As the kernel files it, so that a dump is in ascending order. */
 static uint64_t id_of(const struct object_kind *kind, const struct nlattr *entry)
@@ -111,40 +97,6 @@ static struct merger merge(const struct object_kind *kind, struct entries *entri
 	if (merger.had_repeats || start)
 		*entries = merged;
 	return merger;
-}
-
-struct nlmsghdr *summary_request(const struct device *device, bool driver_details)
-{
-	struct nlmsghdr *request = device_request(device, 0, RDMA_NLDEV_CMD_RES_GET);
-
-	if (driver_details)
-		mnl_attr_put_u8(request, ATTR(DRIVER_DETAILS), 1);
-	return request;
-}
-
-int objects_count(const struct dump *dump, uint64_t *count)
-{
-	const struct object_kind *kind = dump->kind;
-	struct attrs reply;
-	const char *name;
-	int err = nldev_get(summary_request(dump->device, dump->driver_details), &reply);
-
-	if (err || !attrs_get(&reply, ATTR(RES_SUMMARY)))
-		return err ?: -EBADMSG;
-	attr_for_each_nested(entry, attrs_get(&reply, ATTR(RES_SUMMARY)))
-		if (summary_entry(entry, &name, count) && !strcmp(name, kind->counted_as))
-			return 0;
-	return -ENOENT;
-}
-
-bool kernel_lacks_kind(const struct device *device, const struct object_kind *kind)
-{
-	uint64_t count;
-
-	if (kind == &frmr_pool_kind)
-		return !kernel_is_at_least(7, 1);
-	return kind->counted_as &&
-	       objects_count(&(struct dump){ .kind = kind, .device = device }, &count) == -ENOENT;
 }
 
 /* Whether the count has changed since the last call. One that cannot be read may have. */

@@ -86,10 +86,9 @@ void entries_free(struct entries *entries)
 
 uint32_t entry_port(const struct nlattr *entry)
 {
-	attr_for_each_nested(attr, entry)
-		if (attr_type(attr) == ATTR(PORT_INDEX))
-			return attr_uint(attr);
-	return 0;
+	const struct nlattr *port = attr_find_nested(entry, ATTR(PORT_INDEX));
+
+	return port ? attr_uint(port) : 0;
 }
 
 static bool named_number(const struct nlattr *entry, unsigned int name_type, const char **name,

@@ -3,7 +3,8 @@
 #ifndef KERNEL_LOOKUPS_H
 #define KERNEL_LOOKUPS_H
 
-#include "kernel/dump.h"
+#include "kernel/entries.h"
+#include "kernel/objects.h"
 
 /* Whether lookups are likely to be faster than a dump of @count objects. */
 bool lookups_are_faster(const struct dump *dump, uint64_t count);

@@ -32,6 +32,7 @@ struct kernel {
 	const struct device *confirmed_device;
 	struct id_map process_names, owners;
 	struct ibv_device **verbs_devices;
+	void (*free_verbs_devices)(struct ibv_device **list);
 };
 
 /* Starts the next request. It lies in @kernel, and so knows its socket. */

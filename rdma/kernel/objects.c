@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 
+#include "kernel/entries.h"
 #include "kernel/objects.h"
 #include "kernel/schema.h"
+#include "sys/kernel_version.h"
 
 const struct object_kind qp_kind = {
 	.plural = "QPs",
@@ -131,3 +133,50 @@ const struct name qp_states[] = {
 	{ 0, "RESET" }, { 1, "INIT" }, { 2, "RTR" }, { 3, "RTS" },
 	{ 4, "SQD" },	{ 5, "SQE" },  { 6, "ERR" }, { 0 },
 };
+
+struct nlmsghdr *dump_request(const struct dump *dump)
+{
+	const struct object_kind *kind = dump->kind;
+	struct nlmsghdr *request = device_request(dump->device, dump->port,
+						  dump->raw ? kind->raw_command : kind->command);
+
+	if (kind->statistic)
+		mnl_attr_put_u32(request, ATTR(STAT_RES), kind->statistic);
+	else if (dump->driver_details)
+		mnl_attr_put_u8(request, ATTR(DRIVER_DETAILS), 1);
+	return request;
+}
+
+struct nlmsghdr *summary_request(const struct device *device, bool driver_details)
+{
+	struct nlmsghdr *request = device_request(device, 0, RDMA_NLDEV_CMD_RES_GET);
+
+	if (driver_details)
+		mnl_attr_put_u8(request, ATTR(DRIVER_DETAILS), 1);
+	return request;
+}
+
+int objects_count(const struct dump *dump, uint64_t *count)
+{
+	const struct object_kind *kind = dump->kind;
+	struct attrs reply;
+	const char *name;
+	int err = nldev_get(summary_request(dump->device, dump->driver_details), &reply);
+
+	if (err || !attrs_get(&reply, ATTR(RES_SUMMARY)))
+		return err ?: -EBADMSG;
+	attr_for_each_nested(entry, attrs_get(&reply, ATTR(RES_SUMMARY)))
+		if (summary_entry(entry, &name, count) && !strcmp(name, kind->counted_as))
+			return 0;
+	return -ENOENT;
+}
+
+bool kernel_lacks_kind(const struct device *device, const struct object_kind *kind)
+{
+	uint64_t count;
+
+	if (kind == &frmr_pool_kind)
+		return !kernel_is_at_least(7, 1);
+	return kind->counted_as &&
+	       objects_count(&(struct dump){ .kind = kind, .device = device }, &count) == -ENOENT;
+}

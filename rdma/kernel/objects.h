@@ -60,4 +60,23 @@ int object_get(const struct device *device, uint32_t port, const struct object_k
 /* The same on whichever port it is. */
 int qp_get(const struct device *device, uint32_t qpn, struct attrs *reply);
 
+struct dump {
+	const struct object_kind *kind;
+	const struct device *device;
+	uint32_t port; /* 0 for all */
+	bool raw;
+	bool driver_details; /* with the objects that the driver keeps to itself */
+};
+
+/* Starts a request for the kind, on that port. */
+struct nlmsghdr *dump_request(const struct dump *dump);
+
+/* For a request that failed with EINVAL, as one does that the kernel does not know. */
+bool kernel_lacks_kind(const struct device *device, const struct object_kind *kind);
+
+/* By the summary, which costs no firmware command. -ENOENT if it has no such count. */
+int objects_count(const struct dump *dump, uint64_t *count);
+
+struct nlmsghdr *summary_request(const struct device *device, bool driver_details);
+
 #endif

@@ -190,8 +190,7 @@ static int forget_foreign_netdevs(struct port *port)
 {
 	struct ifaddrs *all = NULL;
 
-	for (struct ibv_gid_entry *entry = port->gids;
-	     entry && entry < port->gids + port->gid_count; entry++) {
+	for_each_in(entry, port->gids, port->gid_count) {
 		if (entry->ndev_ifindex && !all && getifaddrs(&all))
 			return -errno;
 		if (entry->ndev_ifindex &&

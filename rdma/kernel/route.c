@@ -10,14 +10,10 @@
 
 #define HAS_ADDRESS (NUD_PERMANENT | NUD_NOARP | NUD_REACHABLE | NUD_PROBE | NUD_STALE | NUD_DELAY)
 
-static bool is_v4(const uint8_t address[16])
-{
-	return !get_be(address, 8) && get_be(address + 8, 4) == 0xffff;
-}
-
 static void put_address(struct nlmsghdr *request, unsigned int attr, const uint8_t address[16])
 {
-	mnl_attr_put(request, attr, is_v4(address) ? 4 : 16, address + (is_v4(address) ? 12 : 0));
+	mnl_attr_put(request, attr, is_ipv4(address) ? 4 : 16,
+		     address + (is_ipv4(address) ? 12 : 0));
 }
 
 /* Both kinds of request begin with the family. Returns the rest of that header. */
@@ -28,7 +24,7 @@ static void *begin_request(struct nlmsghdr *request, unsigned int type, size_t h
 
 	request->nlmsg_type = type;
 	request->nlmsg_flags = NLM_F_REQUEST;
-	*family = is_v4(address) ? AF_INET : AF_INET6;
+	*family = is_ipv4(address) ? AF_INET : AF_INET6;
 	put_address(request, attr, address);
 	return family;
 }
@@ -56,8 +52,9 @@ bool route_has_source(const struct route_query *query)
 {
 	const uint8_t *source = query->source;
 
-	return is_v4(source) == is_v4(query->destination) &&
-	       (is_v4(source) ? get_be(source + 12, 4) : get_be(source, 8) | get_be(source + 8, 8));
+	return is_ipv4(source) == is_ipv4(query->destination) &&
+	       (is_ipv4(source) ? get_be(source + 12, 4) :
+				  get_be(source, 8) | get_be(source + 8, 8));
 }
 
 static int ask_for_route(struct route *route, const struct route_query *query, unsigned int flags)

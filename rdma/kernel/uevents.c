@@ -24,10 +24,9 @@ static void unsubscribe(struct netlink *netlink, struct loop *loop)
 	netlink_close(netlink);
 }
 
-int uevents_open(struct uevents *uevents, struct loop *loop, bool with_netdevs)
+int uevents_open(struct uevents *uevents, struct loop *loop)
 {
-	int err = with_netdevs ? subscribe(&uevents->netdevs, loop, NETLINK_ROUTE, RTNLGRP_LINK) :
-				 0;
+	int err = subscribe(&uevents->netdevs, loop, NETLINK_ROUTE, RTNLGRP_LINK);
 
 	return subscribe(&uevents->devices, loop, NETLINK_KOBJECT_UEVENT, UEVENT_GROUP_KERNEL) ?:
 												 err;

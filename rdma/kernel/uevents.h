@@ -30,7 +30,7 @@ struct uevents {
 };
 
 /* Set take() first. The loop watches the sockets. One that cannot be had gives no events. */
-int uevents_open(struct uevents *uevents, struct loop *loop, bool with_netdevs);
+int uevents_open(struct uevents *uevents, struct loop *loop);
 void uevents_close(struct uevents *uevents, struct loop *loop);
 void uevents_read(struct uevents *uevents);
 

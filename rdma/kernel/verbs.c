@@ -44,6 +44,7 @@ static struct ibv_context *open_listed(const struct device *device)
 	struct kernel *kernel = device->kernel;
 
 	kernel->verbs_devices = kernel->verbs_devices ?: verbs.get_device_list(NULL);
+	kernel->free_verbs_devices = verbs.free_device_list;
 	for (struct ibv_device **each = kernel->verbs_devices; each && *each; each++)
 		if (verbs.get_device_index(*each) == (int)device->index)
 			return verbs.open_device(*each);

@@ -99,12 +99,8 @@ static void find_leading_key(struct mad_dissection *dissection, const uint8_t *m
 		header = cc_header;
 	else if (class >= UMAD_CLASS_VENDOR_RANGE1_START && class <= UMAD_CLASS_VENDOR_RANGE1_END)
 		header = vendor_header;
-	if (!header)
-		return;
-	dissection->class_header = part_of(header, mad, length, 0);
-	dissection->payload_has_leading_key = true;
-	dissection->payload_is_secret = class == UMAD_CLASS_CONG_MGMT &&
-					mad_attr(mad) == CC_ATTR_KEY_INFO;
+	if (header)
+		dissection->class_header = part_of(header, mad, length, 0);
 }
 
 static bool has_failed(const struct mad_dissection *dissection, const uint8_t *mad)
@@ -121,7 +117,6 @@ static void dissect_sa(struct mad_dissection *dissection, const uint8_t *mad, si
 
 	dissection->class_header = part_of(sa_header, mad, length, 0);
 	*payload = part_of(layout, mad, length, SA_DATA_OFFSET);
-	dissection->payload_is_secret = mad_attr(mad) == UMAD_SA_ATTR_SERVICE_ASSOC_REC;
 	if (length < SA_DATA_OFFSET)
 		return;
 
@@ -169,8 +164,7 @@ static bool payload_is_void(const struct mad_dissection *dissection, const uint8
 		(mad_class(mad) == UMAD_CLASS_CONG_MGMT && dissection->payload.layout));
 }
 
-static __always_inline void dissect(struct mad_dissection *dissection, const uint8_t *mad,
-				    size_t length, bool decodes)
+static void dissect(struct mad_dissection *dissection, const uint8_t *mad, size_t length)
 {
 	uint8_t class = mad_class(mad);
 	const struct mad_field *layout;
@@ -181,9 +175,8 @@ static __always_inline void dissect(struct mad_dissection *dissection, const uin
 				  mad_method(mad) == UMAD_METHOD_TRAP_REPRESS;
 	dissection->rmpp = read_rmpp(mad, length);
 	dissection->class_header = (struct mad_part){ 0 };
-	dissection->is_truncated = dissection->payload_is_secret = dissection->is_table = false;
+	dissection->is_truncated = dissection->is_table = false;
 	dissection->record_size = 0;
-	dissection->payload_has_leading_key = false;
 	find_leading_key(dissection, mad, length);
 
 	if (mad_base_version(mad) != UMAD_BASE_VERSION) {
@@ -192,7 +185,7 @@ static __always_inline void dissect(struct mad_dissection *dissection, const uin
 	}
 	dissection->is_truncated = length < MAD_SIZE;
 	length = MIN(length, MAD_SIZE);
-	layout = dissection->attribute && decodes ? dissection->attribute->layout : NULL;
+	layout = dissection->attribute ? dissection->attribute->layout : NULL;
 
 	if (is_smp(mad)) {
 		dissection->class_header = part_of(class == MAD_CLASS_SMP_LID ? smp_lid_header :
@@ -230,17 +223,9 @@ static __always_inline void dissect(struct mad_dissection *dissection, const uin
 
 void mad_dissect(struct mad_dissection *dissection, const uint8_t *mad, size_t length)
 {
-	dissect(dissection, mad, length, true);
+	dissect(dissection, mad, length);
 	/* In a class that has keys, one may lie anywhere in what is not decoded. */
-	dissection->payload_is_secret |= !dissection->payload.layout &&
-					 (dissection->class_header.layout ||
-					  mad_class_has_oui(mad_class(mad)));
-}
-
-struct mad_part mad_payload_bytes(const uint8_t *mad, size_t length)
-{
-	struct mad_dissection dissection;
-
-	dissect(&dissection, mad, length, false);
-	return dissection.payload;
+	dissection->payload_is_secret = !dissection->payload.layout &&
+					(dissection->class_header.layout ||
+					 mad_class_has_oui(mad_class(mad)));
 }

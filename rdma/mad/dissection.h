@@ -33,8 +33,7 @@ struct mad_dissection {
 	struct mad_part class_header;
 	/* Empty where it means nothing, as in a Get; without a layout, it is just bytes. */
 	struct mad_part payload;
-	bool payload_is_secret;	      /* bytes among which a key may be */
-	bool payload_has_leading_key; /* in its first eight bytes */
+	bool payload_is_secret; /* bytes among which a key may be */
 	/* Not 0 if the payload is one piece of an SA table. */
 	size_t record_size;
 	bool is_table;
@@ -42,9 +41,6 @@ struct mad_dissection {
 
 /* @mad has at least MAD_HEAD_SIZE readable bytes, even if @length is less. */
 void mad_dissect(struct mad_dissection *dissection, const uint8_t *mad, size_t length);
-
-/* The payload as it would be if the attribute had no layout. */
-struct mad_part mad_payload_bytes(const uint8_t *mad, size_t length);
 
 extern const struct name rmpp_types[], rmpp_statuses[];
 

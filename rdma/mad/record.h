@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * One sighting of a management datagram, the same from every source. The eBPF
+ * One management datagram, timeout or send error, the same from every source. The eBPF
  * programs include this too, hence the kernel's types.
  */
 #ifndef MAD_RECORD_H

@@ -42,25 +42,6 @@ int nldev_fail(const struct kernel *kernel, int err, const struct name *cures, c
 		    *reason ? " The kernel says: " : "", reason, *reason ? "." : "",
 		    cure ? " " : "", cure ?: "");
 }
-int target_fail(const struct target *target, int err, const struct name *cures, const char *action)
-{
-	static const struct name gone[] = { { EINVAL, "The device has just been removed." },
-					    { 0 } };
-
-	/* A kernel that gave a reason had found the device. */
-	if (err == -EINVAL && !*target->device->kernel->socket.reason &&
-	    device_is_gone(target->device)) {
-		if (!target->scope->word)
-			return 0;
-		cures = gone;
-	}
-	if (target->port)
-		return nldev_fail(target->device->kernel, err, cures, "%s %s/%u", action,
-				  target->device->name, target->port);
-	return nldev_fail(target->device->kernel, err, cures, "%s %s", action,
-			  target->device->name);
-}
-
 int port_fail_if_partial(const struct port *port, const struct device *device, uint32_t number)
 {
 	if (!port->sysfs_error)
@@ -71,7 +52,8 @@ int port_fail_if_partial(const struct port *port, const struct device *device, u
 }
 
 struct leaving_report {
-	const struct scope *scope;
+	const char *name;
+	size_t length;
 	const char *prefix;
 	size_t count;
 };
@@ -80,24 +62,24 @@ struct leaving_report {
 static void tell_of_leaving(const char *name, const struct word_list *holders, void *context)
 {
 	struct leaving_report *report = context;
-	const struct scope *scope = report->scope;
 
-	if (scope->word &&
-	    (strncmp(name, scope->word, scope->name_length) != 0 || name[scope->name_length]))
+	if (report->name &&
+	    (strncmp(name, report->name, report->length) != 0 || name[report->length]))
 		return;
 	if (holders->length)
 		notice("%s%s is being removed, which waits for %s to close it.", report->prefix,
 		       name, holders->text);
-	else if (scope->word)
+	else if (report->name)
 		notice("%sOnly sysfs shows %s, as it does while a device is added or removed, or if it was mounted in another network namespace.",
 		       report->prefix, name);
-	report->count += holders->length || scope->word;
+	report->count += holders->length || report->name;
 }
 
-size_t tell_of_leaving_devices(const struct scope *scope, const char *prefix)
+size_t tell_of_leaving_devices(struct kernel *kernel, const char *name, size_t length,
+			       const char *prefix)
 {
-	struct leaving_report report = { scope, prefix, 0 };
+	struct leaving_report report = { name, length, prefix, 0 };
 
-	leaving_devices_each(scope->kernel, tell_of_leaving, &report);
+	leaving_devices_each(kernel, tell_of_leaving, &report);
 	return report.count;
 }

@@ -3,7 +3,6 @@
 
 #include "print/diag.h"
 #include "print/print.h"
-#include "scope/failure.h"
 #include "scope/scope.h"
 
 int devices_load(struct kernel *kernel)
@@ -28,7 +27,7 @@ const struct device *scope_resolve(const struct scope *scope)
 	}
 
 	snprintf(prefix, sizeof(prefix), "Wrong device name - %s. ", scope->word);
-	if (tell_of_leaving_devices(scope, prefix))
+	if (tell_of_leaving_devices(scope->kernel, scope->word, scope->name_length, prefix))
 		return NULL;
 	for_each_device(other, scope->kernel)
 		word_list_add(&known, other->name);
@@ -44,6 +43,19 @@ bool scope_has_port(const struct scope *scope, uint32_t port)
 	if (scope->portless_only)
 		return !port;
 	return !scope->port || scope->port == port;
+}
+
+bool scope_has_link(const struct scope *scope, const char *name, uint32_t port)
+{
+	return !scope->word ||
+	       (strlen(name) == scope->name_length &&
+		!memcmp(name, scope->word, scope->name_length) && scope_has_port(scope, port));
+}
+
+const struct device *scope_follow(const struct scope *scope, uint32_t index)
+{
+	return devices_find_index(scope->kernel, index) ?:
+		       devices_find(scope->kernel, scope->word, scope->name_length);
 }
 
 static int walk(const struct scope *scope, bool by_port, visitor *visit, void *context)
@@ -122,4 +134,23 @@ int scope_each_port(const struct scope *scope, visitor *visit, void *context)
 struct nlmsghdr *target_request(const struct target *target, unsigned int command)
 {
 	return device_request(target->device, target->port, command);
+}
+
+int target_fail(const struct target *target, int err, const struct name *cures, const char *action)
+{
+	static const struct name gone[] = { { EINVAL, "The device has just been removed." },
+					    { 0 } };
+
+	/* A kernel that gave a reason had found the device. */
+	if (err == -EINVAL && !*target->device->kernel->socket.reason &&
+	    device_is_gone(target->device)) {
+		if (!target->scope->word)
+			return 0;
+		cures = gone;
+	}
+	if (target->port)
+		return nldev_fail(target->device->kernel, err, cures, "%s %s/%u", action,
+				  target->device->name, target->port);
+	return nldev_fail(target->device->kernel, err, cures, "%s %s", action,
+			  target->device->name);
 }

@@ -71,3 +71,8 @@ int scope_parse_link(struct scope *scope, struct args *args, enum link_form form
 	scope->port = number;
 	return 0;
 }
+
+int scope_parse_ports(void *scope, struct args *args)
+{
+	return scope_parse_link(scope, args, LINK_PORTS);
+}

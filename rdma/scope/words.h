@@ -19,5 +19,7 @@ void scope_offer(const struct args *args, bool with_ports);
 
 int scope_parse_device(struct scope *scope, struct args *args);
 int scope_parse_link(struct scope *scope, struct args *args, enum link_form form);
+/* The same with LINK_PORTS, for a table of keywords. */
+int scope_parse_ports(void *scope, struct args *args);
 
 #endif

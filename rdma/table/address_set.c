@@ -18,11 +18,6 @@ struct prefix {
 	unsigned int bits;
 };
 
-static bool is_ipv4(const uint8_t gid[16])
-{
-	return !get_be(gid, 8) && get_be(gid + 8, 4) == 0xffff;
-}
-
 static bool parse_lid(struct prefix *prefix, const char *digits)
 {
 	uint64_t lid;

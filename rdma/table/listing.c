@@ -7,7 +7,6 @@
 #include "kernel/schema.h"
 #include "print/cache.h"
 #include "print/print.h"
-#include "scope/failure.h"
 #include "scope/words.h"
 #include "table/head.h"
 #include "table/listing.h"

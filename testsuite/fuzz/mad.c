@@ -8,8 +8,7 @@
 
 #include "harness.h"
 #include "mad/frame.h"
-#include "cmd/snoop/file/writer.h"
-#include "cmd/snoop/source.h"
+#include "cmd/snoop/writer.h"
 
 #define SHORT 0x40
 #define LONG 0x80

@@ -2,24 +2,25 @@
 #include <stdio.h>
 
 #include "check.h"
-#include "cmd/monitor/known_devices.h"
+#include "collect/dev/known_devices.h"
 #include "uapi/rdma/nldev.h"
 
 #define DEVICE(what, index, name) \
-	(&(struct event){ RDMA_##what##_EVENT, true, index, name, 0, 0, "" })
-#define PORT(what, index, name, netdev_index, netdev) \
-	(&(struct event){ RDMA_NETDEV_##what##_EVENT, true, index, name, 1, netdev_index, netdev })
+	(&(struct device_change){ RDMA_##what##_EVENT, true, index, name, 0, 0, "" })
+#define PORT(what, index, name, netdev_index, netdev)                                             \
+	(&(struct device_change){ RDMA_NETDEV_##what##_EVENT, true, index, name, 1, netdev_index, \
+				  netdev })
 
 static struct known_devices replayed;
 static char story[256];
 
-static void note(const struct event *event, void *context __maybe_unused)
+static void note(const struct device_change *change, void *context __maybe_unused)
 {
 	size_t length = strlen(story);
 
-	snprintf(story + length, sizeof(story) - length, "%u:%s:%s ", event->type,
-		 event->device_name, event->netdev_name);
-	known_apply(&replayed, event);
+	snprintf(story + length, sizeof(story) - length, "%u:%s:%s ", change->type,
+		 change->device_name, change->netdev_name);
+	known_apply(&replayed, change);
 }
 
 static void three_devices(struct known_devices *state)

@@ -20,8 +20,8 @@ static bool keeps(const char *words, uint8_t class, uint16_t attr, uint16_t stat
 	head[17] = attr & 0xff;
 	while (rest)
 		list[args.count++] = strsep(&rest, " ");
-	CHECK(!query_parse(&query, &args));
-	is_kept = mad_filter_keeps(&query.filter, &origin, head);
+	CHECK(!query_parse_mad(&query, &args));
+	is_kept = mad_filter_keeps(&query.mads.filter, &origin, head);
 	query_free(&query);
 	return is_kept;
 }

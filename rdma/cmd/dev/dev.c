@@ -4,13 +4,11 @@
 #include <net/if.h>
 
 #include "cmd/commands.h"
-#include "cmd/dev/set.h"
-#include "cmd/dev/verbose.h"
+#include "cmd/dev/dev.h"
 #include "cmd/removal.h"
 #include "kernel/schema.h"
 #include "print/diag.h"
 #include "print/print.h"
-#include "scope/failure.h"
 #include "scope/words.h"
 #include "sys/kernel_version.h"
 #include "table/field.h"

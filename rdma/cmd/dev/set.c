@@ -6,13 +6,12 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "cli/keywords.h"
 #include "cmd/commands.h"
-#include "cmd/dev/set.h"
+#include "cmd/dev/dev.h"
 #include "kernel/netns_mode.h"
 #include "kernel/schema.h"
-#include "scope/failure.h"
 #include "scope/words.h"
-#include "sys/netns.h"
 
 /* What to change: NULL and -1 leave things alone. */
 struct settings {
@@ -55,9 +54,9 @@ static int parse_moderation(void *context, struct args *args)
 static int parse_settings(struct args *args, struct settings *settings)
 {
 	static const struct keyword keywords[] = {
-		{ "name", parse_name },
-		{ "netns", parse_netns },
-		{ "adaptive-moderation", parse_moderation },
+		{ "name", .parse = parse_name },
+		{ "netns", .parse = parse_netns },
+		{ "adaptive-moderation", .parse = parse_moderation },
 	};
 
 	/* With no word left, this says which may follow. */

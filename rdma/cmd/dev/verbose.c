@@ -2,7 +2,7 @@
 /* What -v adds to a device. */
 #include <stdio.h>
 
-#include "cmd/dev/verbose.h"
+#include "cmd/dev/dev.h"
 #include "print/print.h"
 
 static void print_pcie_link(const char *prefix, const struct pcie_link *link)

@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "cmd/commands.h"
-#include "cmd/link/add.h"
+#include "cmd/link/link.h"
 #include "kernel/schema.h"
-#include "scope/failure.h"
+#include "scope/scope.h"
 #include "sys/privilege.h"
 #include "sys/textfile.h"
 

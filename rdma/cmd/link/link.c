@@ -4,13 +4,10 @@
 #include <net/if.h>
 
 #include "cmd/commands.h"
-#include "cmd/link/add.h"
-#include "cmd/link/check/check.h"
-#include "cmd/link/verbose.h"
+#include "cmd/link/link.h"
 #include "cmd/removal.h"
 #include "kernel/schema.h"
 #include "print/print.h"
-#include "scope/failure.h"
 #include "scope/words.h"
 #include "table/filter.h"
 #include "table/head.h"

@@ -4,7 +4,7 @@
 #include <net/if.h>
 #include <stdio.h>
 
-#include "cmd/link/verbose.h"
+#include "cmd/link/link.h"
 #include "print/print.h"
 
 static void print_rate(const struct port_rate *rate)

@@ -7,7 +7,7 @@
 #include "cmd/resource/kinds.h"
 #include "print/diag.h"
 #include "print/print.h"
-#include "scope/failure.h"
+#include "scope/scope.h"
 #include "table/shared_fields.h"
 
 #define KERNEL_LACKS_POOLS "This kernel has no FRMR pools; a newer one is needed."

@@ -7,7 +7,7 @@
 #include "kernel/owners.h"
 #include "print/print.h"
 #include "probe/qp_paths.h"
-#include "scope/failure.h"
+#include "scope/scope.h"
 #include "sys/process.h"
 #include "table/head.h"
 #include "table/shared_fields.h"
@@ -200,7 +200,9 @@ static int list_owners(struct listing *listing)
 	owner_counts_free(&owners);
 	hidden_qps_end(&owners.hidden);
 	if (!listing->scope.word && listing->scope.kernel->has_devices &&
-	    tell_of_leaving_devices(&listing->scope, "Its objects can no longer be listed: "))
+	    tell_of_leaving_devices(listing->scope.kernel, listing->scope.word,
+				    listing->scope.name_length,
+				    "Its objects can no longer be listed: "))
 		return -1;
 	return result;
 }

@@ -7,7 +7,7 @@
 #include "cmd/resource/owner_counts.h"
 #include "kernel/each_object.h"
 #include "kernel/schema.h"
-#include "scope/failure.h"
+#include "scope/scope.h"
 #include "sys/process.h"
 
 const struct object_kind *const counted_kinds[COUNTED_KINDS] = {

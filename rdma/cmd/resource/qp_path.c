@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "cmd/resource/qp_path.h"
-#include "event/address.h"
 #include "kernel/port.h"
 #include "kernel/schema.h"
+#include "mad/address.h"
 #include "print/diag.h"
 #include "print/print.h"
 #include "probe/hidden_qps.h"
@@ -54,9 +54,7 @@ static void show_path(const struct value *value)
 
 	if (!peer.has_gid && !peer.has_lid)
 		return;
-	print_key("peer");
-	print_address(&peer);
-	print_text(" ");
+	print_string_pair("peer", address_text((char[ADDRESS_TEXT_SIZE]){ 0 }, &peer));
 	if (!path)
 		return;
 	if (peer.has_gid)

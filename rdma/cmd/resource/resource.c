@@ -5,11 +5,9 @@
 
 #include "cmd/commands.h"
 #include "cmd/resource/kinds.h"
-#include "kernel/dump.h"
 #include "kernel/schema.h"
 #include "print/print.h"
 #include "probe/hidden_qps.h"
-#include "scope/failure.h"
 #include "scope/words.h"
 #include "table/head.h"
 

@@ -2,9 +2,9 @@
 #ifndef SNOOP_CAPTURE_H
 #define SNOOP_CAPTURE_H
 
-#include "cmd/snoop/source.h"
+#include "cmd/snoop/query.h"
 
-/* Takes records from @source to the screen, a file and the summary, until it is time to stop. */
-int capture_run(source_opener *open_source, const struct query *query);
+/* Takes a collector's events to the screen, a file and the tallies, until it is time to stop. */
+int capture_run(const struct query *query, const struct collector_type *collector, void *options);
 
 #endif

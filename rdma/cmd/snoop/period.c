@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/snoop/file/writer.h"
 #include "cmd/snoop/period.h"
+#include "cmd/snoop/writer.h"
 #include "print/diag.h"
 #include "print/timestamp.h"
 
@@ -43,7 +43,8 @@ static void report_by_mads(const struct period *period, bool has_seen_end)
 					  "no MAD lies in that time",
 		       time_text(earliest, "%FT%T", period->earliest_ns),
 		       time_text(latest, "%FT%T", period->latest_ns));
-	else if (has_seen_end && query->inputs.count > 1 && period->latest_ns < query->until_ns)
+	else if (has_seen_end && query->mads.inputs.count > 1 &&
+		 period->latest_ns < query->until_ns)
 		notice("Note: the last MAD is at %s, and the files do not say whether recording went on.",
 		       time_text(latest, "%FT%T", period->latest_ns));
 }
@@ -67,7 +68,7 @@ static size_t name_gaps(const struct recorded *recorded, struct time_span window
 int period_report(const struct period *period, const struct recorded *recorded, bool has_seen_end)
 {
 	const struct query *query = period->query;
-	bool is_set = is_named_as_in_set(query->inputs.paths[0]);
+	bool is_set = is_named_as_in_set(query->mads.inputs.paths[0]);
 	char text[TIME_TEXT_SIZE];
 	struct time_span window;
 	uint64_t end_ns;

@@ -3,8 +3,8 @@
 #ifndef SNOOP_PERIOD_H
 #define SNOOP_PERIOD_H
 
-#include "cmd/snoop/file/recorded.h"
 #include "cmd/snoop/query.h"
+#include "pcap/recorded.h"
 
 struct period {
 	const struct query *query;

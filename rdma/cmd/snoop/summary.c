@@ -1,40 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-#include "base/histogram.h"
 #include "base/memory.h"
-#include "cmd/snoop/peer.h"
 #include "cmd/snoop/summary.h"
-#include "cmd/snoop/values.h"
+#include "event/values.h"
 #include "mad/classes.h"
-#include "mad/filter.h"
-#include "print/diag.h"
-#include "print/duration.h"
 #include "print/grid.h"
 
 #define PEERS_SHOWN 10
 #define CLASS_WIDTH 8
 #define ADDRESS_WIDTH 39
 #define COUNT_WIDTH 9
-#define TIME_WIDTH 10
-#define SHORT_TIME_WIDTH 7
+#define TIME_WIDTH 7
 #define UNANSWERED_WIDTH 11
-#define NARROW_WIDTH 80
+#define WIDEST_ATTRIBUTE (80 - CLASS_WIDTH - UNANSWERED * COUNT_WIDTH)
 #define DECADES 7 /* under 10us, under 100us, ..., 1s and over */
 
-enum tally {
-	REQUESTS,
-	REPLIES,
-	ERRORS,
-	TIMEOUTS,
-	RESENDS,
-	TALLIES
-};
-
-static const char *const tally_names[] = { "requests", "replies", "errors", "timeouts", "resends" };
+static const char *const count_names[] = { "requests", "replies", "errors",
+					   "timeouts", "resends", "unanswered" };
 
 static const struct {
 	const char *heading, *key;
@@ -43,117 +26,66 @@ static const struct {
 		  { "p99", "p99_us", 99 },
 		  { "worst", "max_us", 100 } };
 
-struct attribute_row {
-	uint8_t class;
-	uint16_t attr;
-	uint64_t tallies[TALLIES];
-	uint64_t unanswered;
-	struct histogram latency_us;
-};
-
-struct peer_row {
-	uint64_t key;
-	uint64_t errors, timeouts;
-	char name[PEER_TEXT_SIZE];
-};
-
-/* The columns of one table. */
-struct columns {
-	int attr_width;
-	bool tallies, unanswered, latency, histogram;
-	bool is_narrow;
-};
-
-/* NULL if it is new and there is no room. */
-static void *row_of(struct summary *summary, struct id_map *rows, uint64_t key, size_t size,
-		    size_t limit)
+static struct tally_row *count(struct tallies *summary, const struct event *event, uint16_t attr,
+			       enum tally_count what)
 {
-	void *row = id_map_get(rows, key);
+	struct tally_row *row = tally_of_attribute(summary, mad_class(event->mad->record->data),
+						   attr);
 
-	if (!row && rows->used < limit) {
-		row = zeroed(size);
-		id_map_set(rows, key, row);
-	}
-	if (!row && !summary->has_overflowed)
-		notice("Warning: the summary holds %d attributes and %d failing peers; further ones are left out.",
-		       SUMMARY_MAX_KINDS, SUMMARY_MAX_PEERS);
-	summary->has_overflowed |= !row;
+	row->tally.events++;
+	row->tally.counts[what]++;
 	return row;
 }
 
-static uint64_t attribute_key(const struct sighting *sighting, uint16_t attr)
+static void count_reply(struct tallies *summary, const struct event *event)
 {
-	return mad_class(sighting->record->data) << 16 | attr;
-}
+	const struct exchange *exchange = &event->mad->exchange;
+	struct tally_row *row = count(summary, event, exchange->asked_attr, REPLIES);
 
-static void tally(struct summary *summary, const struct sighting *sighting, uint16_t attr,
-		  enum tally what)
-{
-	struct attribute_row *kind = row_of(summary, &summary->attributes,
-					    attribute_key(sighting, attr), sizeof(*kind),
-					    SUMMARY_MAX_KINDS);
-
-	if (!kind)
-		return;
-	kind->class = mad_class(sighting->record->data);
-	kind->attr = attr;
-	kind->tallies[what]++;
-	if (what == REQUESTS) {
-		kind->unanswered++;
-		*sighting->exchange.is_awaited = true;
+	if (exchange->has_latency) {
+		row->latency_us = row->latency_us ?: zeroed(sizeof(*row->latency_us));
+		histogram_add(row->latency_us, exchange->latency_ns / 1000);
 	}
-	if (what == REPLIES && sighting->exchange.has_latency)
-		histogram_add(&kind->latency_us, sighting->exchange.latency_ns / 1000);
-}
-
-/* A failure is laid at the other end of the link or, on a wire, at whoever reported it. */
-static void count_failure(struct summary *summary, const struct sighting *sighting)
-{
-	bool is_timeout = sighting->record->origin.event == MAD_EVENT_TIMEOUT;
-	struct peer peer = peer_of(sighting, true);
-	uint64_t key = peer_hash(&peer);
-	struct peer_row *row = row_of(summary, &summary->peers, key, sizeof(*row),
-				      SUMMARY_MAX_PEERS);
-	char text[PEER_TEXT_SIZE];
-
-	tally(summary, sighting, sighting->exchange.asked_attr, is_timeout ? TIMEOUTS : ERRORS);
-	if (!row)
-		return;
-	if (!*row->name)
-		snprintf(row->name, sizeof(row->name), "%s", peer_text(text, &peer));
-	row->key = key;
-	++*(is_timeout ? &row->timeouts : &row->errors);
-}
-
-void summary_end_wait(struct summary *summary, const struct sighting *reply)
-{
-	struct attribute_row *kind = id_map_get(&summary->attributes,
-						attribute_key(reply, reply->exchange.asked_attr));
-
-	kind->unanswered--;
 }
 
 /* A reply counts under the attribute that was asked for, so a REJ under its REQ. */
-void summary_count(struct summary *summary, const struct sighting *sighting)
+void summary_count(struct tallies *summary, const struct event *event)
 {
-	const struct exchange *exchange = &sighting->exchange;
-	const struct mad_record *record = sighting->record;
+	const struct exchange *exchange = &event->mad->exchange;
+	const struct mad_record *record = event->mad->record;
 
 	if (exchange->is_resend) {
-		tally(summary, sighting,
+		count(summary, event,
 		      exchange->is_request ? mad_attr(record->data) : exchange->asked_attr,
 		      RESENDS);
 		return;
 	}
 	if (exchange->is_reply)
-		tally(summary, sighting, exchange->asked_attr, REPLIES);
-	if (exchange->is_request)
-		tally(summary, sighting, mad_attr(record->data), REQUESTS);
-	if (mad_is_failure(&record->origin, record->data))
-		count_failure(summary, sighting);
+		count_reply(summary, event);
+	if (exchange->is_request) {
+		count(summary, event, mad_attr(record->data), REQUESTS)->tally.counts[UNANSWERED]++;
+		*exchange->is_awaited = true;
+	}
+	if (event->severity == SEVERITY_ERROR) {
+		/* On a wire, a failure is attributed to whoever reported it. */
+		struct peer peer = peer_of(event->mad, true);
+
+		count(summary, event, exchange->asked_attr,
+		      record->origin.event == MAD_EVENT_TIMEOUT ? TIMEOUTS : ERRORS);
+		tally_add(&tally_of_peer(summary, &peer)->tally, event);
+	}
 }
 
-static void print_histogram(struct grid *grid, const struct histogram *latency_us)
+/* Its request's row may have been forgotten since. */
+void summary_end_wait(struct tallies *summary, const struct decoded_mad *reply)
+{
+	struct tally_row *row = tally_of_attribute(summary, mad_class(reply->record->data),
+						   reply->exchange.asked_attr);
+
+	row->tally.counts[UNANSWERED] -= !!row->tally.counts[UNANSWERED];
+}
+
+static void draw_histogram(struct grid *grid, const struct histogram *latency_us)
 {
 	static const char levels[] = " .:-=+*#";
 	uint64_t below = 0, limit = 1;
@@ -172,154 +104,117 @@ static void print_histogram(struct grid *grid, const struct histogram *latency_u
 	grid_text(grid, COLOR_NONE, "|");
 }
 
-static void print_quantile(struct grid *grid, const struct histogram *latency_us,
-			   unsigned int percent, bool is_narrow)
+/* These two draw the headings if @row is NULL. */
+static void draw_counts(struct grid *grid, const struct tally_row *row)
 {
-	char text[DURATION_TEXT_SIZE];
-
-	if (!latency_us->count)
-		grid_value(grid, COLOR_NONE, is_narrow ? SHORT_TIME_WIDTH : TIME_WIDTH, "-");
-	else if (is_narrow)
-		grid_duration(grid, SHORT_TIME_WIDTH, histogram_percentile(latency_us, percent));
-	else
-		grid_value(grid, COLOR_NONE, TIME_WIDTH,
-			   duration_text(text, histogram_percentile(latency_us, percent)));
+	for (size_t i = 0; i < UNANSWERED; i++) {
+		if (row)
+			grid_number(grid, COUNT_WIDTH, row->tally.counts[i]);
+		else
+			grid_value(grid, COLOR_NONE, COUNT_WIDTH, count_names[i]);
+	}
 }
 
-static void print_kind_as_text(struct grid *grid, const struct attribute_row *kind,
-			       const struct columns *columns)
+static void draw_latencies(struct grid *grid, const struct tally_row *row)
 {
+	if (row)
+		grid_number(grid, UNANSWERED_WIDTH, row->tally.counts[UNANSWERED]);
+	else
+		grid_value(grid, COLOR_NONE, UNANSWERED_WIDTH, count_names[UNANSWERED]);
+	for (size_t i = 0; i < ARRAY_SIZE(quantiles); i++) {
+		if (row && row->latency_us)
+			grid_duration(grid, TIME_WIDTH,
+				      histogram_percentile(row->latency_us, quantiles[i].percent));
+		else
+			grid_value(grid, COLOR_NONE, TIME_WIDTH, row ? "-" : quantiles[i].heading);
+	}
+	if (!row)
+		grid_text(grid, COLOR_NONE, "  10us...1s");
+	else if (row->latency_us)
+		draw_histogram(grid, row->latency_us);
+}
+
+static void draw_attributes(struct grid *grid, struct tally_row **rows, size_t count,
+			    void (*draw)(struct grid *grid, const struct tally_row *row))
+{
+	int width = (int)strlen("attribute");
 	char text[MAD_LABEL_SIZE];
 
-	grid_name(grid, COLOR_NONE, CLASS_WIDTH, mad_class_label(text, kind->class));
-	grid_name(grid, COLOR_NONE, columns->attr_width,
-		  mad_attr_label(text, kind->class, kind->attr));
-	for (size_t i = 0; i < TALLIES && columns->tallies; i++)
-		grid_number(grid, COUNT_WIDTH, kind->tallies[i]);
-	if (columns->unanswered)
-		grid_number(grid, UNANSWERED_WIDTH, kind->unanswered);
-	for (size_t i = 0; i < ARRAY_SIZE(quantiles) && columns->latency; i++)
-		print_quantile(grid, &kind->latency_us, quantiles[i].percent, columns->is_narrow);
-	if (columns->histogram && kind->latency_us.count)
-		print_histogram(grid, &kind->latency_us);
-	grid_end_line(grid);
-}
-
-static void print_table(struct grid *grid, void **rows, size_t count, const struct columns *columns)
-{
-	grid_end_line(grid);
-	grid_name(grid, COLOR_NONE, CLASS_WIDTH, "class");
-	grid_name(grid, COLOR_NONE, columns->attr_width, "attribute");
-	for (size_t i = 0; i < TALLIES && columns->tallies; i++)
-		grid_value(grid, COLOR_NONE, COUNT_WIDTH, tally_names[i]);
-	if (columns->unanswered)
-		grid_value(grid, COLOR_NONE, UNANSWERED_WIDTH, "unanswered");
-	for (size_t i = 0; i < ARRAY_SIZE(quantiles) && columns->latency; i++)
-		grid_value(grid, COLOR_NONE, columns->is_narrow ? SHORT_TIME_WIDTH : TIME_WIDTH,
-			   quantiles[i].heading);
-	grid_text(grid, COLOR_NONE, "%s", columns->histogram ? "  10us...1s" : "");
-	grid_end_line(grid);
 	for (size_t i = 0; i < count; i++)
-		print_kind_as_text(grid, rows[i], columns);
-}
-
-/* Scripts read the one wide table. People get it in two halves. */
-static void print_kinds_as_text(struct grid *grid, void **rows, size_t count)
-{
-	bool is_terminal = isatty(STDOUT_FILENO);
-	int width = (int)strlen("attribute");
-
+		width = MAX(width, (int)strlen(mad_attr_label(
+					   text, rows[i]->key >> TALLY_CLASS_SHIFT, rows[i]->key)));
+	width = MIN(width, WIDEST_ATTRIBUTE);
+	grid_end_line(grid);
+	grid_text(grid, COLOR_NONE, "%-*s%-*s", CLASS_WIDTH, "class", width, "attribute");
+	draw(grid, NULL);
+	grid_end_line(grid);
 	for (size_t i = 0; i < count; i++) {
-		const struct attribute_row *kind = rows[i];
+		uint8_t class = rows[i]->key >> TALLY_CLASS_SHIFT;
 
-		width = MAX(width, (int)strlen(mad_attr_name(kind->class, kind->attr) ?: ""));
-	}
-	if (!is_terminal && !print_style.verbose) {
-		print_table(grid, rows, count,
-			    &(struct columns){ width, .tallies = true, .latency = true });
-		return;
-	}
-	width = MIN(width, NARROW_WIDTH - CLASS_WIDTH - TALLIES * COUNT_WIDTH);
-	print_table(grid, rows, count, &(struct columns){ width, .tallies = true });
-	print_table(grid, rows, count,
-		    &(struct columns){ width, .unanswered = print_style.verbose, .latency = true,
-				       .histogram = is_terminal, .is_narrow = true });
-}
-
-static void print_kind_as_json(const struct attribute_row *kind)
-{
-	print_row_begin();
-	print_json_string("event", "summary");
-	values_print_kind(kind->class, kind->attr);
-	for (size_t i = 0; i < TALLIES; i++)
-		print_json_uint(tally_names[i], kind->tallies[i]);
-	print_json_uint("unanswered", kind->unanswered);
-	for (size_t i = 0; kind->latency_us.count && i < ARRAY_SIZE(quantiles); i++)
-		print_json_uint(quantiles[i].key,
-				histogram_percentile(&kind->latency_us, quantiles[i].percent));
-	print_row_end();
-}
-
-static void print_peer(struct grid *grid, const struct peer_row *peer)
-{
-	if (!print_style.json) {
-		grid_text(grid, COLOR_NONE, "%-*s", ADDRESS_WIDTH, peer->name);
-		grid_number(grid, COUNT_WIDTH, peer->errors);
-		grid_number(grid, COUNT_WIDTH, peer->timeouts);
+		grid_name(grid, COLOR_NONE, CLASS_WIDTH, mad_class_label(text, class));
+		grid_name(grid, COLOR_NONE, width, mad_attr_label(text, class, rows[i]->key));
+		draw(grid, rows[i]);
 		grid_end_line(grid);
-		return;
 	}
-	print_row_begin();
-	print_json_string("event", "summary-peer");
-	print_json_string("peer", peer->name);
-	print_json_uint("errors", peer->errors);
-	print_json_uint("timeouts", peer->timeouts);
-	print_row_end();
 }
 
-static int by_class_and_attr(const void *a, const void *b)
+static void print_as_text(struct tally_row **attributes, size_t count, struct tally_row **peers,
+			  size_t peer_count)
 {
-	const struct attribute_row *first = *(struct attribute_row *const *)a,
-				   *second = *(struct attribute_row *const *)b;
-
-	return first->class - second->class ?: first->attr - second->attr;
-}
-
-static int by_failures(const void *a, const void *b)
-{
-	const struct peer_row *first = *(void *const *)a, *second = *(void *const *)b;
-
-	if (first->errors + first->timeouts != second->errors + second->timeouts)
-		return first->errors + first->timeouts < second->errors + second->timeouts ? 1 : -1;
-	return first->key < second->key ? -1 : 1;
-}
-
-void summary_print(const struct summary *summary)
-{
-	void **kinds = id_map_sorted(&summary->attributes, by_class_and_attr);
-	void **peers = id_map_sorted(&summary->peers, by_failures);
 	struct grid grid = GRID_IN_LINES;
 
-	if (!print_style.json)
-		print_kinds_as_text(&grid, kinds, summary->attributes.used);
-	for (size_t i = 0; print_style.json && i < summary->attributes.used; i++)
-		print_kind_as_json(kinds[i]);
-
-	if (summary->peers.used && !print_style.json) {
-		grid_end_line(&grid);
-		grid_name(&grid, COLOR_NONE, ADDRESS_WIDTH, "peers with most failures");
-		grid_value(&grid, COLOR_NONE, COUNT_WIDTH, "errors");
-		grid_value(&grid, COLOR_NONE, COUNT_WIDTH, "timeouts");
+	draw_attributes(&grid, attributes, count, draw_counts);
+	draw_attributes(&grid, attributes, count, draw_latencies);
+	if (peer_count)
+		out_format("\n%-*s%*s%*s\n", ADDRESS_WIDTH, "peers with most failures", COUNT_WIDTH,
+			   "errors", COUNT_WIDTH, "timeouts");
+	for (size_t i = 0; i < peer_count; i++) {
+		grid_text(&grid, COLOR_NONE, "%-*s", ADDRESS_WIDTH, peers[i]->name);
+		grid_number(&grid, COUNT_WIDTH, peers[i]->tally.counts[ERRORS]);
+		grid_number(&grid, COUNT_WIDTH, peers[i]->tally.counts[TIMEOUTS]);
 		grid_end_line(&grid);
 	}
-	for (size_t i = 0; i < MIN(summary->peers.used, PEERS_SHOWN); i++)
-		print_peer(&grid, peers[i]);
-	free(kinds);
-	free(peers);
 }
 
-void summary_free(struct summary *summary)
+static void print_as_json(struct tally_row **attributes, size_t count, struct tally_row **peers,
+			  size_t peer_count)
 {
-	id_map_free(&summary->attributes, free);
-	id_map_free(&summary->peers, free);
+	for (struct tally_row **row = attributes; row < attributes + count; row++) {
+		print_row_begin();
+		print_json_string("event", "summary");
+		values_print_kind((*row)->key >> TALLY_CLASS_SHIFT, (*row)->key);
+		for (size_t i = 0; i < ARRAY_SIZE(count_names); i++)
+			print_json_uint(count_names[i], (*row)->tally.counts[i]);
+		for (size_t i = 0; (*row)->latency_us && i < ARRAY_SIZE(quantiles); i++)
+			print_json_uint(
+				quantiles[i].key,
+				histogram_percentile((*row)->latency_us, quantiles[i].percent));
+		print_row_end();
+	}
+	for (size_t i = 0; i < peer_count; i++) {
+		print_row_begin();
+		print_json_string("event", "summary-peer");
+		print_json_string("peer", peers[i]->name);
+		print_json_uint("errors", peers[i]->tally.counts[ERRORS]);
+		print_json_uint("timeouts", peers[i]->tally.counts[TIMEOUTS]);
+		print_row_end();
+	}
+}
+
+static int by_key(const void *a, const void *b)
+{
+	return (*(struct tally_row *const *)a)->key < (*(struct tally_row *const *)b)->key ? -1 : 1;
+}
+
+void summary_print(const struct tallies *summary)
+{
+	struct tally_row **attributes =
+		(struct tally_row **)id_map_sorted(&summary->rows[BY_ATTRIBUTE], by_key);
+	struct tally_row **peers = tallies_sorted(summary, BY_PEER);
+
+	(print_style.json ? print_as_json :
+			    print_as_text)(attributes, summary->rows[BY_ATTRIBUTE].used, peers,
+					   MIN(summary->rows[BY_PEER].used, PEERS_SHOWN));
+	free(attributes);
+	free(peers);
 }

@@ -3,25 +3,15 @@
 #ifndef SNOOP_SUMMARY_H
 #define SNOOP_SUMMARY_H
 
-#include "base/id_map.h"
-#include "cmd/snoop/sighting.h"
+#include "cmd/snoop/tally.h"
 
-#ifndef SUMMARY_MAX_KINDS
-#define SUMMARY_MAX_KINDS 256
-#define SUMMARY_MAX_PEERS 4096
-#endif
+/* An attribute's row has a histogram, and is large. */
+#define SUMMARY_TALLIES \
+	((struct tallies){ .most_rows = { [BY_PEER] = 4096, [BY_ATTRIBUTE] = 256 } })
 
-/* All zero, it is empty. */
-struct summary {
-	struct id_map attributes, peers;
-	bool has_overflowed;
-};
-
-void summary_count(struct summary *summary, const struct sighting *sighting);
-
+void summary_count(struct tallies *summary, const struct event *event);
 /* For every reply that has exchange.ends_wait, even one that the filter drops. */
-void summary_end_wait(struct summary *summary, const struct sighting *reply);
-void summary_print(const struct summary *summary);
-void summary_free(struct summary *summary);
+void summary_end_wait(struct tallies *summary, const struct decoded_mad *reply);
+void summary_print(const struct tallies *summary);
 
 #endif

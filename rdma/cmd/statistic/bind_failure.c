@@ -8,7 +8,7 @@
 #include "counters/qp_survey.h"
 #include "kernel/each_object.h"
 #include "kernel/schema.h"
-#include "scope/failure.h"
+#include "scope/scope.h"
 
 /* The kernel files QP 0 and QP 1 under other numbers, one for each port. */
 #define FIRST_ORDINARY_QP 2

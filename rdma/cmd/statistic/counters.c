@@ -6,7 +6,7 @@
 #include "counters/sampler.h"
 #include "kernel/entries.h"
 #include "print/print.h"
-#include "scope/failure.h"
+#include "scope/scope.h"
 #include "table/head.h"
 #include "table/shared_fields.h"
 

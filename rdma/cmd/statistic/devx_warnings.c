@@ -6,7 +6,7 @@
 #include "kernel/owners.h"
 #include "print/diag.h"
 #include "probe/devx_scan.h"
-#include "scope/failure.h"
+#include "scope/scope.h"
 
 int devx_note_unbindable(const struct device *device, struct word_list *devices)
 {
@@ -39,7 +39,7 @@ static int search_device(const struct target *target)
 	int err = devx_scan(&search->scanner, target->device, &found);
 	bool has_some = found.may_lack_some;
 
-	for (const struct hidden_qp *qp = found.qps; qp && qp < found.qps + found.count; qp++)
+	for_each_in(qp, found.qps, found.count)
 		has_some |= !qp->thread || number_set_has(search->pids, qp->thread) ||
 			    number_set_has(search->pids,
 					   thread_process(target->device->kernel, qp->thread));

@@ -2,6 +2,7 @@
 /* rdma statistic export: the words, and the metrics of counters. */
 #include <stdio.h>
 
+#include "cli/keywords.h"
 #include "cmd/statistic/inventory.h"
 #include "cmd/statistic/namespaces.h"
 #include "cmd/statistic/statistic.h"
@@ -130,8 +131,7 @@ static void print_processes(const struct sampler *sampler)
 static void print_read_errors(const struct read_errors *read_errors)
 {
 	metric_family("rdma_device_unreadable", "gauge", "1 for a part whose metrics are missing.");
-	for (const struct read_error *error = read_errors->now;
-	     error && error < read_errors->now + read_errors->now_count; error++) {
+	for_each_in(error, read_errors->now, read_errors->now_count) {
 		bool is_repeat = error > read_errors->now && error[-1].part == error->part &&
 				 !strcmp(error[-1].device, error->device);
 
@@ -161,14 +161,6 @@ static void print_metrics(void *context)
 	print_list_end();
 }
 
-static int parse_file(void *settings, struct args *args)
-{
-	struct exporter *export = settings;
-
-	export->path = args_value(args, "a file to write");
-	return export->path ? 0 : -1;
-}
-
 static void take_device(struct namespaces *namespaces, const struct device *device)
 {
 	struct exporter *export = container_of(namespaces, struct exporter, namespaces);
@@ -190,10 +182,11 @@ static int parse_netns(void *settings, struct args *args)
 }
 
 static const struct keyword keywords[] = {
-	{ "file", parse_file },
-	{ "link", sampler_parse_link },
-	{ "counters", sampler_parse_counters },
-	{ "netns", parse_netns },
+	KEYWORD(struct exporter, "file", path, KEYWORD_WORD, "a file to write"),
+	KEYWORD(struct exporter, "link", sampler.scope, KEYWORD_OWN, .parse = scope_parse_ports),
+	KEYWORD(struct exporter, "counters", sampler.selection, KEYWORD_OWN,
+		.parse = parse_counters),
+	KEYWORD(struct exporter, "netns", sampler, KEYWORD_OWN, .parse = parse_netns),
 };
 
 /* One device's failure must not blind a fleet to the others, so the rest is written. */

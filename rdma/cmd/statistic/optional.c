@@ -11,7 +11,7 @@
 #include "kernel/schema.h"
 #include "print/diag.h"
 #include "print/print.h"
-#include "scope/failure.h"
+#include "scope/scope.h"
 #include "table/head.h"
 
 static int show_port(const struct target *target)
@@ -152,8 +152,7 @@ static int plan_port(const struct target *target)
 
 static int check_hazards(const struct optional_change *change)
 {
-	for (struct optional_port *port = change->ports; port < change->ports + change->count;
-	     port++) {
+	for_each_in(port, change->ports, change->count) {
 		struct hazard hazard;
 		int result = qp_mode_read(&port->target, &port->mode) ?:
 				     hazard_of_change(&port->target, &port->counters,

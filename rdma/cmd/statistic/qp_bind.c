@@ -10,7 +10,7 @@
 #include "counters/qp_survey.h"
 #include "kernel/schema.h"
 #include "print/diag.h"
-#include "scope/failure.h"
+#include "scope/scope.h"
 #include "sys/process.h"
 
 /* What has been done, so that all of it can be taken back. */
@@ -166,7 +166,7 @@ static int change_process(const struct target *target, const struct qp_survey *s
 	struct rebinding *change = target->context;
 	uint64_t counter = own_counter(survey, process);
 
-	for (const struct surveyed_qp *qp = survey->qps; qp < survey->qps + survey->count; qp++) {
+	for_each_in(qp, survey->qps, survey->count) {
 		if (qp->process != process ||
 		    (change->undo ? qp->counter == NOT_GIVEN :
 				    qp->counter != NOT_GIVEN && qp->counter == counter))

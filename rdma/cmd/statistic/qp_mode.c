@@ -13,7 +13,7 @@
 #include "kernel/verbs.h"
 #include "print/diag.h"
 #include "print/print.h"
-#include "scope/failure.h"
+#include "scope/scope.h"
 #include "sys/kernel_version.h"
 #include "table/head.h"
 

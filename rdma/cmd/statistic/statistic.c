@@ -253,14 +253,9 @@ int statistic_command(struct args *args)
 	return args_dispatch(args, "statistic command", commands, show);
 }
 
-int sampler_parse_link(void *sampler, struct args *args)
+int parse_counters(void *member, struct args *args)
 {
-	return scope_parse_link(&((struct sampler *)sampler)->scope, args, LINK_PORTS);
-}
-
-int sampler_parse_counters(void *sampler, struct args *args)
-{
-	struct selection *selection = &((struct sampler *)sampler)->selection;
+	struct selection *selection = member;
 	const char *list = args_value(args, "a list of counters");
 
 	if (!list)

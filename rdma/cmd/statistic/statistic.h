@@ -66,8 +66,7 @@ int devx_warn_of_processes(const struct scope *scope, const struct number_set *p
 int watch_command(struct args *args);
 int export_command(struct args *args);
 
-/* The keywords that watch and export share, for settings that begin with a struct sampler. */
-int sampler_parse_link(void *sampler, struct args *args);
-int sampler_parse_counters(void *sampler, struct args *args);
+/* For the keyword "counters", whose member is a struct selection. */
+int parse_counters(void *member, struct args *args);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/quantity.h"
+#include "cli/keywords.h"
 #include "cmd/statistic/rate_table.h"
 #include "cmd/statistic/statistic.h"
 #include "counters/qp_survey.h"
@@ -27,26 +27,12 @@ struct watch {
 	uint64_t count; /* 0 for no end */
 };
 
-static int parse_qp(void *watch, struct args *args __maybe_unused)
-{
-	((struct watch *)watch)->sampler.takes_qps = true;
-	return 0;
-}
-
-static int parse_interval(void *watch, struct args *args)
-{
-	return args_seconds(args, "interval", &((struct watch *)watch)->interval_ns);
-}
-
-static int parse_count(void *watch, struct args *args)
-{
-	return args_number(args, "count", 1, UINT64_MAX, &((struct watch *)watch)->count);
-}
-
 static const struct keyword keywords[] = {
-	{ "link", sampler_parse_link },		{ "qp", parse_qp },
-	{ "interval", parse_interval },		{ "count", parse_count },
-	{ "counters", sampler_parse_counters },
+	KEYWORD(struct watch, "link", sampler.scope, KEYWORD_OWN, .parse = scope_parse_ports),
+	KEYWORD(struct watch, "qp", sampler.takes_qps, KEYWORD_FLAG),
+	KEYWORD(struct watch, "interval", interval_ns, KEYWORD_NANOSECONDS),
+	KEYWORD(struct watch, "count", count, KEYWORD_NUMBER, .min = 1),
+	KEYWORD(struct watch, "counters", sampler.selection, KEYWORD_OWN, .parse = parse_counters),
 };
 
 static void print_rate(const char *name, struct counter *counter, void *context __maybe_unused)
@@ -123,9 +109,8 @@ static int find_older_qps(const struct target *target)
 		if (survey.qps[i].process && survey.qps[i].counter == NOT_GIVEN)
 			number_set_add(&watch->uncounted, survey.qps[i].process,
 				       survey.qps[i].process);
-	if (err)
-		read_errors_add(&watch->sampler.read_errors, target->device, target->port, NULL,
-				"the QPs of", err);
+	read_errors_add(&watch->sampler.read_errors, target->device, target->port, NULL,
+			"the QPs of", err);
 	qp_survey_free(&survey);
 	return 0;
 }
@@ -133,11 +118,9 @@ static int find_older_qps(const struct target *target)
 static int find_unbindable(const struct target *target)
 {
 	struct watch *watch = target->context;
-	int err = devx_note_unbindable(target->device, &watch->without_devx);
 
-	if (err)
-		read_errors_add(&watch->sampler.read_errors, target->device, 0, NULL, "the QPs of",
-				err);
+	read_errors_add(&watch->sampler.read_errors, target->device, 0, NULL, "the QPs of",
+			devx_note_unbindable(target->device, &watch->without_devx));
 	return 0;
 }
 

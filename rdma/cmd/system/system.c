@@ -7,7 +7,7 @@
 #include "kernel/fixes.h"
 #include "kernel/netns_mode.h"
 #include "print/print.h"
-#include "scope/failure.h"
+#include "scope/scope.h"
 #include "sys/loop.h"
 #include "sys/netns.h"
 #include "sys/privilege.h"

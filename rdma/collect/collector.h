@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What watches the kernel: it says whether it can run, and hands over events. */
+#ifndef COLLECT_COLLECTOR_H
+#define COLLECT_COLLECTOR_H
+
+#include "event/event.h"
+#include "kernel/uevents.h"
+
+#define COLLECTOR_REASON_SIZE 704
+#define COLLECTOR_CANNOT_RUN 1
+
+/* A collector's state begins with this, and is the @self of its functions. */
+struct collector {
+	const struct collector_type *type;
+	struct stream *stream;
+	void *options;	    /* its own kind of them, or NULL */
+	const char *method; /* as in "via bpf" */
+	bool is_hidden;	    /* it runs only for another */
+};
+
+/* Only start() and close() are needed. A function that returns -1 has said why, and ends the stream. */
+struct collector_type {
+	const char *watches; /* as in "Cannot watch the kernel's clients" */
+	size_t state_size;
+	/* Another that is started first, and whose events observe() gets before the view does. */
+	const struct collector_type *needs;
+	void (*observe)(void *self, const struct event *event);
+
+	/* Returns 0, after which nothing is missed; -1; or COLLECTOR_CANNOT_RUN, with @reason. */
+	int (*start)(void *self, char reason[COLLECTOR_REASON_SIZE]);
+	/* Whenever the stream wakes, as it does for the descriptors that its loop watches. */
+	int (*read)(void *self);
+	/* Once a second, and soon after news. */
+	int (*poll)(void *self);
+	int (*take_uevent)(void *self, const struct uevent *uevent);
+	/* Lets no more in. One more read follows, for what waits. */
+	void (*stop)(void *self);
+	uint64_t (*dropped)(void *self);
+	/* Also after a start that has failed. */
+	void (*close)(void *self);
+};
+
+void collector_emit(const struct collector *collector, const struct event *event);
+
+#endif

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the eBPF programs and their loader agree on. */
+#ifndef COLLECT_MAD_BPF_SHARED_H
+#define COLLECT_MAD_BPF_SHARED_H
+
+#include "mad/filter.h"
+
+/* About 35,000 MADs. */
+#define CAPTURE_RING_SIZE (16 << 20)
+
+struct capture_control {
+	__u64 dropped;
+	__u64 backed_up;
+	struct mad_filter filter;
+	__u8 has_backups;
+};
+
+#endif

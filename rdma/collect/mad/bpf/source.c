@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* MADs from eBPF programs, which work on an unpatched kernel. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "collect/mad/bpf/shared.h"
+#include "collect/mad/source.h"
+#include "mad/frame.h"
+#include "print/diag.h"
+#include "probe/hooks.h"
+#include "sys/kernel_version.h"
+#include "sys/loop.h"
+#include "sys/process.h"
+
+/* Tracepoints cannot be preempted in Linux 6.12, and can in 7.3. */
+static bool needs_backups(void)
+{
+	return kernel_is_at_least(6, 13);
+}
+
+#define NO_DESTINATIONS "the destinations of sent MADs will show as '?'"
+#define NO_REFUSED_SENDS "sends that the driver refuses outright will not show"
+#define NO_REFUSED_SEGMENTS "RMPP segments that the driver refuses will not show"
+
+/*
+ * In attaching order: destinations must be known before the first send shows.
+ * Several modules have a send_handler, so probes name theirs.
+ */
+static const struct hook hooks[] = {
+	{ "queried", RETURN, "ib_core", "rdma_query_ah", NO_DESTINATIONS, NULL },
+	{ "querying", ENTRY, "ib_core", "rdma_query_ah", NO_DESTINATIONS, NULL },
+	{ "trigger_query", TRACEPOINT, "ib_mad", "ib_mad_ib_send_mad", NO_DESTINATIONS, NULL },
+	{ "trigger_query", TRACEPOINT, "ib_mad", "ib_mad_send_done_resend", NO_DESTINATIONS, NULL },
+	{ "agent_created", RAW_TRACEPOINT, NULL, "ib_mad_create_agent", NULL, NULL },
+	{ "posting", ENTRY, "ib_core", "ib_post_send_mad", NO_POST_INFO, NULL },
+	{ "posted", RETURN, "ib_core", "ib_post_send_mad", NO_REFUSED_SENDS, NULL },
+	{ "posting_segment", ENTRY, "ib_core", "send_next_seg", NO_REFUSED_SEGMENTS, NULL },
+	{ "posted", RETURN, "ib_core", "send_next_seg", NO_REFUSED_SEGMENTS, NULL },
+	{ "send_handled", ENTRY, "ib_core", "send_handler",
+	  "timeouts of the kernel's SA queries will not show", NULL },
+	{ "send_handled", ENTRY, "ib_cm", "cm_send_handler", "CM timeouts will not show", NULL },
+	{ "send_handled", ENTRY, "ib_umad", "send_handler",
+	  "timeouts of programs' requests will not show", NULL },
+	{ "receive_handled", ENTRY, "ib_umad", "recv_handler",
+	  "replies to local SMPs will not show", NULL },
+	{ "sent", RAW_TRACEPOINT, NULL, "ib_mad_send_done_handler", NULL, NULL },
+	{ "sent_backup", RAW_TRACEPOINT, NULL, "ib_mad_send_done_handler", NULL, needs_backups },
+	{ "received", RAW_TRACEPOINT, NULL, "ib_mad_recv_done_handler", NULL, NULL },
+	{ "received_backup", RAW_TRACEPOINT, NULL, "ib_mad_recv_done_handler", NULL,
+	  needs_backups },
+};
+
+DECLARE_BPF_OBJECT(mad);
+
+struct bpf_source {
+	struct source source;
+	struct probes *probes;
+	uint64_t boot_time_ns;
+};
+
+static bool take_sample(const void *sample, size_t size, void *context)
+{
+	struct bpf_source *bpf = context;
+	/* The ring is read-only, and the time has to change. */
+	union record_buffer copy;
+
+	if (size < sizeof(struct mad_record)) {
+		probes_follow_modules(bpf->probes);
+		return true;
+	}
+	memcpy(&copy, sample, MIN(size, sizeof(copy)));
+	copy.record.time_ns += bpf->boot_time_ns;
+	return bpf->source.handler(&copy.record, bpf->source.context);
+}
+
+static int bpf_read(void *source)
+{
+	struct bpf_source *bpf = source;
+	int err;
+
+	/* Taken anew each time, because the wall clock can be stepped. */
+	bpf->boot_time_ns = boot_time_ns();
+	err = probes_read(bpf->probes, take_sample, bpf);
+	return err ? fail("Cannot read the capture: %s.", strerror(-err)) : 0;
+}
+
+static void bpf_stop(void *source)
+{
+	probes_detach(((struct bpf_source *)source)->probes);
+}
+
+static uint64_t bpf_dropped(void *source)
+{
+	struct probes *probes = ((struct bpf_source *)source)->probes;
+	uint64_t skipped = probes_times_skipped(probes, "sent") +
+			   probes_times_skipped(probes, "received");
+	struct capture_control control = { 0 };
+
+	probes_get_control(probes, &control);
+	return control.dropped + skipped - MIN(skipped, control.backed_up);
+}
+
+static int bpf_set_filter(void *source, const struct mad_filter *filter)
+{
+	struct probes *probes = ((struct bpf_source *)source)->probes;
+	struct capture_control control;
+	int err = probes_get_control(probes, &control);
+
+	control.filter = *filter;
+	return err ?: probes_set_control(probes, &control);
+}
+
+static void bpf_close(void *source)
+{
+	probes_close(((struct bpf_source *)source)->probes);
+	free(source);
+}
+
+struct source *bpf_source_start(struct kernel *kernel __maybe_unused,
+				const struct mad_filter *filter, char reason[PROBE_REASON_SIZE])
+{
+	static const struct probe_set set = { mad_bpf, mad_bpf_end, hooks, ARRAY_SIZE(hooks),
+					      true };
+	const struct capture_control control = { .filter = *filter,
+						 .has_backups = needs_backups() };
+	struct probes *probes = probes_open(&set, &control, reason);
+	struct bpf_source *bpf;
+
+	if (!probes)
+		return NULL;
+	if (!sees_every_process())
+		notice("Note: pids are those of the host, not of this PID namespace.");
+	bpf = zeroed(sizeof(*bpf));
+	bpf->probes = probes;
+	bpf->source = (struct source){ probes_fd(probes), bpf_read,  bpf_stop,
+				       bpf_dropped,	  bpf_close, .set_filter = bpf_set_filter };
+	return &bpf->source;
+}

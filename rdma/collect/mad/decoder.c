@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdlib.h>
+
+#include "collect/mad/decoder.h"
+#include "collect/mad/pairing.h"
+#include "collect/mad/reassembly.h"
+
+void decoder_open(struct mad_decoder *decoder)
+{
+	const struct mad_options *options = decoder->base.options;
+
+	decoder->pairing = pairing_new();
+	decoder->reassembly = options->needs_tables ? reassembly_new() : NULL;
+}
+
+void decoder_close(struct mad_decoder *decoder)
+{
+	free(decoder->pairing);
+	if (decoder->reassembly)
+		reassembly_free(decoder->reassembly);
+}
+
+static void report(const struct mad_decoder *decoder, const struct decoded_mad *decoded)
+{
+	static const char *const failures[] = {
+		[MAD_EVENT_MAD] = "[MAD_REFUSED]",
+		[MAD_EVENT_TIMEOUT] = "[MAD_TIMEOUT]",
+		[MAD_EVENT_SEND_ERROR] = "[MAD_SEND_ERROR]",
+	};
+	const struct mad_record *record = decoded->record;
+	bool has_failed = mad_is_failure(&record->origin, record->data);
+	struct event event;
+
+	event_init(&event, has_failed ? failures[record->origin.event] : "[MAD]",
+		   has_failed ? SEVERITY_ERROR : SEVERITY_INFO, record->time_ns);
+	memcpy(event.link.name, record->device_name, sizeof(event.link.name));
+	event.link.port = record->origin.port;
+	event.pid = record->process.pid;
+	event.comm = event.pid ? record->process.comm : NULL;
+	/* On a wire, the peer is whoever is asked. */
+	event.peer = peer_of(decoded,
+			     decoded->dissection.is_response || decoded->exchange.is_reply);
+	event.cause = has_failed ? mad_cause(decoded) : NULL;
+	event.mad = decoded;
+	event_add(&event, EVENT_LINK);
+	event_add(&event, EVENT_MAD_HEADER);
+	event_add(&event, EVENT_PROCESS);
+	event_add(&event, EVENT_MAD_OUTCOME);
+	if (event.cause)
+		event_add(&event, EVENT_CAUSE, .is_outcome = true);
+	event_add(&event, EVENT_MAD_CONTENTS);
+	collector_emit(&decoder->base, &event);
+}
+
+void decoder_take(struct mad_decoder *decoder, struct mad_record *record)
+{
+	struct decoded_mad decoded;
+
+	decoded.record = record;
+	decoded.has_table = false;
+	mad_dissect(&decoded.dissection, record->data, record->length);
+	pairing_follow(decoder->pairing, &decoded);
+	if (decoder->reassembly)
+		reassembly_follow(decoder->reassembly, &decoded);
+	report(decoder, &decoded);
+}

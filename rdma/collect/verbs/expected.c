@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <infiniband/verbs.h>
+#include <unistd.h>
+
+#include "collect/verbs/call.h"
+#include "collect/verbs/expected.h"
+
+/* Older headers lack it. */
+#define ACCESS_RELAXED_ORDERING (1 << 20)
+
+/* NCCL, UCX and libfabric take EBADF for support. A real buffer is longer, or has an address. */
+static bool tests_dmabuf(const struct verb_call *call)
+{
+	return call->verb == VERB_REG_DMABUF_MR && call->mr.descriptor == -1 && !call->mr.address &&
+	       call->mr.length <= (uint64_t)getpagesize();
+}
+
+/* UCX does without relaxed ordering if it cannot have it for all memory. */
+static bool tests_implicit_odp(const struct verb_call *call)
+{
+	const uint32_t access = IBV_ACCESS_ON_DEMAND | ACCESS_RELAXED_ORDERING;
+
+	return call->verb == VERB_REG_MR && !call->mr.address && call->mr.length == UINT64_MAX &&
+	       (call->mr.access & access) == access;
+}
+
+/* libfabric bisects, with QPs of one request that it destroys at once. It may end on a failure. */
+static bool searches_inline_size(const struct verb_call *call)
+{
+	return call->verb == VERB_CREATE_QP && call->error == EINVAL && call->follows_unused_qp &&
+	       call->caps.max_inline_data && call->caps.max_send_wr == 1 &&
+	       call->caps.max_recv_wr <= 1;
+}
+
+/* Pinning gives up only for a fatal signal. */
+static bool is_being_killed(const struct verb_call *call)
+{
+	return call->error == EINTR && is_registration(call);
+}
+
+const char *expected_by_itself(const struct verb_call *call)
+{
+	static const struct {
+		bool (*fits)(const struct verb_call *call);
+		const char *purpose;
+	} tests[] = {
+		{ tests_dmabuf, "The library is testing for dma-buf support." },
+		{ tests_implicit_odp,
+		  "The library is testing for relaxed ordering with on-demand paging." },
+		{ searches_inline_size, "The library is searching for the largest inline size." },
+		{ is_being_killed, "The process was being killed." },
+	};
+
+	for (size_t i = 0; call->error && i < ARRAY_SIZE(tests); i++)
+		if (tests[i].fits(call))
+			return tests[i].purpose;
+	return NULL;
+}
+
+/*
+ * Providers open a device with fewer features, and libraries make a QP with fewer
+ * flags or less inline data. UCX picks numbers for memory keys until one is free.
+ */
+bool may_be_retried(const struct verb_call *call)
+{
+	switch (call->error ? call->verb : VERB_NONE) {
+	case VERB_OPEN_DEVICE:
+		return true;
+	case VERB_CREATE_QP:
+		return !call->is_devx && (call->error == EINVAL || call->error == EOPNOTSUPP);
+	case VERB_DEVX_CREATE:
+		return devx_opcode(call->devx.command) == DEVX_CREATE_MKEY &&
+		       devx_number(call->devx.command);
+	default:
+		return false;
+	}
+}
+
+bool is_retry(const struct verb_call *failed, const struct verb_call *next)
+{
+	return next->verb == failed->verb && next->node == failed->node &&
+	       next->qp.type == failed->qp.type &&
+	       (!next->is_devx ||
+		devx_opcode(next->devx.command) == devx_opcode(failed->devx.command));
+}
