@@ -45,7 +45,8 @@ void netlink_close(struct netlink *netlink)
 	netlink->socket = NULL;
 }
 
-int netlink_reopen(struct netlink *netlink)
+/* Only a new socket ends a dump. */
+static int reopen(struct netlink *netlink)
 {
 	netlink_close(netlink);
 	return netlink_open(netlink, netlink->protocol);
@@ -102,11 +103,6 @@ int netlink_send(struct netlink *netlink, struct nlmsghdr *request)
 	return mnl_socket_sendto(netlink->socket, request, request->nlmsg_len) < 0 ? -errno : 0;
 }
 
-int netlink_send_many(struct netlink *netlink, const void *requests, size_t length)
-{
-	return mnl_socket_sendto(netlink->socket, requests, length) < 0 ? -errno : 0;
-}
-
 int netlink_talk(struct netlink *netlink, struct nlmsghdr *request, netlink_handler *handler,
 		 void *context)
 {
@@ -132,7 +128,7 @@ int netlink_talk(struct netlink *netlink, struct nlmsghdr *request, netlink_hand
 			if (handler && !err)
 				err = handler(message, context);
 			if (err == NETLINK_ABANDON)
-				return netlink_reopen(netlink) ?: err;
+				return reopen(netlink) ?: err;
 			if (one_reply)
 				return err;
 		}

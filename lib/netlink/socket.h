@@ -30,8 +30,6 @@ typedef int netlink_handler(const struct nlmsghdr *message, void *context);
 int netlink_open(struct netlink *netlink, int protocol);
 void netlink_close(struct netlink *netlink);
 
-/* Ends a dump or discards replies, which only a new socket does. */
-int netlink_reopen(struct netlink *netlink);
 int netlink_fd(const struct netlink *netlink);
 
 /*
@@ -71,9 +69,6 @@ struct netlink_batch {
  */
 int netlink_receive_batched(struct netlink *netlink, struct netlink_batch *batch,
 			    netlink_handler *handler, void *context);
-
-/* Sends several requests as one datagram. Their replies come in the same order. */
-int netlink_send_many(struct netlink *netlink, const void *requests, size_t length);
 
 /* How many datagrams have not fitted the socket's queue so far. */
 unsigned int netlink_drops(const struct netlink *netlink);

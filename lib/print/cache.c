@@ -41,7 +41,8 @@ void print_cached(void (*print)(const void *key), const void *key, size_t size)
 	for (size_t i = 0; i < size / 8; i++)
 		hash = hash * 31 + word_at(key, i);
 	slot = &slots[hash_mix(0, hash) % SLOTS];
-	if (slot->print == print && slot->style == style && has_key(slot, key, size / 8)) {
+	if (!print_style.separator && slot->print == print && slot->style == style &&
+	    has_key(slot, key, size / 8)) {
 		out_written_to(mempcpy(text, slot->text, slot->length));
 		if (print_style.json)
 			json_restore(slot->json_after);
@@ -50,7 +51,9 @@ void print_cached(void (*print)(const void *key), const void *key, size_t size)
 
 	flushed = output.flushed;
 	print(key);
-	if (output.flushed != flushed || output.data + output.used > text + sizeof(slot->text))
+	/* Whether a separator comes first is not in the key. */
+	if (print_style.separator || output.flushed != flushed ||
+	    output.data + output.used > text + sizeof(slot->text))
 		return;
 	slot->print = print;
 	slot->style = style;

@@ -111,16 +111,32 @@ static void write_quoted(const char *text)
 	out_char('"');
 }
 
-void json_key(const char *key)
+static __always_inline void write_key(const char *key, bool is_plain)
 {
 	json_value();
 	if (json.pretty)
 		start_line();
-	write_quoted(key);
-	out_char(':');
+	if (is_plain) {
+		out_char('"');
+		out_any_string(key);
+		out_string("\":");
+	} else {
+		write_quoted(key);
+		out_char(':');
+	}
 	if (json.pretty)
 		out_char(' ');
 	json.follows_value = false;
+}
+
+void json_key(const char *key)
+{
+	write_key(key, true);
+}
+
+void json_foreign_key(const char *key)
+{
+	write_key(key, false);
 }
 
 void json_string(const char *text)

@@ -12,7 +12,9 @@ void json_object_begin(void);
 void json_object_end(void);
 void json_array_begin(void);
 void json_array_end(void);
+/* One of our own, which needs no escaping, and any other. */
 void json_key(const char *key);
+void json_foreign_key(const char *key);
 
 /* Comes before a value that the caller writes itself, such as a number. */
 void json_value(void);

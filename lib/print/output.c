@@ -12,6 +12,7 @@
 #include "sys/loop.h"
 
 #define MAX_DIGITS 20
+#define SHORT_STRING 16
 
 /* clang-format off */
 #define TEN(first) first "0" first "1" first "2" first "3" first "4" \
@@ -94,13 +95,17 @@ void out_bytes(const char *bytes, size_t length)
 /* Most strings are a few bytes, for which a loop beats measuring and copying. */
 void out_any_string(const char *string)
 {
-	char *to = output.data + output.used, *end = output.data + sizeof(output.data);
+	char *to = out_room(SHORT_STRING);
 
-	while (*string && to < end)
-		*to++ = *string++;
-	out_written_to(to);
-	if (*string)
-		out_bytes(string, strlen(string));
+#pragma GCC unroll 16
+	for (size_t i = 0; i < SHORT_STRING; i++) {
+		to[i] = string[i];
+		if (!to[i]) {
+			output.used += i;
+			return;
+		}
+	}
+	out_bytes(string, strlen(string));
 }
 
 void out_decimal(uint64_t number)

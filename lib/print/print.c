@@ -7,12 +7,7 @@
 
 struct print_style print_style;
 
-static bool in_list;
-
-static struct {
-	const char *separator; /* NULL outside an array */
-	bool has_values;
-} text_array;
+static bool in_list, array_has_values;
 
 void print_list_begin(void)
 {
@@ -96,7 +91,7 @@ static void write_escaped(const char *text, const char *also)
 void print_key(const char *key)
 {
 	if (print_style.json) {
-		json_key(key);
+		json_foreign_key(key);
 	} else {
 		write_escaped(key, NULL);
 		out_char(' ');
@@ -107,10 +102,10 @@ static void begin_value(void)
 {
 	if (print_style.json) {
 		json_value();
-	} else if (text_array.separator) {
-		if (text_array.has_values)
-			out_string(text_array.separator);
-		text_array.has_values = true;
+	} else if (print_style.separator) {
+		if (array_has_values)
+			out_string(print_style.separator);
+		array_has_values = true;
 	}
 }
 
@@ -227,8 +222,8 @@ void print_array_begin(const char *opening, const char *separator)
 	if (print_style.json)
 		json_array_begin();
 	print_text(opening);
-	text_array.separator = separator;
-	text_array.has_values = false;
+	print_style.separator = separator;
+	array_has_values = false;
 }
 
 void print_array_end(const char *closing)
@@ -236,7 +231,7 @@ void print_array_end(const char *closing)
 	if (print_style.json)
 		json_array_end();
 	print_text(closing);
-	text_array.separator = NULL;
+	print_style.separator = NULL;
 }
 
 void print_uint_pair(const char *key, uint64_t number)

@@ -19,7 +19,8 @@ extern struct print_style {
 	bool verbose;
 	bool timestamps;
 	bool color;
-	bool flat; /* iproute2 6.1's layout */
+	bool flat;	       /* iproute2 6.1's layout */
+	const char *separator; /* between the values, inside an array of text */
 } print_style;
 
 /*

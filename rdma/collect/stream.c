@@ -12,17 +12,13 @@
 #define AFTER_NEWS_NS (3 * NS_PER_SECOND)
 #define FULL_POLL_INTERVAL_NS (30 * NS_PER_SECOND)
 
-#define for_each_collector(each, stream)                                     \
-	for (struct collector *const *place = (stream)->collectors, *(each); \
-	     place < (stream)->collectors + (stream)->count && ((each) = *place); place++)
-
 void collector_emit(const struct collector *collector, const struct event *event)
 {
 	struct stream *stream = collector->stream;
 
-	for_each_collector(other, stream)
-		if (other->type->needs == collector->type)
-			other->type->observe(other, event);
+	for_each_in(other, stream->collectors, stream->count)
+		if ((*other)->type->needs == collector->type)
+			(*other)->type->observe(*other, event);
 	if (!collector->is_hidden && !stream->is_done)
 		stream->show(stream, event);
 }
@@ -43,8 +39,8 @@ static void take_uevent(const struct uevent *uevent, void *context)
 {
 	struct stream *stream = context;
 
-	for_each_collector(each, stream)
-		if (each->type->take_uevent && each->type->take_uevent(each, uevent))
+	for_each_in(each, stream->collectors, stream->count)
+		if ((*each)->type->take_uevent && (*each)->type->take_uevent(*each, uevent))
 			stream->has_failed = true;
 	/* Any interface may matter: a bond's port follows the others of the bond too. */
 	stream_poll_within(stream,
@@ -90,7 +86,7 @@ static int start_collector(struct stream *stream, struct collector wanted, bool 
 	*collector = wanted;
 	result = wanted.type->start(collector, reason);
 	if (!result) {
-		stream->collectors[stream->count++] = collector;
+		*append(stream->collectors, stream->count) = collector;
 		return 0;
 	}
 	close_collector(collector);
@@ -107,8 +103,8 @@ int stream_add(struct stream *stream, const struct collector_type *type, void *o
 {
 	const struct collector_type *lacking = type->needs;
 
-	for_each_collector(each, stream)
-		if (each->type == lacking)
+	for_each_in(each, stream->collectors, stream->count)
+		if ((*each)->type == lacking)
 			lacking = NULL;
 	if (lacking &&
 	    start_collector(stream, (struct collector){ lacking, stream, .is_hidden = true },
@@ -131,8 +127,8 @@ static void poll_collectors(struct stream *stream)
 		stream->full_poll_ns = now_ns;
 	read_errors_begin_sample(&stream->read_errors);
 	kernel_drop_caches(stream->scope.kernel);
-	for_each_collector(each, stream)
-		if (each->type->poll && !stream->has_failed && each->type->poll(each))
+	for_each_in(each, stream->collectors, stream->count)
+		if ((*each)->type->poll && !stream->has_failed && (*each)->type->poll(*each))
 			stream->has_failed = true;
 	stream->next_poll_ns = clock_ns(CLOCK_MONOTONIC) + POLL_INTERVAL_NS;
 }
@@ -164,24 +160,23 @@ static bool wait_for_more(struct stream *stream)
 	stream_wake_at(stream, stream->loop.deadline_ns);
 	if (stream->is_paused)
 		stream_wake_at(stream, clock_ns(CLOCK_MONOTONIC));
-	for_each_collector(each, stream)
-		if (each->type->poll)
+	for_each_in(each, stream->collectors, stream->count)
+		if ((*each)->type->poll)
 			stream_wake_at(stream, stream->next_poll_ns);
 	return loop_sleep(&stream->loop, stream->wake_ns);
 }
 
 uint64_t stream_dropped(const struct stream *stream)
 {
-	uint64_t dropped = stream->dropped;
+	uint64_t dropped = 0;
 
-	for_each_collector(each, stream)
-		dropped += each->type->dropped ? each->type->dropped(each) : 0;
+	for_each_in(each, stream->collectors, stream->count)
+		dropped += (*each)->type->dropped ? (*each)->type->dropped(*each) : 0;
 	return dropped;
 }
 
-static void close_collectors(struct stream *stream)
+void stream_close(struct stream *stream)
 {
-	stream->dropped = stream_dropped(stream);
 	while (stream->count)
 		close_collector(stream->collectors[--stream->count]);
 }
@@ -191,18 +186,18 @@ void stream_run(struct stream *stream)
 	while (!stream->is_done && !stream->has_failed && !stream->is_draining &&
 	       !(stream->never_waits ? out_error() : out_flush())) {
 		stream->is_draining = !wait_for_more(stream);
-		for_each_collector(each, stream)
-			if (stream->is_draining && each->type->stop)
-				each->type->stop(each);
+		for_each_in(each, stream->collectors, stream->count)
+			if (stream->is_draining && (*each)->type->stop)
+				(*each)->type->stop(*each);
 		read_collectors(stream);
 	}
 	out_flush();
-	close_collectors(stream);
 }
 
 int stream_end(struct stream *stream)
 {
-	close_collectors(stream);
+	stream_close(stream);
+	free(stream->collectors);
 	uevents_close(&stream->uevents, &stream->loop);
 	loop_end(&stream->loop);
 	return read_errors_end(&stream->read_errors) || stream->has_failed ||

@@ -7,8 +7,6 @@
 #include "counters/read_errors.h"
 #include "scope/scope.h"
 
-#define STREAM_MAX_COLLECTORS 8
-
 struct stream {
 	/* The command sets these. */
 	struct scope scope;
@@ -18,9 +16,8 @@ struct stream {
 	struct loop loop;
 	struct uevents uevents;
 	struct read_errors read_errors; /* of polls */
-	struct collector *collectors[STREAM_MAX_COLLECTORS];
+	struct collector **collectors;
 	size_t count;
-	uint64_t dropped; /* by those that have been closed */
 
 	uint64_t wake_ns, next_poll_ns, news_ns, full_poll_ns; /* by the monotonic clock */
 	bool polls_fully; /* this poll may ask ports that have sent no news */
@@ -37,9 +34,11 @@ void stream_begin(struct stream *stream, bool needs_reader);
 /* Says why if it cannot run, and then returns -1 unless it @is_optional. */
 int stream_add(struct stream *stream, const struct collector_type *type, void *options,
 	       bool is_optional);
-/* Until it is done, a signal comes or the loop's deadline passes. Closes the collectors. */
+/* Until it is done, a signal comes or the loop's deadline passes. */
 void stream_run(struct stream *stream);
 uint64_t stream_dropped(const struct stream *stream);
+/* Has the collectors say their last. That can take long, so it comes after what goes by the clock. */
+void stream_close(struct stream *stream);
 /* Returns the command's result. */
 int stream_end(struct stream *stream);
 

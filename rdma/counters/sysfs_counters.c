@@ -163,11 +163,10 @@ void sysfs_counters_sample(struct counter_set *set, const struct device *device,
 	if (!set->has_listed_sysfs)
 		set->sysfs_error = list_counters(&reading);
 	set->has_listed_sysfs = !set->sysfs_error;
-	if (set->sysfs_error)
-		read_errors_add(read_errors, device, set->port, NULL,
-				set->sysfs_error == IN_OTHER_NAMESPACE ? "the link's counters of" :
-									 "the folder in sysfs of",
-				set->sysfs_error);
+	read_errors_add(read_errors, device, set->port, NULL,
+			set->sysfs_error == IN_OTHER_NAMESPACE ? "the link's counters of" :
+								 "the folder in sysfs of",
+			set->sysfs_error);
 
 	for (size_t i = 0; i < set->count; i++) {
 		struct counter *counter = &set->counters[i];

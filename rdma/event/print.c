@@ -137,8 +137,8 @@ static void print_own_field(const struct event_field *field)
 	out_string(field->after ?: "");
 }
 
-static void print_field(const struct event *event, const struct event_field *field,
-			enum event_style style)
+static __always_inline void print_field(const struct event *event, const struct event_field *field,
+					enum event_style style)
 {
 	switch (field->type) {
 	case EVENT_LINK:

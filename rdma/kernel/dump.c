@@ -9,7 +9,6 @@
 
 #include "base/memory.h"
 #include "kernel/dump.h"
-#include "kernel/lookups.h"
 #include "kernel/schema.h"
 
 #define SHORT_REPLY 2048
@@ -25,17 +24,10 @@ struct item {
 /* As the kernel files it, so that a dump is in ascending order. */
 static uint64_t id_of(const struct object_kind *kind, const struct nlattr *entry)
 {
-	unsigned int type = kind->id ?: kind->number;
+	const struct nlattr *attr = attr_find_nested(entry, kind->id ?: kind->number);
+	uint64_t id = attr ? attr_uint(attr) : NO_ID;
 
-	attr_for_each_nested(attr, entry) {
-		if (attr_type(attr) == type) {
-			uint64_t id = attr_uint(attr);
-
-			return id < kind->first_unique_id ? id | (uint64_t)entry_port(entry) << 24 :
-							    id;
-		}
-	}
-	return NO_ID;
+	return id < kind->first_unique_id ? id | (uint64_t)entry_port(entry) << 24 : id;
 }
 
 static bool is_ascending(const struct object_kind *kind, const struct entries *entries)
@@ -224,11 +216,6 @@ int dump_whole(const struct dump *dump, struct entries *entries)
 
 	if (has_ids)
 		recount(dump, &count);
-	if (lookups_are_faster(dump, count)) {
-		if (lookups_find_all(dump, count, entries))
-			return 0;
-		recount(dump, &count);
-	}
 	err = entries_dump(entries, dump_request(dump), kind->table);
 	/* Parts share an ID, and come only from a kernel that resumes by ID. */
 	if (!has_ids || (kind->comes_in_parts && has_parts(entries)))

@@ -14,7 +14,6 @@ struct gathering {
 	struct entries *entries;
 	unsigned int table;
 	unsigned int empty_replies;
-	bool stops_at_first;
 	size_t last; /* where the latest entry lies */
 };
 
@@ -55,7 +54,7 @@ static int gather(const struct nlmsghdr *message, void *context)
 		gathering->last = entries->length +
 				  ((const char *)entry - (const char *)attr_data(table));
 	entries_add(entries, attr_data(table), attr_length(table));
-	return gathering->stops_at_first ? NETLINK_ABANDON : 0;
+	return 0;
 }
 
 int entries_dump(struct entries *entries, struct nlmsghdr *request, unsigned int table)
@@ -66,16 +65,6 @@ int entries_dump(struct entries *entries, struct nlmsghdr *request, unsigned int
 	*entries = (struct entries){ 0 };
 	err = nldev_dump(request, gather, &gathering);
 	return err == NETLINK_ABANDON ? -EMSGSIZE : err;
-}
-
-int entries_dump_first(struct entries *entries, struct nlmsghdr *request, unsigned int table)
-{
-	struct gathering gathering = { .entries = entries, .table = table, .stops_at_first = true };
-	int err;
-
-	*entries = (struct entries){ 0 };
-	err = nldev_dump(request, gather, &gathering);
-	return err == NETLINK_ABANDON ? 0 : err;
 }
 
 void entries_free(struct entries *entries)

@@ -27,9 +27,6 @@ struct entries {
  */
 int entries_dump(struct entries *entries, struct nlmsghdr *request, unsigned int table);
 
-/* The same for the first reply alone. The socket is replaced, to end the dump. */
-int entries_dump_first(struct entries *entries, struct nlmsghdr *request, unsigned int table);
-
 void entries_add(struct entries *entries, const void *run, size_t length);
 void entries_free(struct entries *entries);
 

@@ -41,11 +41,6 @@ uint32_t thread_process(struct kernel *kernel, uint32_t thread)
 	return known ? *known : cache(kernel, key_of(THREAD, 0, thread), process_of_thread(thread));
 }
 
-void context_set_process(const struct device *device, uint32_t context, uint32_t pid)
-{
-	cache(device->kernel, key_of(CONTEXT, device->index, context), pid);
-}
-
 struct elimination {
 	const struct device *device;
 	struct verbs_node node;
@@ -130,6 +125,12 @@ static uint32_t process_of_context(const struct device *device, uint32_t id)
 		     thread ? thread_process(device->kernel, thread) : process_of_orphans(device));
 }
 
+void context_offer_process(const struct device *device, uint32_t context, uint32_t pid)
+{
+	if (!process_of_context(device, context))
+		cache(device->kernel, key_of(CONTEXT, device->index, context), pid);
+}
+
 static uint32_t context_of_pd(const struct device *device, uint32_t id)
 {
 	uint64_t key = key_of(CONTEXT_OF_PD, device->index, id);
@@ -142,8 +143,8 @@ static uint32_t context_of_pd(const struct device *device, uint32_t id)
 	context = attrs_uint(&pd, ATTR(RES_CTXN));
 	thread = attrs_uint(&pd, ATTR(RES_PID));
 	/* The PD's thread may have outlived the context's. */
-	if (thread && !process_of_context(device, context))
-		context_set_process(device, context, thread_process(device->kernel, thread));
+	if (thread)
+		context_offer_process(device, context, thread_process(device->kernel, thread));
 	return cache(device->kernel, key, context);
 }
 

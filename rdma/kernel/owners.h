@@ -14,8 +14,8 @@ uint32_t object_process(const struct device *device, const struct attrs *object)
 #define NO_CONTEXT UINT32_MAX
 /* Its own, or that of its PD. */
 uint32_t object_context(const struct device *device, const struct attrs *object);
-/* For a caller that has found out in another way. */
-void context_set_process(const struct device *device, uint32_t context, uint32_t pid);
+/* For a caller that has found out in another way. It counts if the kernel names none. */
+void context_offer_process(const struct device *device, uint32_t context, uint32_t pid);
 
 /* process_of_thread(), asked once for each. */
 uint32_t thread_process(struct kernel *kernel, uint32_t thread);

@@ -24,10 +24,10 @@ struct row {
 };
 
 struct value {
+	uint64_t number;
 	const struct field *field;
 	const struct row *row;
 	const struct nlattr *attr;
-	uint64_t number;
 	const char *string;
 };
 

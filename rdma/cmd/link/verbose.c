@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "cmd/link/link.h"
+#include "mad/address.h"
 #include "print/print.h"
 
 static void print_rate(const struct port_rate *rate)
@@ -24,18 +25,14 @@ static void print_rate(const struct port_rate *rate)
 static void print_gid_entry(const struct ibv_gid_entry *entry)
 {
 	char text[INET6_ADDRSTRLEN], netdev[IF_NAMESIZE];
-	struct in6_addr address;
 
-	memcpy(&address, entry->gid.raw, sizeof(address));
-	inet_ntop(AF_INET6, &address, text, sizeof(text));
 	print_break();
 	print_object_begin();
 	print_uint_pair("gid_index", entry->gid_index);
-	print_string_pair("gid", text);
+	print_string_pair("gid", inet_ntop(AF_INET6, entry->gid.raw, text, sizeof(text)));
 	print_string_pair("type", name_of(gid_types, entry->gid_type) ?: "unknown");
 	if (entry->gid_type != IBV_GID_TYPE_IB)
-		print_string_pair("ip",
-				  IN6_IS_ADDR_V4MAPPED(&address) ? strrchr(text, ':') + 1 : text);
+		print_string_pair("ip", gid_text(text, entry->gid.raw));
 	if (if_indextoname(entry->ndev_ifindex, netdev))
 		print_string_pair("netdev", netdev);
 	print_object_end();

@@ -173,7 +173,7 @@ static bool name_orphans(const struct owner_counts *owners)
 			qp_paths_open(&paths, false);
 		path = qp_paths_query(&paths, owner->device, owner->any_qp);
 		if (path && path->process && process_name(path->process).is_known) {
-			context_set_process(owner->device, owner->id, path->process);
+			context_offer_process(owner->device, owner->id, path->process);
 			has_news = true;
 		}
 	}

@@ -87,6 +87,9 @@ static void count_object(const struct attrs *attrs, const struct counter_qps *qp
 
 	if (is_driver_qp && module && !count->owners->driver_details)
 		return;
+	/* PDs are counted first, so all that is in one context has one owner. */
+	if (pid && counted == COUNTED_PD && attrs_get(attrs, ATTR(RES_CTXN)))
+		context_offer_process(count->device, attrs_uint(attrs, ATTR(RES_CTXN)), pid);
 	if (pid)
 		owner = process_owner(count, pid, attrs_uint(attrs, ATTR(RES_PID)));
 	else

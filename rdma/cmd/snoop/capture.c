@@ -102,25 +102,25 @@ static void begin_live(struct capture *capture)
 	after_reading(stream);
 }
 
-static void print_counts(const struct capture *capture)
+static void print_counts(const struct capture *capture, uint64_t dropped)
 {
 	const struct query *query = capture->query;
 	const char *fate = query->write_path ? "written" : query->top ? "counted" : "shown";
 
 	if (query->read_path)
 		notice("%" PRIu64 " %s, %" PRIu64 " dropped, %" PRIu64 " other packets skipped%s%s",
-		       capture->kept, fate, capture->stream.dropped, query->mads.skipped,
+		       capture->kept, fate, dropped, query->mads.skipped,
 		       *query->mads.why_no_mad ? "; the file has no MAD, only " : "",
 		       query->mads.why_no_mad);
 	else
-		notice("%" PRIu64 " %s, %" PRIu64 " dropped", capture->kept, fate,
-		       capture->stream.dropped);
+		notice("%" PRIu64 " %s, %" PRIu64 " dropped", capture->kept, fate, dropped);
 }
 
 static void finish(struct capture *capture)
 {
 	const struct query *query = capture->query;
 	struct stream *stream = &capture->stream;
+	uint64_t dropped = stream_dropped(stream);
 
 	top_end(&capture->top, query->read_path ? 0 : clock_ns(CLOCK_REALTIME));
 	out_flush();
@@ -130,7 +130,7 @@ static void finish(struct capture *capture)
 			"A signal has ended the reading, so this is only a part of the capture.");
 	/* An input without MADs still gives a file. */
 	if (!stream->has_failed && !start_writing(capture) && query->write_path)
-		stream->has_failed = writer_flush(&capture->writer, stream->dropped);
+		stream->has_failed = writer_flush(&capture->writer, dropped);
 	if (capture->writer.is_open && writer_close(&capture->writer, !stream->has_failed))
 		stream->has_failed = true;
 	/* After a failed write the count would be a guess. */
@@ -138,10 +138,11 @@ static void finish(struct capture *capture)
 		return;
 	if (query->summary)
 		summary_print(&capture->summary);
+	stream_close(stream);
 	if (query->read_path &&
 	    period_report(&capture->period, &query->mads.recorded, query->mads.has_ended))
 		stream->has_failed = true;
-	print_counts(capture);
+	print_counts(capture, dropped);
 }
 
 int capture_run(const struct query *query, const struct collector_type *collector, void *options)

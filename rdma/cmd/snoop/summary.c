@@ -79,10 +79,12 @@ void summary_count(struct tallies *summary, const struct event *event)
 /* Its request's row may have been forgotten since. */
 void summary_end_wait(struct tallies *summary, const struct decoded_mad *reply)
 {
-	struct tally_row *row = tally_of_attribute(summary, mad_class(reply->record->data),
+	struct tally_row *row = id_map_get(&summary->rows[BY_ATTRIBUTE],
+					   mad_class(reply->record->data) << TALLY_CLASS_SHIFT |
 						   reply->exchange.asked_attr);
 
-	row->tally.counts[UNANSWERED] -= !!row->tally.counts[UNANSWERED];
+	if (row && row->tally.counts[UNANSWERED])
+		row->tally.counts[UNANSWERED]--;
 }
 
 static void draw_histogram(struct grid *grid, const struct histogram *latency_us)

@@ -46,9 +46,14 @@ static int show_port(const struct target *target)
 	return 0;
 }
 
-int optional_show(const struct scope *scope, bool supported)
+int optional_show_enabled(const struct scope *scope)
 {
-	return scope_each_port(scope, show_port, &supported);
+	return scope_each_port(scope, show_port, &(bool){ false });
+}
+
+int optional_show_supported(const struct scope *scope)
+{
+	return scope_each_port(scope, show_port, &(bool){ true });
 }
 
 static int send_set(const struct target *target, const struct optional_counters *all, bool restore)

@@ -36,11 +36,14 @@ static int help(struct args *args __maybe_unused)
 	return 0;
 }
 
-/* An optional LINK that ends the command. */
-static int parse_last_link(struct scope *scope, struct args *args)
+/* An optional LINK ends the command. */
+static int show_last_link(struct args *args, int (*show)(const struct scope *scope))
 {
-	*scope = SCOPE_ALL(args);
-	return args->count && (scope_parse_link(scope, args, LINK_ANY) || args_end(args)) ? -1 : 0;
+	struct scope scope = SCOPE_ALL(args);
+
+	return args->count && (scope_parse_link(&scope, args, LINK_ANY) || args_end(args)) ?
+		       -1 :
+		       show(&scope);
 }
 
 static int link_or_help(struct args *args, int (*run)(struct args *args))
@@ -84,9 +87,7 @@ static int rebind(struct args *args, bool undo)
 
 static int show_link(struct args *args)
 {
-	struct scope scope;
-
-	return parse_last_link(&scope, args) ?: counters_show_ports(&scope);
+	return show_last_link(args, counters_show_ports);
 }
 
 static int show_mr(struct args *args)
@@ -107,9 +108,7 @@ static int show(struct args *args)
 
 static int mode_link(struct args *args)
 {
-	struct scope scope;
-
-	return parse_last_link(&scope, args) ?: optional_show(&scope, false);
+	return show_last_link(args, optional_show_enabled);
 }
 
 /* iproute2 wants the link straight after "show"; people write "show link". */
@@ -122,9 +121,7 @@ static int mode_show(struct args *args)
 
 static int mode_supported_link(struct args *args)
 {
-	struct scope scope;
-
-	return parse_last_link(&scope, args) ?: optional_show(&scope, true);
+	return show_last_link(args, optional_show_supported);
 }
 
 static int mode_supported(struct args *args)
@@ -168,9 +165,7 @@ static int qp_show(struct args *args)
 
 static int qp_mode_link(struct args *args)
 {
-	struct scope scope;
-
-	return parse_last_link(&scope, args) ?: qp_mode_show(&scope);
+	return show_last_link(args, qp_mode_show);
 }
 
 static int qp_mode(struct args *args)

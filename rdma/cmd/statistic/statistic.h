@@ -13,7 +13,8 @@ int counters_show_ports(const struct scope *scope);
 /* For a port whose counters could not be read: a port that has none fails only if named. */
 int counters_fail(const struct target *target, int err, const char *action);
 
-int optional_show(const struct scope *scope, bool supported);
+int optional_show_enabled(const struct scope *scope);
+int optional_show_supported(const struct scope *scope);
 
 /* Says what is still to do for bytes per process, on ports that are now in auto mode. */
 void hint_for_bytes(const struct target *targets, size_t count, bool is_by_pid);
