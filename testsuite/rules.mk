@@ -11,6 +11,11 @@ define prepare
 	@grep -qsx 'HAVE_BPF := y' config.mk || ./configure --with-bpf
 endef
 
+# It installs nothing, and boots nothing.
+test:
+	@$(MAKE) -s $(JOBS) all shim units
+	@testsuite/run --quick
+
 check check-all:
 	$(call prepare,lab modules check jobs package rpm cross)
 	@$(MAKE) -s $(JOBS) all tools shim fuzzers connectx
@@ -93,5 +98,5 @@ print-%:
 
 -include $(wildcard $(BUILD)/testsuite/unit/*.d)
 
-.PHONY: modules check check-all check-debug demo bench bench-read lint tools units shim without-bpf
+.PHONY: test modules check check-all check-debug demo bench bench-read lint tools units shim without-bpf
 .SECONDARY: $(patsubst $(BUILD)/%,$(BUILD)/testsuite/%.o,$(UNITS))

@@ -9,6 +9,7 @@ clean_file()
 }
 
 @test "comments, blank lines, quotes and continuations are iproute2's" {
+	needs iproute2
 	kernel mlx5
 	clean_file
 	same '' -j -d <<<'-b clean ignored words'
@@ -16,6 +17,7 @@ clean_file()
 }
 
 @test "CRLF, CR, a BOM and no final newline read like a clean file" {
+	needs iproute2
 	kernel mlx5
 	clean_file
 	sed 's/$/\r/' clean >crlf
@@ -37,6 +39,7 @@ clean_file()
 }
 
 @test "lines are independent" {
+	needs iproute2
 	kernel mlx5
 	printf '%s\n' 'res show qp link mlx5_0/2 lqpn 178-179' 'res show qp' 'res show pd' >file
 	prints "$(peer res show qp link mlx5_0/2 lqpn 178-179; peer res show qp; peer res show pd)" \

@@ -3,7 +3,7 @@
 # For tests that read capture files.
 
 # shellcheck source=testsuite/suites/host/helpers.bash
-. "$BATS_TEST_DIRNAME/helpers.bash"
+. "$BATS_TEST_DIRNAME/../host/helpers.bash"
 
 CAPTURES=$TOP/testsuite/data/captures
 LAB=$CAPTURES/format-1.pcapng
@@ -28,4 +28,18 @@ each()
 	local json
 
 	json=$(show "${@:2}" -j) && jq -rs "map($1) | join(\", \")" <<<"$json"
+}
+
+# reads_as_expected FILE
+reads_as_expected()
+{
+	local name=${1##*/} format
+	local -A words=([txt]='' [details]=-d [json]=-j [summary]='summary write /dev/null')
+
+	for format in "${!words[@]}"; do
+		# shellcheck disable=SC2086
+		rdma snoop mad read "$1" ${words[$format]} >printed 2>&1
+		[ -z "${UPDATE:-}" ] || cp printed "$TOP/testsuite/data/expected/${name%.*}.$format"
+		diff -u "$TOP/testsuite/data/expected/${name%.*}.$format" printed
+	done
 }

@@ -10,35 +10,29 @@ judge()
 }
 
 @test "every field that tshark decodes agrees with it" {
+	needs python3 tshark
 	judge tshark
 }
 
 @test "every field that libibmad decodes agrees with it" {
+	needs python3
 	judge libibmad
 }
 
 @test "every table is as OpenSM's header has it" {
+	needs python3
 	judge opensm
 }
 
 @test "of OpenSM, osmtest and the diagnostics, no attribute is left as bytes" {
+	needs jq
 	show "$DIAGS" -d >shown
 	prints 0 awk '/^ +bytes|attr-0x|method-0x/ { n++ } END { print n + 0 }' shown
 	[ "$(show "$DIAGS" -j | jq -s 'map([.class, .attr]) | unique | length')" -gt 40 ]
 }
 
-@test "JSON keeps the bytes of an attribute that has gained fields, without its key" {
-	craft mads >gained <<-END
-	0 1 2 0=01010181 17=19 64=0102
-	0 1 2 0=01210281 17=18 24=5ec2e75ec2e75ec2 32=aa 67=09
-	0 1 2 0=01030281 17=3b 56=5ec2e75ec2e75ec2
-	0 1 2 0=01010181 17=15 64=5ec2e75ec2e75ec2
-	END
-	prints '010200000000000000, 0000000000000000aa, masked, none' each '(.fields.bytes // "none")[:18]' gained
-	prints 9 each '.fields.time_stamp // empty' gained
-}
-
 @test "a PortInfoRecord's component mask counts as OpenSM's does" {
+	needs jq python3
 	while read -r name field; do
 		bit=$(sed -nE "s/^#define IB_PIR_COMPMASK_$name\s.*<<([0-9]+).*/\1/p" /usr/include/infiniband/iba/ib_types.h)
 		printf '0 1 2 0=01030201 17=12 48=%016x' $((1 << bit)) | craft mads >query
@@ -55,6 +49,7 @@ judge()
 }
 
 @test "XDR's speeds and rates have names" {
+	needs jq python3
 	craft mads >fast <<-END
 	0 1 2 0=01010181 17=15 120=32
 	0 1 2 0=01030281 17=35 111=98
@@ -64,16 +59,19 @@ judge()
 }
 
 @test "a refused join names its group" {
+	needs python3
 	craft mads <<<'0 1 2 0=01030281 4=0200 17=38 55=01 56=ff12401bffff 71=2a' >refused
 	contains "$(show refused errors)" 'mgid ff12:401b:ffff::2a status 0x0200'
 }
 
 @test "every field of a CM message is where the kernel has it" {
+	needs python3
 	release=$(<"$("$TOP/scripts/fetch" kernel-6.12)/release")
 	KERNEL_SOURCE=$("$TOP/scripts/fetch" "source-$release") judge kernel
 }
 
 @test "a connection is followed through its messages" {
+	needs jq
 	prints 'REQ 7100, REP 7100, RTU 7100, DREQ 7100, DREP 7100, REQ 4420, REJ 4420' \
 		each '"\(.attr_name) \(.service_port)"' "$LAB" link rxe0
 	contains "$(show "$LAB" attr REQ)" ' TCP port 4420 local_qpn 18 src_port 35097 src_ip 10.9.0.1 dst_ip 10.9.0.2'
@@ -82,6 +80,7 @@ judge()
 }
 
 @test "replies show their latency, and resends are marked" {
+	needs jq python3
 	prints '4778, 801649' each .latency_us "$LAB" link sim1 attr PathRecord method GetResp
 	prints "$(printf 'mad, %.0s' {1..9})mad" each 'select(.resend) | .event' "$LAB"
 	craft mads >pairs <<-END
@@ -97,11 +96,13 @@ judge()
 }
 
 @test "a query shows only what its component mask selects" {
+	needs jq
 	prints 'dgid sgid numb_path' \
 		each '.fields | keys_unsorted | join(" ")' "$LAB" attr PathRecord method Get count 1
 }
 
 @test "a table's records are put together from its segments" {
+	needs jq python3
 	prints '1 rdmasim sim0, 2 rdmasim sim1' \
 		each '.records[]? | "\(.lid) \(.description)"' "$LAB" link sim1 attr NodeRecord
 	prints 'data 1, ack 1, data 2, ack 2' \
@@ -112,6 +113,7 @@ judge()
 }
 
 @test "keys show only with -r" {
+	needs jq python3
 	craft mads >keys <<-END
 	0 1 2 0=01010102 17=15 24=5ec2e75ec2e75ec2 64=5ec2e75ec2e75ec2
 	0 1 2 0=01810181 17=20 24=5ec2e75ec2e75ec2 72=5ec2e75ec2e75ec2
@@ -132,6 +134,7 @@ judge()
 }
 
 @test "text from the wire stays text" {
+	needs jq python3
 	craft mads <<<'0 1 2 0=01010181 17=10 64=611b5b324a0a22ff5c' >nasty
 	contains "$(show nasty)" 'description "a\x1b[2J\x0a'
 	prints 1 wc -l < <(show nasty)
@@ -139,6 +142,7 @@ judge()
 }
 
 @test "vendor classes show their OUI, and the unknown its bytes" {
+	needs jq python3
 	craft mads >others <<-END
 	0 1 2 0=01300101 37=0002c9 40=abcd
 	0 1 2 0=01600101 24=1234
@@ -149,6 +153,7 @@ judge()
 }
 
 @test "method, dir and peer choose among a file's MADs" {
+	needs jq
 	prints 'rxe0 REP, rxe0 DREP, rxe0 REJ' each '"\(.ifname) \(.attr_name)"' "$LAB" link rxe0 dir rx
 	prints 'REJ, REJ' each .attr_name "$LAB" peer 10.9.0.2 errors
 	prints 'REJ, REJ' each .attr_name "$LAB" peer ::ffff:a09:2 errors
@@ -158,6 +163,7 @@ judge()
 }
 
 @test "the summary counts by class and attribute, and names the failing peers" {
+	needs jq python3
 	prints '5 4 2 1 10 801649' each 'select(.event == "summary") |
 		"\(.requests) \(.replies) \(.errors) \(.timeouts) \(.resends) \(.max_us)"' \
 		"$LAB" link sim1 attr PathRecord summary
@@ -171,6 +177,7 @@ judge()
 }
 
 @test "colour is for a terminal, or on request" {
+	needs script
 	on_terminal()
 	{
 		script -qec "rdma $* snoop mad read $LAB errors summary" /dev/null </dev/null
@@ -185,12 +192,14 @@ judge()
 }
 
 @test "lines that differ in one address or attribute are not mistaken for each other" {
+	needs jq python3
 	equal "$(craft flood peers 2000 | show - | awk '{ print $4 }')" "$(seq -f lid:%g 2 2001)"
 	craft flood kinds 2000 >kinds.pcap
 	equal "$(show kinds.pcap | awk '{ print $9 }' | sort -u | wc -l)" 2000
 }
 
 @test "a table that is full says so once, and the run goes on" {
+	needs jq python3
 	while read -r kind count message; do
 		craft flood "$kind" "$count" | show - summary >/dev/null
 		equal "$(wc -l <counts)" 2
@@ -199,12 +208,13 @@ judge()
 	done <<-END
 	requests 70000 the pairing table holds the last 65536 requests
 	tables 300 at most 256 tables
-	peers 5000 4096 failing peers
-	kinds 300 256 attributes
+	peers 5000 holds 4096 rows
+	kinds 300 holds 256 rows
 	END
 }
 
 @test "the keys of BM, CC and vendor classes and of an Omni-Path ServiceRecord are masked" {
+	needs jq python3
 	key=5ec2e75ec2e75ec2
 	craft mads >keys <<-END
 	1 1 2 0=01050102 16=0020 24=$key 64=aa
@@ -223,6 +233,7 @@ judge()
 }
 
 @test "GetMulti and GetTraceTable are paired with replies of another attribute" {
+	needs jq python3
 	craft mads >pairs <<-END
 	0 2 1 0=01030214 15=07 17=3a
 	40 1 2 0=01030294 15=07 17=35
@@ -231,4 +242,42 @@ judge()
 	END
 	prints 'PathRecord 1 30, MultiPathRecord 1 40' each 'select(.event == "summary") |
 		"\(.attr_name) \(.replies) \(.max_us)"' pairs summary
+}
+
+@test "JSON has either an attribute's fields or its bytes" {
+	needs jq python3
+	craft mads >both <<-END
+	0 1 2 0=01210281 17=18 67=09
+	0 1 2 0=01060181 17=70 24=0102
+	END
+	prints 'time_stamp, bytes' each '.fields | keys | join(" ")' both
+	prints '9, 0102' each '.fields | .time_stamp // .bytes[:4]' both
+}
+
+@test "a MAD has the keys that every event has" {
+	needs jq
+	prints '[MAD_REFUSED] rxe0 1 rping 10.9.0.2 nothing listens on that port' \
+		each '"\(.event_type) \(.rdma_dev) \(.port) \(.comm) \(.peer) \(.cause)"' "$DIAGS" link rxe0 attr REJ count 1
+	prints '[MAD_TIMEOUT] path:0,1,5' each '"\(.event_type) \(.peer)"' "$DIAGS" errors peer path:0,1,5 count 1
+	prints '[MAD] null' each '"\(.event_type) \(.cause)"' "$ROCE" count 1
+}
+
+@test "a list of GIDs has its commas, whatever was printed before" {
+	needs python3
+	craft mads >lists <<-END
+	0 1 2 0=01030214 17=3a 73=0201 95=01 111=01 127=01
+	1 1 2 0=01030214 15=01 17=3a 73=0201 95=01 111=01 127=01
+	END
+	equal "$(show lists -d | grep ' gids ' | cut -d , -f 1-3 | uniq -c | xargs)" '2 gids ::1,::1,::1'
+}
+
+@test "a reply to a request that the summary has forgotten makes no row" {
+	needs python3 jq
+	for reply in 01 81; do
+		for attr in {256..555}; do
+			printf '0 %s 0=010302%s 14=%04x 16=%04x\n' "$([ $reply = 01 ] && echo 2 1 || echo 1 2)" $reply "$attr" "$attr"
+		done
+	done | craft mads >many
+	prints '' each 'select(.event == "summary" and .requests == 0).attr' many method Get summary
+	contains "$(<counts)" 'holds 256 rows'
 }

@@ -30,6 +30,7 @@ stall()
 }
 
 @test "after any number of signals a reading still prints its summary and its count, and says that they are partial" {
+	needs python3
 	stall summary
 	for signal in TERM TERM INT HUP; do
 		kill -$signal "$reader"
@@ -43,6 +44,7 @@ stall()
 }
 
 @test "one SIGTERM ends a write to a pipe that nobody reads" {
+	needs python3
 	stall
 	kill "$reader"
 	wait "$reader" || status=$?
@@ -52,14 +54,17 @@ stall()
 
 @test "one SIGTERM ends the wait for the other end of a FIFO" {
 	mkfifo fifo
-	for words in 'read fifo' "read $LAB write fifo"; do
-		# shellcheck disable=SC2086
-		rdma snoop mad $words 2>counts 3>&- &
+	for verb in read write; do
+		words=(read fifo)
+		[ $verb = read ] || words=(read "$LAB" write fifo)
+		rdma snoop mad "${words[@]}" >lines 2>counts 3>&- &
 		reader=$!
 		await is_in 'wait_for_partner|fifo_open'
 		kill "$reader"
+		status=0
 		wait "$reader" || status=$?
-		contains "$status $(<counts)" '1 Cannot'
+		equal "$status $(cat lines counts)" "1 Cannot ${verb/write/write to} fifo: Interrupted system call."
+		[ -p fifo ]
 	done
 }
 
@@ -77,6 +82,7 @@ stall()
 }
 
 @test "a file survives being its own input, an input that breaks off, and a second stream" {
+	needs python3
 	rdma -jr snoop mad read "$LAB" 2>/dev/null | craft repeat 3000 >file
 	# shellcheck disable=SC2002,SC2094
 	cat file | rdma snoop mad read - write file

@@ -4,6 +4,7 @@
 load helpers
 
 @test "names from drivers stay text" {
+	needs jq
 	kernel mlx5
 	but 'on STAT_GET DEV_INDEX=3 PORT_INDEX=1 reply STAT_HWCOUNTERS{ STAT_HWCOUNTER_ENTRY{
 		STAT_HWCOUNTER_ENTRY_NAME=%s%n"\x1b[2J STAT_HWCOUNTER_ENTRY_VALUE=1 } }
@@ -24,6 +25,7 @@ load helpers
 }
 
 @test "a device that fails costs only its own rows, and exit 1" {
+	needs jq
 	kernel mlx5
 	but 'on PORT_GET DEV_INDEX=3 PORT_INDEX=1 error 5
 	on RES_GET DEV_INDEX=3 error 22
@@ -37,6 +39,7 @@ load helpers
 }
 
 @test "a dump that breaks off keeps the rows that came, and the next dump works" {
+	needs jq
 	kernel drivers
 	but 'on RES_CQ_GET dump DEV_INDEX=0 reply RES_CQ{ RES_CQ_ENTRY{ RES_CQN=7 } } error 5'
 	refuses 'cannot list the CQs of cxgb4_0' rdma resource show cq
@@ -44,6 +47,7 @@ load helpers
 }
 
 @test "a device that vanishes is no failure, unless it was named" {
+	needs jq
 	kernel mlx5
 	but 'on GET DEV_INDEX=3 error 22
 	on PORT_GET DEV_INDEX=3 error 22
@@ -54,6 +58,7 @@ load helpers
 }
 
 @test "a port without counters is passed over, unless it was named" {
+	needs jq
 	kernel mlx5
 	prints '["mlx5_0","mlx5_0"]' query 'map(.ifname)' statistic
 	prints '[1]' query 'map(.port)' statistic mode
@@ -73,6 +78,7 @@ load helpers
 }
 
 @test "a kernel that cannot fetch by id is dumped, and an absent id is not" {
+	needs jq
 	kernel mlx5
 	prints '[6]' query 'map(.mrn)' resource show mr mrn 6
 	but 'on RES_MR_GET error 2'
@@ -117,6 +123,9 @@ STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
 	but 'on 1008 reply DEV_NAME=something_else'
 	refuses 'cannot snoop MADs over netlink' rdma snoop mad via netlink
 	equal "$(<"$SHIM_LOG")" $'GET dump\n1008'
+	# Release 1.0's patches give a version, and no revision.
+	but 'on 1008 reply 1:=\x01\x00\x00\x00'
+	refuses 'cannot snoop MADs over netlink' rdma snoop mad via netlink
 	but 'on 1008 error 12'
 	refuses 'Cannot allocate memory' rdma snoop mad via netlink
 }
@@ -172,6 +181,7 @@ STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
 }
 
 @test "an object that a dump repeats is printed once, in its latest state" {
+	needs jq
 	kernel mlx5
 	but 'on RES_PD_GET dump DEV_INDEX=3
 	reply RES_PD{ RES_PD_ENTRY{ RES_PDN=1 } RES_PD_ENTRY{ RES_PDN=2 RES_USECNT=0 } }
@@ -180,6 +190,7 @@ STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
 }
 
 @test "a dump that is known to have skipped an object is an error, and a doubtful one a warning" {
+	needs jq
 	kernel mlx5
 	gap='on RES_PD_GET dump DEV_INDEX=3
 	reply RES_PD{ RES_PD_ENTRY{ RES_PDN=1 } } reply RES_PD{ RES_PD_ENTRY{ RES_PDN=5 } }'
@@ -216,5 +227,5 @@ STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
 	kill $!
 	wait $! || status=$?
 	equal "$status" 1
-	contains "$(<said)" 'Cannot read the CM IDs of the devices: Input/output error.'
+	contains "$(<said)" 'Cannot read the CM IDs of mlx5_0: Input/output error.'
 }

@@ -11,6 +11,7 @@ tshark_counts()
 }
 
 @test "a file of format 1 opens whole" {
+	needs jq tshark
 	show "$LAB" -jr >all
 	equal "$(<counts)" "$(tshark_counts "$LAB") shown, 0 dropped, 0 other packets skipped"
 	prints 'rxe0/1 rx, rxe0/1 tx, rxe1/1 rx, rxe1/1 tx, sim0/1 rx, sim0/1 tx, sim1/1 rx, sim1/1 tx' \
@@ -20,6 +21,7 @@ tshark_counts()
 }
 
 @test "a file of format 2 opens whole" {
+	needs jq tshark
 	show "$DIAGS" -j >all
 	equal "$(<counts)" "$(tshark_counts "$DIAGS") shown, 0 dropped, 0 other packets skipped"
 	prints 'ibccquery 4, ibnetdiscover 16, ibqueryerrors 31, opensm 177, perfquery 36, rping 11, saquery 55, smpquery 28' \
@@ -29,6 +31,7 @@ tshark_counts()
 }
 
 @test "what is written reads the same, needs no RDMA kernel, and is private" {
+	needs python3 tshark
 	export SHIM_ABSENT=1
 	craft scrambled >noise
 	install -m 644 /dev/null copy
@@ -43,6 +46,7 @@ tshark_counts()
 }
 
 @test "every framing gives the same MADs" {
+	needs jq python3 tshark
 	each .raw "$ROCE" -r >expected
 	equal "$(<counts)" '7 shown, 0 dropped, 16 other packets skipped'
 	for framing in ethernet vlan qinq ipv6 rocev1 cooked cooked2 erf infiniband; do
@@ -57,6 +61,7 @@ tshark_counts()
 }
 
 @test "pcap and pcapng open in either byte order and resolution" {
+	needs python3
 	show "$ROCE" -j >expected
 	for container in {pcap,pcapng}-{le,be}-{us,ns}; do
 		craft reframe ethernet "$container" <"$ROCE" >saved
@@ -65,6 +70,7 @@ tshark_counts()
 }
 
 @test "a file may have several interfaces and sections" {
+	needs jq python3 tshark
 	craft reframe cooked pcapng-be-ns <"$ROCE" >first
 	craft reframe erf pcapng-le-us <"$ROCE" >second
 	mergecap -a -w merged "$ROCE" first
@@ -75,6 +81,7 @@ tshark_counts()
 }
 
 @test "a cut file gives everything up to the cut, and says where that is" {
+	needs jq tshark
 	for file in "$LAB" "$ROCE"; do
 		head -c 3001 "$file" >short
 		run -1 show short
@@ -86,6 +93,7 @@ tshark_counts()
 }
 
 @test "a long file reads as it does through a pipe" {
+	needs python3
 	rdma -jr snoop mad read "$LAB" 2>counts | craft repeat 6000 >long
 	# Large tables, a warning in the middle, and an error at the end.
 	{ craft flood segments 3000; craft flood tables 300 | tail -c +25; tail -c +25 long; echo cut; } >mixed
@@ -101,6 +109,7 @@ tshark_counts()
 }
 
 @test "what is no capture is named, and changes no file" {
+	needs xz
 	gzip <"$ROCE" >packed
 	xz <"$ROCE" >packed.xz
 	echo 'these are notes, not packets' >notes
@@ -145,6 +154,7 @@ tshark_counts()
 }
 
 @test "times that editcap has shifted read as in tshark" {
+	needs jq python3 tshark
 	craft reframe erf pcap-le-us <"$ROCE" >dump
 	editcap -t 3600 dump shifted
 	editcap -t 3600 "$LAB" ours
@@ -156,6 +166,7 @@ tshark_counts()
 }
 
 @test "what an ERF record says was lost counts as dropped" {
+	needs python3
 	craft mads <<<'0 1 2 0=01030201' >lossy
 	printf '\1\2' | dd of=lossy bs=1 seek=52 conv=notrunc status=none
 	show lossy >/dev/null
@@ -163,6 +174,7 @@ tshark_counts()
 }
 
 @test "two hosts' links of one name are paired apart, also after a rewrite" {
+	needs tshark
 	resends=$(show "$LAB" | grep -c ' resend')
 	cp "$LAB" other
 	mergecap -I none -w merged "$LAB" other

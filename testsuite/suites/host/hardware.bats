@@ -4,6 +4,7 @@
 load helpers
 
 @test "InfiniBand devices, SMI sub-devices and their ports print as in iproute2" {
+	needs iproute2
 	kernel mlx5
 	same "${EVERY_FORMAT[@]}" <<-END
 	dev
@@ -15,6 +16,7 @@ load helpers
 }
 
 @test "a two-port adapter's resources, and rare kinds of them, print as in iproute2" {
+	needs iproute2
 	kernel mlx5
 	same "${EVERY_FORMAT[@]}" <<-END
 	resource show qp
@@ -41,6 +43,7 @@ load helpers
 }
 
 @test "the counters of a second port and of a sub-device print as in iproute2" {
+	needs iproute2
 	kernel mlx5
 	same '' -o -j -jp <<-END
 	statistic show link mlx5_0
@@ -54,6 +57,7 @@ load helpers
 }
 
 @test "RDMA_LAYOUT=6.1 prints as iproute2 6.1 does" {
+	needs iproute2
 	export RDMA_LAYOUT=6.1
 	kernel mlx5
 	PEER=$OLD_PEER same '' -p -j -jp <<<'link show mlx5_0/1 -d'
@@ -62,6 +66,7 @@ load helpers
 }
 
 @test "cxgb4's and hns's driver attributes, and unknown ones, print as in iproute2" {
+	needs iproute2
 	kernel drivers
 	same '' -d -dd '-o -dd' -j <<-END
 	dev
@@ -77,6 +82,7 @@ load helpers
 }
 
 @test "JSON keeps every driver value: repeated keys and all 64 bits" {
+	needs jq
 	kernel drivers
 	prints '[123968,16768,7]' query '.[0] | [.drv_memsize, .drv_memsize_2, .drv_memsize_3]' \
 		-dd resource show qp
@@ -85,6 +91,7 @@ load helpers
 }
 
 @test "raw dumps of a second port's QP and of SRQs are iproute2's, and readable in text" {
+	needs iproute2
 	kernel mlx5
 	same -jr -jpr <<-END
 	resource show qp link mlx5_0/2 lqpn 178
@@ -96,6 +103,7 @@ load helpers
 }
 
 @test "changes ask the kernel for what iproute2 asks" {
+	needs iproute2
 	kernel mlx5
 	same_changes <<-END
 	dev add smi1 type SMI parent mlx5_0
@@ -120,6 +128,7 @@ load helpers
 }
 
 @test "values that iproute2 misnames are right" {
+	needs jq
 	kernel mlx5
 	but 'on PORT_GET DEV_INDEX=4 reply PORT_STATE=1 PORT_PHYS_STATE=4 CAP_FLAGS=0x140000000000
 	on RES_CM_ID_GET dump DEV_INDEX=3 reply RES_CM_ID{ RES_CM_ID_ENTRY{ RES_PS=0x13f } }
@@ -137,6 +146,7 @@ load helpers
 }
 
 @test "filters that iproute2 ignores or gets wrong work" {
+	needs jq
 	kernel mlx5
 	prints '[4]' query 'map(.cntn)' statistic qp show link mlx5_0/1 lqpn 179
 	prints '[4]' query 'map(.cntn)' statistic qp show lqpn 179
@@ -149,6 +159,7 @@ load helpers
 }
 
 @test "monitor prints every event as iproute2 does, and JSON one object a line" {
+	needs iproute2
 	kernel mlx5
 	but 'on MONITOR
 	reply DEV_INDEX=0 DEV_NAME=a EVENT_TYPE=0

@@ -1,8 +1,23 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Host tests run the sanitized build, against the shim in place of a kernel.
+# Host tests run against the shim in place of a kernel: the sanitized build or, for 'make test', the plain one.
 
 # shellcheck source=testsuite/suites/helpers.bash
 . "$BATS_TEST_DIRNAME/../helpers.bash"
+
+TESTED=${TESTED:-sanitized}
+PROGRAM=$TOP/build/sanitized/bin/rdma
+[ "$TESTED" != release ] || PROGRAM=$TOP/rdma/rdma
+INSTALLED_PEER=$PEER
+
+# needs PROGRAM...: the test is skipped without them. iproute2 is the build that 'make check' fetches.
+needs()
+{
+	local name
+
+	for name; do
+		command -v "${name/#iproute2/$INSTALLED_PEER}" >/dev/null || skip "$name is not installed"
+	done
+}
 
 # Wrappers, so that only the programs under test get the shim.
 setup_file()
@@ -10,8 +25,8 @@ setup_file()
 	local name
 
 	mkdir "$BATS_FILE_TMPDIR/bin"
-	for name in rdma:"$TOP/build/sanitized/bin/rdma" peer:"$PEER" old-peer:"$OLD_PEER"; do
-		printf '#!/bin/bash\nLD_PRELOAD=%q exec %q "$@"\n' "$TOP/build/release/shim.so" \
+	for name in rdma:"$PROGRAM" peer:"$PEER" old-peer:"$OLD_PEER"; do
+		printf '#!%s\nLD_PRELOAD=%q exec %q "$@"\n' "$BASH" "$TOP/build/release/shim.so" \
 			"${name#*:}" >"$BATS_FILE_TMPDIR/bin/${name%%:*}"
 	done
 	chmod +x "$BATS_FILE_TMPDIR"/bin/*

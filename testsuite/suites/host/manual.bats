@@ -4,6 +4,7 @@
 load helpers
 
 @test "each example that reads a capture prints what the manual shows" {
+	needs python3 script
 	cp "$TOP/testsuite/data/captures/format-1.pcapng" lab.pcapng
 	cp "$TOP/testsuite/data/captures/format-2.pcapng" diags.pcapng
 	cp diags.pcapng mad.pcapng

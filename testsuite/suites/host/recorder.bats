@@ -5,6 +5,7 @@ load captures
 NOW=$EPOCHSECONDS
 
 @test "a set holds every MAD, in files that are within the size and open by themselves" {
+	needs tshark
 	show "$DIAGS" write night.pcapng size 40k
 	files=(night_*)
 	[ ${#files[@]} -gt 9 ]
@@ -17,6 +18,7 @@ NOW=$EPOCHSECONDS
 }
 
 @test "the oldest files go, and another run goes on where the last one ended" {
+	needs jq
 	echo mine >night_notes.pcapng
 	echo mine >nightly_00001_20260101000000.pcapng
 	show "$DIAGS" write night.pcapng size 0.04M files 4
@@ -71,6 +73,7 @@ NOW=$EPOCHSECONDS
 }
 
 @test "each file of a set has its own drops" {
+	needs python3
 	craft flood requests 100 >lossy
 	printf '\0\7' | dd of=lossy bs=1 seek=52 conv=notrunc status=none
 	show lossy write first
@@ -80,6 +83,7 @@ NOW=$EPOCHSECONDS
 }
 
 @test "editcap's sets are read too" {
+	needs tshark
 	editcap -c 20 "$LAB" split.pcapng
 	diff <(show "$LAB") <(show split.pcapng)
 }
@@ -121,6 +125,7 @@ NOW=$EPOCHSECONDS
 }
 
 @test "since and until select by time, and what lies before still pairs" {
+	needs jq
 	both='1798200020.447410, 1798200020.461261'
 	while IFS='|' read -r since until; do
 		prints "$both" each .time "$LAB" since "$since" until "$until"
@@ -136,6 +141,7 @@ NOW=$EPOCHSECONDS
 }
 
 @test "a time of day is the last that has passed, and a unit says how long ago" {
+	needs tshark
 	editcap -t $((EPOCHSECONDS - 3600 - 1798200015)) "$LAB" recent
 	for since in 2h 90m 1h30m '2h ago' yesterday 'yesterday 00:01' 1d "$(date -d '-2 hours' +%R)"; do
 		equal "$(show recent since "$since" | wc -l)" 131
@@ -145,6 +151,7 @@ NOW=$EPOCHSECONDS
 }
 
 @test "until takes the whole day or minute that it names" {
+	needs tshark
 	for range in '20261225 2026-12-25' '2026-12-25T12:00:10 12:00' '202612251200 20261225120025'; do
 		equal "$(show "$LAB" since "${range% *}" until "${range#* }" | wc -l)" 131
 	done
@@ -154,6 +161,7 @@ NOW=$EPOCHSECONDS
 }
 
 @test "a range in the hour that comes twice has both of them, and nothing later" {
+	needs tshark
 	for utc in 00:30 01:30 02:30; do
 		editcap -t $(($(date -d "2026-10-25 $utc UTC" +%s) - 1798200015)) "$LAB" "at$utc"
 	done
@@ -192,6 +200,7 @@ gaps()
 }
 
 @test "a quiet night that was recorded is told from one that was not" {
+	needs python3
 	night 1 14 11
 	prints '1 11-0' gaps night.pcapng since 12h errors
 	prints '1 11-0' gaps night_* since 12h errors
@@ -215,6 +224,7 @@ gaps()
 }
 
 @test "format 3 opens whole, and says when it was recorded" {
+	needs jq
 	prints 'REQ, REQ, REP, REP, RTU, RTU, DREQ, DREQ, DREP, DREP, REQ, REQ, REJ, REJ' \
 		each .attr_name "$CAPTURES/format-3.pcapng"
 	prints '' show "$CAPTURES/format-3.pcapng" since 2026-12-30T03:19:40 until 03:20:04
@@ -223,6 +233,7 @@ gaps()
 }
 
 @test "a single file ends where it ends, unless a later time is asked for" {
+	needs python3
 	night 1 14 11
 	mv night_* single
 	prints 0 gaps single since 12h
@@ -246,6 +257,7 @@ gaps()
 
 @test "the example service's command is understood" {
 	read -ra words < <(sed -n 's/^ExecStart=rdma //p' "$TOP/examples/rdma-snoop.service" | sed 's|/var/\S*/||')
-	rdma "${words[@]}" read "$LAB"
-	prints 1 sh -c 'ls ./*_00001_* | wc -l'
+	run -0 rdma "${words[@]}" read "$LAB"
+	equal "$output" '131 written, 0 dropped, 0 other packets skipped'
+	diff <(show "$LAB") <(show ./*_00001_*)
 }

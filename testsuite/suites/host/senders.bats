@@ -13,10 +13,10 @@ widest()
 	sed 's/\x1b\[[0-9]*[A-Za-z]//g; s/\r//' | wc -L
 }
 
-@test "processes show in JSON and under -v, and pid and comm choose by them" {
+@test "processes show, and pid and comm choose by them" {
+	needs jq
 	pid=$(each .pid "$DIAGS" errors peer path:0,1,5 count 1)
-	contains "$(show "$DIAGS" -v pid "$pid" errors)" " path 0,1,5 pid $pid comm smpquery timeout"
-	[[ $(show "$DIAGS") != *' pid '* ]]
+	contains "$(show "$DIAGS" pid "$pid" errors)" " path 0,1,5 pid $pid comm smpquery timeout"
 	prints 'opensm, rping' kinds .comm "$DIAGS" comm rping,opensm
 	prints smpquery kinds .comm "$DIAGS" pid "1,$pid"
 	prints '' kinds .comm "$DIAGS" comm rpin
@@ -24,6 +24,7 @@ widest()
 }
 
 @test "a reply, a timeout and a connection inherit their process, and any name survives a file" {
+	needs jq python3
 	craft hosted >capture <<-END
 	tx pid=7,comm=a%20timeout%25%1b 0=01030201 15=01 17=35
 	rx - 0=01030281 15=01 17=35
@@ -41,6 +42,7 @@ widest()
 }
 
 @test "class, attr and method take lists" {
+	needs jq
 	prints 'CM, PerfMgt' kinds .class_name "$LAB" class cm,4
 	prints 'SA, SMP-DR, SMP-LID' kinds .class_name "$LAB" class smp,sa
 	prints 'NodeInfo, REJ' kinds .attr_name "$LAB" attr nodeinfo,REJ
@@ -50,12 +52,14 @@ widest()
 }
 
 @test "service keeps a whole exchange" {
+	needs jq
 	prints 'REQ, REP, RTU, DREQ, DREP' each .attr_name "$LAB" link rxe0 service 7100
 	prints 'REJ' each .attr_name "$LAB" link rxe0 service 4400-4500 errors
 	prints '' each .attr_name "$LAB" service 1
 }
 
 @test "a refusing SIDR_REP or APR is an error, and the former names its service" {
+	needs jq python3
 	craft mads >refusals <<-END
 	0 1 2 0=01070203 17=18 27=01 28=01 36=0000000001110016
 	0 1 2 0=01070203 17=18 27=02
@@ -67,6 +71,7 @@ widest()
 }
 
 @test "a port without a subnet manager is named, but not an SA that refuses a Set" {
+	needs jq python3
 	craft mads >refusals <<-END
 	0 1 2 0=01030281 4=000c 15=01 17=35
 	0 2 1 0=01030202 15=02 17=35
@@ -79,6 +84,7 @@ widest()
 }
 
 @test "top counts each interval of a file's own time, and lays a wire's replies to who asked" {
+	needs jq python3
 	craft mads >load <<-END
 	0 5 1 0=01030201 15=01 17=35
 	100 1 5 0=01030281 15=01 17=35
@@ -97,17 +103,20 @@ widest()
 }
 
 @test "top follows a clock that was set back" {
+	needs jq python3
 	printf '%s 5 1 0=01030201\n' 1200000000 60000000 61000000 600000000 | craft mads >stepped
 	prints '1200 1, 60 1, 61 1, 600 1' each '"\(.time - 1700000000 | floor) \(.mads)"' stepped top
 }
 
 @test "top finds a busy newcomer among more peers than it can hold" {
+	needs jq python3
 	{ craft flood askers 20000; yes '1 60000 1 0=01030201' | head -n 50 | craft mads | tail -c +25; } >crowd
 	prints 'lid:60000 50 10' each '"\(.peers[0].peer) \(.peers[0].mads) \(.peers | length)"' crowd top
 	contains "$(<counts)" 'forgets the quieter half'
 }
 
 @test "the summary counts the requests that got no reply, whatever the filter keeps" {
+	needs jq python3
 	craft mads >lossy <<-END
 	0 2 1 0=01030201 15=01 17=35
 	1 2 1 0=01030201 15=01 17=35
@@ -119,13 +128,12 @@ widest()
 	prints '2 1' each 'select(.event == "summary") | "\(.requests) \(.unanswered)"' lossy summary
 	prints 1 each 'select(.event == "summary").unanswered' lossy summary method get
 	prints 0 each 'select(.event == "summary").unanswered' lossy summary method getresp
-	contains "$(show lossy -v summary | tr -s ' ')" $'unanswered median p99 worst\nSA PathRecord 1 1us'
+	contains "$(show lossy summary | tr -s ' ')" $'unanswered median p99 worst 10us...1s\nSA PathRecord 1 1us'
 }
 
 @test "top and the summary fit 80 columns" {
 	[ "$(show "$DIAGS" -d top | widest)" -le 80 ]
-	[ "$(show "$DIAGS" -v summary write /dev/null | widest)" -le 80 ]
-	script -qec "rdma -v snoop mad read $DIAGS summary write /dev/null" /dev/null </dev/null >screen
-	contains "$(<screen)" '10us...1s'
-	[ "$(widest <screen)" -le 80 ]
+	show "$DIAGS" summary write /dev/null >tables
+	contains "$(<tables)" '10us...1s'
+	[ "$(widest <tables)" -le 80 ]
 }

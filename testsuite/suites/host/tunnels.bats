@@ -30,6 +30,7 @@ has_no_mad()
 }
 
 @test "RoCE is found in each tunnel, where tshark finds it too" {
+	needs python3 tshark
 	for layer in erspan{1,2,3,3-platform} gre{,-options,-ipv6,-udp} ipip vxlan{,-gpe} geneve{,-options} \
 		mpls{,-control-word,-bare,-udp} sflow{,-wide}; do
 		echo "$layer"
@@ -41,18 +42,21 @@ has_no_mad()
 }
 
 @test "tunnels may lie eight deep" {
+	needs python3
 	wrapped mpls vxlan geneve gre-options erspan2 sflow ipip erspan3
 	has_the_same_mads
 	has_no_mad 'in too many tunnels' vxlan vxlan vxlan vxlan vxlan vxlan vxlan vxlan vxlan
 }
 
 @test "sFlow's short samples still show a refusal, and that they are samples" {
+	needs python3
 	wrapped snap-128 sflow
 	contains "$(show wrapped.pcap errors)" 'truncated 10.9.0.2 rejected REQ for TCP port 4420'
 	contains "$(<counts)" 'sFlow has sampled as few as one packet in 4096'
 }
 
 @test "the closing line says why a file has no MAD" {
+	needs python3 tshark
 	has_no_mad "cut off within a MAD's header by the snap length" snap-80
 	has_no_mad 'cut off by the snap length, too early to tell' erspan2 snap-80
 	has_no_mad 'in an unknown kind of tunnel, such as GRE protocol 0x8949' unknown-gre
@@ -67,6 +71,7 @@ has_no_mad()
 }
 
 @test "packets that may hide a MAD get a warning even if other MADs show" {
+	needs python3 tshark
 	wrapped snap-80
 	mergecap -w both wrapped.pcap "$ROCE"
 	show both >/dev/null

@@ -27,6 +27,7 @@ load helpers
 }
 
 @test "options go anywhere, in bundles, and by unique prefix" {
+	needs iproute2
 	kernel mlx5
 	same <<-END
 	dev show smi0 -j
@@ -42,6 +43,7 @@ load helpers
 }
 
 @test "the single-dash names of the usage text work" {
+	needs iproute2
 	kernel mlx5
 	equal "$(rdma -json -pretty -details -oneline -force dev show smi0)" "$(peer -jpdof dev show smi0)"
 	equal "$(rdma -js -det -ra res show cq dev mlx5_0)" "$(peer -jdr res show cq dev mlx5_0)"
@@ -53,6 +55,7 @@ load helpers
 }
 
 @test "every abbreviation of every keyword means what it means to iproute2" {
+	needs jq iproute2
 	kernel mlx5
 	# Each word in turn is cut to each of its lengths; iproute2 decides what it then is.
 	while read -ra words; do
@@ -86,6 +89,7 @@ load helpers
 }
 
 @test "a short filter key is the first that it abbreviates, and only that" {
+	needs jq
 	kernel mlx5
 	prints '[178]' query 'map(.lqpn)' resource show qp p 1
 	prints '[178]' query 'map(.lqpn)' resource show qp r 179
@@ -234,6 +238,7 @@ load helpers
 }
 
 @test "a wrong device is named beside the right ones, and JSON stays an array" {
+	needs iproute2
 	kernel mlx5
 	refuses_each <<-END
 	dev show mlx5 | Wrong device name - mlx5. The devices are: mlx5_0, smi0.

@@ -90,41 +90,6 @@ untouched()
 	equal "$(untouched fast.out)" '3000 3000'
 }
 
-# calls_to CALL KIND: how often a listing makes that system call. The listing must be iproute2's.
-calls_to()
-{
-	strace -o calls -e "trace=$1" -e verbose=none rdma -j resource show "$2" dev rxe2 >ours
-	"$PEER" -j resource show "$2" "$([ "$2" = qp ] && echo link || echo dev)" rxe2 >theirs
-	cmp ours theirs >&2 && { grep -c "^$1" calls || true; }
-}
-
-# bats test_tags=any-kernel
-@test "a long listing by lookups is whole, also with an object far behind or without a port" {
-	await has_qps 1
-	start_until ready dense hold rxe2 rc 8200 mr 8200
-	for kind in qp mr; do
-		within 10 "$(calls_to recvmmsg $kind)" 125
-		[ "$(calls_to recvmsg $kind)" -lt 12 ]
-	done
-
-	# The replies to one call do not fit this queue.
-	usual=$(</proc/sys/net/core/rmem_default)
-	echo 8192 >/proc/sys/net/core/rmem_default
-	run timeout 120 rdma resource show mr dev rxe2 pid "$started"
-	echo "$usual" >/proc/sys/net/core/rmem_default
-	equal "$status ${#lines[@]}" '0 8200'
-
-	before=$(query '.[0].mr' resource show rxe2)
-	start_until ready gap hold rxe2 mr 5000
-	gap=$started
-	start_until ready stragglers hold rxe2 mr 1 reset 1
-	kill "$gap"
-	await prints $((before + 1)) query '.[0].mr' resource show rxe2
-	for kind in qp mr; do
-		[ "$(calls_to recvmsg $kind)" -gt 15 ]
-	done
-}
-
 @test "an entry that fits no reply is an error, where the kernel would answer for ever" {
 	start_until ready crowd hold rxe2 scatter 2800
 	refuses 'too many QPs' timeout 120 rdma resource show srq

@@ -4,13 +4,24 @@
 # shellcheck source=testsuite/suites/helpers.bash
 . "$BATS_TEST_DIRNAME/../helpers.bash"
 
-# bats notes the stack before every command, which under emulation takes longer than the test.
+# A trap before every command, by which bats finds the failing line, takes longer under emulation than the test.
 trace_only_failures()
 {
+	TEST_SHELL=$BASHPID
 	trap - DEBUG
-	# shellcheck disable=SC2016 # the trap expands it
-	trap 'bats_debug_trap "$BASH_SOURCE"; BATS_DEBUG_LAST_STACK_TRACE_IS_VALID=1' ERR
+	trap print_stack ERR
 }
+
+print_stack()
+{
+	local depth=0
+
+	[ "$BASHPID" = "$TEST_SHELL" ] || return 0
+	echo "failed: $BASH_COMMAND, at"
+	while caller $depth | grep /testsuite/; do
+		depth=$((depth + 1))
+	done
+} >&2
 
 # The folder of the test, or of the file during setup_file.
 scratch()

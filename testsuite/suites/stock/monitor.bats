@@ -55,7 +55,11 @@ story()
 	rdma link delete lasting
 	await grep -q 'UNREGISTER.*lasting' stalled.out
 	equal "$(grep -c 'UNREGISTER.*rxe2' stalled.out)" 1
-	equal "$(grep -c '\[REGISTER.*brief' stalled.out)" "$(grep -c 'UNREGISTER.*brief' stalled.out)"
+	# What the lines add up to is what exists, and none of them contradicts an earlier one.
+	equal "$(awk '$1 == "[REGISTER]" && has[$4]++ || $1 == "[UNREGISTER]" && !has[$4]-- { print "out of turn:", $0 }
+		BEGIN { has["rxe2"] = 1 } END { for (name in has) if (has[name]) print name }' stalled.out)" ''
+	contains "$(<stalled.err)" 'Resynchronising: what follows is the net change.'
+	equal "$(grep -c '\[REGISTER.*lasting' stalled.out)" 1
 }
 
 @test "every kernel tells of a device's whole life, renames included, once each" {

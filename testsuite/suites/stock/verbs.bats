@@ -65,7 +65,7 @@ declare -g started
 	told job ready
 	finish one
 	prints "[[$job,\"doomed\"]]" jq -cs 'map([.pid, .comm]) | unique' one.out
-	refuses 'Cannot start eBPF capture' as_nobody snoop verbs
+	refuses 'Cannot watch verbs' as_nobody snoop verbs
 }
 
 @test "ranks that fail together all show" {

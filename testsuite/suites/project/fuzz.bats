@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # A short run of each fuzzer from its seeds, and what long runs have found.
 
-load captures
+load ../host/captures
 
 fuzz()
 {

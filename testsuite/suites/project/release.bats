@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The package, the tarball and a clone, each built outside the checkout and run in the lab.
 
-load helpers
+load ../host/helpers
 
 @test "the package diverts iproute2's rdma and gives it back; it, the tarball and a clone run" {
 	unset MAKEFLAGS MAKELEVEL

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The lab itself: a test rig that cannot fail would prove nothing.
 
-load helpers
+load ../host/helpers
 
 lab()
 {

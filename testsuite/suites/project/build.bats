@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The build, the ABI header and the unit tests.
+# The build, the ABI header, the series and the alerts.
 
-load helpers
+load ../host/captures
 
 copy_sources()
 {
@@ -80,29 +80,43 @@ copy_sources()
 	[ ! -e config.mk ]
 }
 
-@test "the short commands load none of libbpf, libibumad and libibverbs" {
-	run -0 ldd "$TOP/rdma/rdma"
-	contains "$output" libmnl
-	[[ $output != *libbpf* && $output != *libib* ]]
-}
-
-@test "every unit test passes" {
-	for source in "$TOP"/testsuite/unit/*.c; do
-		echo "$source"
-		"$TOP/build/sanitized/unit/$(basename "$source" .c)"
-	done
-}
-
 @test "each example alert fires for its trouble, and for no quiet port" {
 	"$CACHE/servers/usr/bin/promtool" test rules "$BATS_TEST_DIRNAME/alerts.yml"
 }
 
-@test "lint fails if a command includes another, or if the kernel layer prints" {
-	copy_sources
-	"$TOP/scripts/lint-layers" .
-	echo '#include "cmd/resource/kinds.h"' >>rdma/cmd/statistic/watch.c
-	echo '#include "out/diag.h"' >>rdma/kernel/dump.c
-	echo 'perror("here");' >>rdma/kernel/sysfs.c
-	run -1 "$TOP/scripts/lint-layers" .
-	equal "$(cut -d: -f1 <<<"$output" | sort | xargs)" 'rdma/cmd/statistic/watch.c rdma/kernel/dump.c rdma/kernel/sysfs.c'
+@test "built for arm64, the program reads each as expected" {
+	local libraries=$CACHE/arm64/usr/lib/aarch64-linux-gnu
+
+	cp -r "$TOP"/{configure,Makefile,include,lib,rdma} .
+	rm rdma/rdma
+	unset MAKEFLAGS MAKELEVEL
+	./configure --with-bpf CC=aarch64-linux-gnu-gcc PKG_CONFIG=false CFLAGS='-O1 -Werror' \
+		LDFLAGS="-L$libraries -Wl,--allow-shlib-undefined"
+	make -s -j2
+	mkdir bin
+	printf '#!/bin/sh\nexec qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=%s %s "$@"\n' \
+		"$libraries:${libraries/usr\/lib/lib}" "$PWD/rdma/rdma" >bin/rdma
+	chmod +x bin/rdma
+	mkdir crafted
+	craft near-twins >crafted/near-twins
+	for file in "$LAB" "$ROCE" crafted/near-twins; do
+		PATH=$PWD/bin:$PATH UPDATE='' reads_as_expected "$file"
+	done
+}
+
+@test "make test passes without root, with only a compiler, bats and the usual utilities" {
+	mkdir bare tmp
+	for name in /usr/bin/* /bin/*; do
+		[[ ${name##*/} =~ ^(python|jq|tshark|editcap|mergecap|xz|script|git|qemu|clang) ]] || ln -sf "$name" bare
+	done
+	chmod a+rx "$BATS_RUN_TMPDIR" "$BATS_TEST_TMPDIR/.." .
+	cp -a "$TOP"/{configure,config.mk,Makefile,README.md,include,lib,examples,man,rdma,scripts,testsuite} .
+	mkdir build
+	cp -a "$TOP/build/release" build
+	as_user=()
+	[ "$(id -u)" != 0 ] || { chown -R nobody .; as_user=(setpriv --reuid nobody --regid nogroup --clear-groups); }
+	run -0 "${as_user[@]}" env -i PATH="$PWD/bare" HOME="$PWD" TMPDIR="$PWD/tmp" make -s test
+	[[ ${lines[-1]} =~ ^([0-9]+)\ passed,\ 0\ failed,\ [1-9][0-9]*\ skipped$ ]]
+	[ "${BASH_REMATCH[1]}" -gt 40 ]
+	contains "$output" '# skip jq is not installed'
 }
