@@ -15,45 +15,44 @@ const char *read_error_cause(int err)
 					   strerror(-err);
 }
 
-void read_errors_begin_sample(struct read_errors *read_errors)
+void read_errors_begin_sample(struct read_errors *errors)
 {
-	free(read_errors->before);
-	read_errors->before = read_errors->now;
-	read_errors->before_count = read_errors->now_count;
-	read_errors->now = NULL;
-	read_errors->now_count = 0;
+	free(errors->before);
+	errors->before = errors->now;
+	errors->before_count = errors->now_count;
+	errors->now = NULL;
+	errors->now_count = 0;
 }
 
-void read_errors_add(struct read_errors *read_errors, const struct device *device, uint32_t port,
+void read_errors_add(struct read_errors *errors, const struct device *device, uint32_t port,
 		     const char *part, const char *what, int err)
 {
-	bool is_said = read_errors->is_quiet;
+	bool is_said = errors->is_quiet;
 	struct read_error *error;
 
 	if (!err || (err == -EINVAL && device_is_gone(device)))
 		return;
-	error = append(read_errors->now, read_errors->now_count);
+	error = append(errors->now, errors->now_count);
 	error->part = part;
 	error->netns = device->kernel->netns;
 	snprintf(error->device, sizeof(error->device), "%s", device->name);
 	snprintf(error->text, sizeof(error->text), "Cannot read %s %s%s%.0u: %s.", what,
 		 device->name, port ? "/" : "", port, read_error_cause(err));
-	for (size_t i = 0; i < read_errors->before_count; i++)
-		is_said |= !strcmp(read_errors->before[i].text, error->text);
+	for (size_t i = 0; i < errors->before_count; i++)
+		is_said |= !strcmp(errors->before[i].text, error->text);
 	if (!is_said)
 		notice("%s", error->text);
-	read_errors->had_any = true;
+	errors->had_any = true;
 }
 
-int read_errors_end(struct read_errors *read_errors)
+int read_errors_end(struct read_errors *errors)
 {
-	if (read_errors->is_quiet && read_errors->had_any)
-		notice("%s", read_errors->now_count ?
-				     read_errors->now[0].text :
-				     "Some counters could not be read for a while.");
-	free(read_errors->before);
-	free(read_errors->now);
-	return read_errors->had_any ? -1 : 0;
+	if (errors->is_quiet && errors->had_any)
+		notice("%s", errors->now_count ? errors->now[0].text :
+						 "Some counters could not be read for a while.");
+	free(errors->before);
+	free(errors->now);
+	return errors->had_any ? -1 : 0;
 }
 
 bool retry_is_due(struct retry *retry)

@@ -23,17 +23,17 @@ struct read_errors {
 
 const char *read_error_cause(int err);
 
-void read_errors_begin_sample(struct read_errors *read_errors);
+void read_errors_begin_sample(struct read_errors *errors);
 
 /*
  * Says "Cannot read ..." unless the last sample had it too. @what ends with "of".
  * Does nothing if @err is 0, or only means that the device has gone.
  */
-void read_errors_add(struct read_errors *read_errors, const struct device *device, uint32_t port,
+void read_errors_add(struct read_errors *errors, const struct device *device, uint32_t port,
 		     const char *part, const char *what, int err);
 
 /* Returns -1 if there was any. */
-int read_errors_end(struct read_errors *read_errors);
+int read_errors_end(struct read_errors *errors);
 
 /* A read that failed is tried again after 1, 2, 4 and up to 64 samples: each try can cost a line in the kernel's log. */
 struct retry {

@@ -11,16 +11,16 @@
 
 static size_t record_count(const struct decoded_mad *decoded)
 {
-	size_t size = decoded->dissection.record_size;
+	size_t size = decoded->parts.record_size;
 
 	return size ? decoded->table_length / size : 0;
 }
 
 static struct mad_part table_record(const struct decoded_mad *decoded, size_t index)
 {
-	size_t size = decoded->dissection.record_size;
+	size_t size = decoded->parts.record_size;
 
-	return (struct mad_part){ decoded->dissection.payload.layout, decoded->table + index * size,
+	return (struct mad_part){ decoded->parts.payload.layout, decoded->table + index * size,
 				  size, MAD_EVERY_COMPONENT };
 }
 
@@ -35,7 +35,7 @@ static size_t without_padding(const struct mad_part *part)
 
 static bool is_masked(const struct decoded_mad *decoded)
 {
-	return decoded->dissection.payload_is_secret && !print_style.raw;
+	return decoded->parts.payload_is_secret && !print_style.raw;
 }
 
 static void print_brief_part(const struct decoded_mad *decoded, const struct mad_part *part)
@@ -52,14 +52,14 @@ static void print_brief_part(const struct decoded_mad *decoded, const struct mad
 
 void mad_print_main_fields(const struct decoded_mad *decoded)
 {
-	const struct mad_dissection *dissection = &decoded->dissection;
+	const struct mad_dissection *parts = &decoded->parts;
 	uint32_t modifier = mad_attr_modifier(decoded->record->data);
 
 	if (modifier && mad_class(decoded->record->data) != MAD_CLASS_CM) {
 		print_text(" modifier ");
 		print_hex(modifier);
 	}
-	values_print_brief(&dissection->class_header);
+	values_print_brief(&parts->class_header);
 
 	if (decoded->has_table) {
 		print_text(" records ");
@@ -69,8 +69,8 @@ void mad_print_main_fields(const struct decoded_mad *decoded)
 
 			print_brief_part(decoded, &record);
 		}
-	} else if (!dissection->is_table) {
-		print_brief_part(decoded, &dissection->payload);
+	} else if (!parts->is_table) {
+		print_brief_part(decoded, &parts->payload);
 	}
 }
 
@@ -119,7 +119,7 @@ static void print_header_number(const char *key, uint32_t number)
 
 static void print_every_field(const struct decoded_mad *decoded)
 {
-	const struct mad_dissection *dissection = &decoded->dissection;
+	const struct mad_dissection *parts = &decoded->parts;
 	const uint8_t *mad = decoded->record->data;
 
 	print_header_number("base_version", mad_base_version(mad));
@@ -127,13 +127,13 @@ static void print_every_field(const struct decoded_mad *decoded)
 	print_header_number("attr_modifier", mad_attr_modifier(mad));
 	print_header_number("remote_qpn", decoded->record->remote_qpn);
 	print_header_number("length", decoded->record->length);
-	values_print_all(&dissection->class_header);
+	values_print_all(&parts->class_header);
 
 	if (decoded->has_table) {
 		print_table(decoded);
-	} else if (!dissection->is_table && dissection->payload.length) {
+	} else if (!parts->is_table && parts->payload.length) {
 		print_key_as("fields", "");
-		print_whole_part(decoded, &dissection->payload);
+		print_whole_part(decoded, &parts->payload);
 	}
 }
 

@@ -244,7 +244,7 @@ void mad_print_outcome(const struct event *event)
 		print_flag("resend", " resend", true);
 		print_color(COLOR_NONE);
 	}
-	if (decoded->dissection.is_truncated)
+	if (decoded->parts.is_truncated)
 		print_flag("truncated", " truncated", true);
 
 	if (has_failed)
@@ -265,8 +265,8 @@ void mad_print_header(const struct decoded_mad *decoded)
 	print_cached_header(decoded->record);
 	print_key_as("tid", " tid ");
 	print_padded_hex(mad_tid(decoded->record->data), 16);
-	if (decoded->dissection.rmpp.type != RMPP_NONE)
-		print_rmpp(&decoded->dissection.rmpp);
+	if (decoded->parts.rmpp.type != RMPP_NONE)
+		print_rmpp(&decoded->parts.rmpp);
 	if (decoded->exchange.has_connection)
 		print_connection(decoded);
 	if (!print_style.json)

@@ -25,7 +25,7 @@ struct exchange {
 
 struct decoded_mad {
 	struct mad_record *record;
-	struct mad_dissection dissection;
+	struct mad_dissection parts;
 	struct exchange exchange;
 	/* Set on the segment that completes an SA table. */
 	bool has_table;

@@ -73,22 +73,22 @@ static struct mad_part part_of(const struct mad_field *layout, const uint8_t *ma
 	return (struct mad_part){ layout, mad + offset, length - offset, MAD_EVERY_COMPONENT };
 }
 
-static void dissect_foreign(struct mad_dissection *dissection, const uint8_t *mad, size_t length)
+static void dissect_foreign(struct mad_dissection *parts, const uint8_t *mad, size_t length)
 {
 	size_t offset = MAD_HEADER_SIZE;
 
 	if (is_smp(mad)) {
-		dissection->class_header = part_of(smp_lid_header, mad, length, 0);
+		parts->class_header = part_of(smp_lid_header, mad, length, 0);
 		offset = OPA_SMP_DATA_OFFSET;
 	} else if (mad_class(mad) == MAD_CLASS_SA) {
-		dissection->class_header = part_of(sa_header, mad, length, 0);
+		parts->class_header = part_of(sa_header, mad, length, 0);
 		offset = SA_DATA_OFFSET;
 	}
-	dissection->payload = part_of(NULL, mad, length, offset);
+	parts->payload = part_of(NULL, mad, length, offset);
 }
 
 /* These classes have a key right after the common header, where their bytes begin. */
-static void find_leading_key(struct mad_dissection *dissection, const uint8_t *mad, size_t length)
+static void find_leading_key(struct mad_dissection *parts, const uint8_t *mad, size_t length)
 {
 	uint8_t class = mad_class(mad);
 	const struct mad_field *header = NULL;
@@ -100,34 +100,33 @@ static void find_leading_key(struct mad_dissection *dissection, const uint8_t *m
 	else if (class >= UMAD_CLASS_VENDOR_RANGE1_START && class <= UMAD_CLASS_VENDOR_RANGE1_END)
 		header = vendor_header;
 	if (header)
-		dissection->class_header = part_of(header, mad, length, 0);
+		parts->class_header = part_of(header, mad, length, 0);
 }
 
-static bool has_failed(const struct mad_dissection *dissection, const uint8_t *mad)
+static bool has_failed(const struct mad_dissection *parts, const uint8_t *mad)
 {
-	return dissection->is_response && mad_status(mad) &&
-	       mad_status(mad) != UMAD_STATUS_REDIRECT;
+	return parts->is_response && mad_status(mad) && mad_status(mad) != UMAD_STATUS_REDIRECT;
 }
 
-static void dissect_sa(struct mad_dissection *dissection, const uint8_t *mad, size_t length,
+static void dissect_sa(struct mad_dissection *parts, const uint8_t *mad, size_t length,
 		       const struct mad_field *layout)
 {
-	const struct rmpp *rmpp = &dissection->rmpp;
-	struct mad_part *payload = &dissection->payload;
+	const struct rmpp *rmpp = &parts->rmpp;
+	struct mad_part *payload = &parts->payload;
 
-	dissection->class_header = part_of(sa_header, mad, length, 0);
+	parts->class_header = part_of(sa_header, mad, length, 0);
 	*payload = part_of(layout, mad, length, SA_DATA_OFFSET);
 	if (length < SA_DATA_OFFSET)
 		return;
 
-	if (dissection->is_response && rmpp->type == RMPP_DATA) {
-		dissection->is_table = true;
-		dissection->record_size = get_be(mad + 44, 2) * 8;
+	if (parts->is_response && rmpp->type == RMPP_DATA) {
+		parts->is_table = true;
+		parts->record_size = get_be(mad + 44, 2) * 8;
 		if (rmpp->last)
 			payload->length =
 				MIN(payload->length,
 				    MAX(rmpp->length_or_window, SA_HEADER_SIZE) - SA_HEADER_SIZE);
-	} else if ((!dissection->is_response || has_failed(dissection, mad)) &&
+	} else if ((!parts->is_response || has_failed(parts, mad)) &&
 		   mad_attr(mad) > UMAD_ATTR_INFORM_INFO) {
 		/* Only records have components. The last bit is spare, and means "all" here. */
 		payload->components = get_be(mad + 48, 8) & ~(1ULL << 63);
@@ -137,95 +136,94 @@ static void dissect_sa(struct mad_dissection *dissection, const uint8_t *mad, si
 }
 
 /* The SA and PerfMgt return a request with their refusal, or else zeros. */
-static bool echoes_request(const struct mad_dissection *dissection, const uint8_t *mad)
+static bool echoes_request(const struct mad_dissection *parts, const uint8_t *mad)
 {
 	static const uint8_t zeros[MAD_SIZE];
-	const struct mad_part *payload = &dissection->payload;
+	const struct mad_part *payload = &parts->payload;
 
 	return (mad_class(mad) == MAD_CLASS_SA || mad_class(mad) == MAD_CLASS_PERF) &&
-	       mad_attr(mad) > UMAD_ATTR_NOTICE && payload->components && !dissection->is_table &&
+	       mad_attr(mad) > UMAD_ATTR_NOTICE && payload->components && !parts->is_table &&
 	       mad_method(mad) != UMAD_SA_METHOD_GET_MULTI_RESP &&
 	       memcmp(payload->bytes, zeros, payload->length) != 0;
 }
 
-static bool payload_is_void(const struct mad_dissection *dissection, const uint8_t *mad)
+static bool payload_is_void(const struct mad_dissection *parts, const uint8_t *mad)
 {
-	const struct rmpp *rmpp = &dissection->rmpp;
+	const struct rmpp *rmpp = &parts->rmpp;
 
 	if (rmpp->type > RMPP_DATA)
 		return true;
-	if (has_failed(dissection, mad))
-		return dissection->payload.layout && !echoes_request(dissection, mad);
+	if (has_failed(parts, mad))
+		return parts->payload.layout && !echoes_request(parts, mad);
 	/* A layout is of a request's first segment. */
-	if (rmpp->type == RMPP_DATA && !rmpp->first && !dissection->is_table)
-		return dissection->payload.layout;
+	if (rmpp->type == RMPP_DATA && !rmpp->first && !parts->is_table)
+		return parts->payload.layout;
 	return mad_method(mad) == UMAD_METHOD_GET &&
 	       (is_smp(mad) || mad_attr(mad) == UMAD_ATTR_CLASS_PORT_INFO ||
-		(mad_class(mad) == UMAD_CLASS_CONG_MGMT && dissection->payload.layout));
+		(mad_class(mad) == UMAD_CLASS_CONG_MGMT && parts->payload.layout));
 }
 
-static void dissect(struct mad_dissection *dissection, const uint8_t *mad, size_t length)
+static void dissect(struct mad_dissection *parts, const uint8_t *mad, size_t length)
 {
 	uint8_t class = mad_class(mad);
 	const struct mad_field *layout;
 
 	/* Member by member: gcc clears a whole struct with an instruction that is slow to start. */
-	dissection->attribute = mad_attribute_of(class, mad_attr(mad));
-	dissection->is_response = mad_method(mad) & UMAD_METHOD_RESP_MASK ||
-				  mad_method(mad) == UMAD_METHOD_TRAP_REPRESS;
-	dissection->rmpp = read_rmpp(mad, length);
-	dissection->class_header = (struct mad_part){ 0 };
-	dissection->is_truncated = dissection->is_table = false;
-	dissection->record_size = 0;
-	find_leading_key(dissection, mad, length);
+	parts->attribute = mad_attribute_of(class, mad_attr(mad));
+	parts->is_response = mad_method(mad) & UMAD_METHOD_RESP_MASK ||
+			     mad_method(mad) == UMAD_METHOD_TRAP_REPRESS;
+	parts->rmpp = read_rmpp(mad, length);
+	parts->class_header = (struct mad_part){ 0 };
+	parts->is_truncated = parts->is_table = false;
+	parts->record_size = 0;
+	find_leading_key(parts, mad, length);
 
 	if (mad_base_version(mad) != UMAD_BASE_VERSION) {
-		dissect_foreign(dissection, mad, length);
+		dissect_foreign(parts, mad, length);
 		return;
 	}
-	dissection->is_truncated = length < MAD_SIZE;
+	parts->is_truncated = length < MAD_SIZE;
 	length = MIN(length, MAD_SIZE);
-	layout = dissection->attribute ? dissection->attribute->layout : NULL;
+	layout = parts->attribute ? parts->attribute->layout : NULL;
 
 	if (is_smp(mad)) {
-		dissection->class_header = part_of(class == MAD_CLASS_SMP_LID ? smp_lid_header :
-										smp_directed_header,
-						   mad, length, 0);
-		dissection->payload = part_of(layout, mad,
-					      MIN(length, SMP_DATA_OFFSET + UMAD_LEN_SMP_DATA),
-					      SMP_DATA_OFFSET);
+		parts->class_header = part_of(class == MAD_CLASS_SMP_LID ? smp_lid_header :
+									   smp_directed_header,
+					      mad, length, 0);
+		parts->payload = part_of(layout, mad,
+					 MIN(length, SMP_DATA_OFFSET + UMAD_LEN_SMP_DATA),
+					 SMP_DATA_OFFSET);
 	} else if (class == MAD_CLASS_SA) {
-		dissect_sa(dissection, mad, length, layout);
+		dissect_sa(parts, mad, length, layout);
 	} else if (class == MAD_CLASS_PERF) {
-		dissection->payload = part_of(layout, mad, length, PERF_DATA_OFFSET);
+		parts->payload = part_of(layout, mad, length, PERF_DATA_OFFSET);
 		/* A Get says only which port it wants, in the second field. */
-		if (layout && (mad_method(mad) == UMAD_METHOD_GET || has_failed(dissection, mad)))
-			dissection->payload.length =
-				MIN(dissection->payload.length,
-				    mad_attr(mad) == PERF_ATTR_SAMPLES_RESULT ? 0U : 2U);
+		if (layout && (mad_method(mad) == UMAD_METHOD_GET || has_failed(parts, mad)))
+			parts->payload.length = MIN(parts->payload.length,
+						    mad_attr(mad) == PERF_ATTR_SAMPLES_RESULT ? 0U :
+												2U);
 	} else if (class == UMAD_CLASS_CONG_MGMT && layout) {
-		dissection->payload = part_of(layout, mad, length,
-					      mad_attr(mad) == CC_ATTR_LOG ? CC_LOG_OFFSET :
-									     CC_DATA_OFFSET);
+		parts->payload = part_of(layout, mad, length,
+					 mad_attr(mad) == CC_ATTR_LOG ? CC_LOG_OFFSET :
+									CC_DATA_OFFSET);
 	} else if (class == MAD_CLASS_CM) {
-		dissection->payload = part_of(layout, mad, length, MAD_HEADER_SIZE);
+		parts->payload = part_of(layout, mad, length, MAD_HEADER_SIZE);
 	} else {
-		dissection->payload = part_of(NULL, mad, length,
-					      mad_class_has_oui(class) ? MAD_HEAD_SIZE :
-									 MAD_HEADER_SIZE);
+		parts->payload = part_of(NULL, mad, length,
+					 mad_class_has_oui(class) ? MAD_HEAD_SIZE :
+								    MAD_HEADER_SIZE);
 	}
 
-	if (payload_is_void(dissection, mad)) {
-		dissection->payload.length = 0;
-		dissection->is_table = false;
+	if (payload_is_void(parts, mad)) {
+		parts->payload.length = 0;
+		parts->is_table = false;
 	}
 }
 
-void mad_dissect(struct mad_dissection *dissection, const uint8_t *mad, size_t length)
+void mad_dissect(struct mad_dissection *parts, const uint8_t *mad, size_t length)
 {
-	dissect(dissection, mad, length);
+	dissect(parts, mad, length);
 	/* In a class that has keys, one may lie anywhere in what is not decoded. */
-	dissection->payload_is_secret = !dissection->payload.layout &&
-					(dissection->class_header.layout ||
-					 mad_class_has_oui(mad_class(mad)));
+	parts->payload_is_secret = !parts->payload.layout && (parts->class_header.layout ||
+							      mad_class_has_oui(mad_class(mad)));
 }

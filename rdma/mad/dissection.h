@@ -40,7 +40,7 @@ struct mad_dissection {
 };
 
 /* @mad has at least MAD_HEAD_SIZE readable bytes, even if @length is less. */
-void mad_dissect(struct mad_dissection *dissection, const uint8_t *mad, size_t length);
+void mad_dissect(struct mad_dissection *parts, const uint8_t *mad, size_t length);
 
 extern const struct name rmpp_types[], rmpp_statuses[];
 

@@ -12,7 +12,7 @@
 static bool goes_by_path(const struct decoded_mad *decoded, const struct mad_address *address)
 {
 	const struct mad_record *record = decoded->record;
-	uint8_t as_responder = decoded->dissection.is_response ? MAD_TX : MAD_RX;
+	uint8_t as_responder = decoded->parts.is_response ? MAD_TX : MAD_RX;
 
 	return mad_class(record->data) == MAD_CLASS_SMP_DIRECTED &&
 	       mad_base_version(record->data) == UMAD_BASE_VERSION && record->length >= MAD_SIZE &&

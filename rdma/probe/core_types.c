@@ -85,13 +85,6 @@ static bool is_for_another_build(const struct btf *btf)
 	return false;
 }
 
-const char *core_types_file(void)
-{
-	const char *path = getenv("RDMA_BTF");
-
-	return path && *path ? path : NULL;
-}
-
 struct btf *core_types_read(const char *path, char reason[PROBE_REASON_SIZE])
 {
 	struct btf *btf = libbpf.btf__parse_raw(path);

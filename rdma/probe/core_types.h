@@ -3,6 +3,8 @@
 #ifndef PROBE_CORE_TYPES_H
 #define PROBE_CORE_TYPES_H
 
+#include <stdlib.h>
+
 #include "probe/probes.h"
 
 #define VMLINUX_TYPES "/sys/kernel/btf/vmlinux"
@@ -18,7 +20,12 @@ struct core_types {
 bool core_types_find(struct core_types *types, char reason[PROBE_REASON_SIZE]);
 
 /* The file that RDMA_BTF names, or NULL. */
-const char *core_types_file(void);
+static inline const char *core_types_file(void)
+{
+	const char *path = getenv("RDMA_BTF");
+
+	return path && *path ? path : NULL;
+}
 
 /* NULL, with @reason, if it cannot be read or is for other modules. The caller frees it. */
 struct btf *core_types_read(const char *path, char reason[PROBE_REASON_SIZE]);

@@ -56,7 +56,7 @@ bool top_count(struct top *top, const struct event *event)
 	const uint8_t *mad = event->mad->record->data;
 	/* On a wire, both a request and its reply are attributed to whoever asked. */
 	struct peer peer = peer_of(event->mad,
-				   !event->mad->dissection.is_response && !exchange->is_reply);
+				   !event->mad->parts.is_response && !exchange->is_reply);
 	uint16_t attr = exchange->is_request ? mad_attr(mad) : exchange->asked_attr;
 	bool has_shown;
 

@@ -15,9 +15,8 @@ static bool suggests_no_manager(const struct decoded_mad *decoded)
 	const uint8_t *mad = decoded->record->data;
 	uint8_t asked = decoded->exchange.asked_method;
 
-	if (!decoded->dissection.is_response ||
-	    (mad_status(mad) != UMAD_STATUS_METHOD_NOT_SUPPORTED &&
-	     mad_status(mad) != UMAD_STATUS_ATTR_NOT_SUPPORTED))
+	if (!decoded->parts.is_response || (mad_status(mad) != UMAD_STATUS_METHOD_NOT_SUPPORTED &&
+					    mad_status(mad) != UMAD_STATUS_ATTR_NOT_SUPPORTED))
 		return false;
 	switch (mad_attr(mad)) {
 	case UMAD_ATTR_CLASS_PORT_INFO:

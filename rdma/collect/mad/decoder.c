@@ -38,8 +38,7 @@ static void report(const struct mad_decoder *decoder, const struct decoded_mad *
 	event.pid = record->process.pid;
 	event.comm = event.pid ? record->process.comm : NULL;
 	/* On a wire, the peer is whoever is asked. */
-	event.peer = peer_of(decoded,
-			     decoded->dissection.is_response || decoded->exchange.is_reply);
+	event.peer = peer_of(decoded, decoded->parts.is_response || decoded->exchange.is_reply);
 	event.cause = has_failed ? mad_cause(decoded) : NULL;
 	event.mad = decoded;
 	event_add(&event, EVENT_LINK);
@@ -58,7 +57,7 @@ void decoder_take(struct mad_decoder *decoder, struct mad_record *record)
 
 	decoded.record = record;
 	decoded.has_table = false;
-	mad_dissect(&decoded.dissection, record->data, record->length);
+	mad_dissect(&decoded.parts, record->data, record->length);
 	pairing_follow(decoder->pairing, &decoded);
 	if (decoder->reassembly)
 		reassembly_follow(decoder->reassembly, &decoded);

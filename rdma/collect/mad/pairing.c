@@ -277,9 +277,9 @@ static uint16_t asked_attr(const uint8_t *mad)
 
 void pairing_follow(struct pairing *pairing, struct decoded_mad *decoded)
 {
-	const struct rmpp *rmpp = &decoded->dissection.rmpp;
+	const struct rmpp *rmpp = &decoded->parts.rmpp;
 	const uint8_t *mad = decoded->record->data;
-	bool is_response = decoded->dissection.is_response;
+	bool is_response = decoded->parts.is_response;
 	struct key key;
 
 	decoded->exchange = (struct exchange){ .asked_attr = mad_attr(mad) };

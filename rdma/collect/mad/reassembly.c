@@ -101,10 +101,10 @@ static bool add_piece(struct reassembly *state, struct transfer *transfer,
 
 static void take_segment(struct reassembly *state, struct decoded_mad *decoded, uint64_t key)
 {
-	const struct mad_dissection *dissection = &decoded->dissection;
+	const struct mad_dissection *parts = &decoded->parts;
 	struct transfer *transfer = find_transfer(state, key);
 
-	if (dissection->rmpp.first && dissection->rmpp.segment == 1) {
+	if (parts->rmpp.first && parts->rmpp.segment == 1) {
 		transfer = transfer ?: make_room(state);
 		finish(state, transfer);
 		state->keys[transfer - state->transfers] = key;
@@ -115,15 +115,15 @@ static void take_segment(struct reassembly *state, struct decoded_mad *decoded, 
 		return;
 	transfer->touched = ++state->clock;
 
-	if (dissection->rmpp.segment <= transfer->segments)
+	if (parts->rmpp.segment <= transfer->segments)
 		decoded->exchange.is_resend = true;
 	/* One that comes early will be sent again. */
-	if (!transfer->is_open || dissection->rmpp.segment != transfer->segments + 1 ||
-	    dissection->is_truncated || !add_piece(state, transfer, &dissection->payload))
+	if (!transfer->is_open || parts->rmpp.segment != transfer->segments + 1 ||
+	    parts->is_truncated || !add_piece(state, transfer, &parts->payload))
 		return;
 	transfer->segments++;
 
-	if (dissection->rmpp.last) {
+	if (parts->rmpp.last) {
 		decoded->has_table = true;
 		decoded->table = transfer->bytes;
 		decoded->table_length = transfer->length;
@@ -141,22 +141,22 @@ static void end_transfer(struct reassembly *state, uint64_t key)
 
 void reassembly_follow(struct reassembly *state, struct decoded_mad *decoded)
 {
-	const struct mad_dissection *dissection = &decoded->dissection;
+	const struct mad_dissection *parts = &decoded->parts;
 	uint64_t tid = mad_tid(decoded->record->data);
 
 	if (state->completed)
 		finish(state, state->completed);
 	state->completed = NULL;
 
-	if (dissection->rmpp.type == RMPP_STOP || dissection->rmpp.type == RMPP_ABORT) {
+	if (parts->rmpp.type == RMPP_STOP || parts->rmpp.type == RMPP_ABORT) {
 		end_transfer(state, hash_mix(mad_receiver(decoded), tid));
 		end_transfer(state, hash_mix(mad_sender(decoded), tid));
-	} else if (!dissection->is_table || decoded->record->origin.event != MAD_EVENT_MAD) {
+	} else if (!parts->is_table || decoded->record->origin.event != MAD_EVENT_MAD) {
 		return;
-	} else if (dissection->rmpp.first && dissection->rmpp.last) {
-		decoded->has_table = !dissection->is_truncated;
-		decoded->table = dissection->payload.bytes;
-		decoded->table_length = dissection->payload.length;
+	} else if (parts->rmpp.first && parts->rmpp.last) {
+		decoded->has_table = !parts->is_truncated;
+		decoded->table = parts->payload.bytes;
+		decoded->table_length = parts->payload.length;
 	} else {
 		take_segment(state, decoded, hash_mix(mad_receiver(decoded), tid));
 	}

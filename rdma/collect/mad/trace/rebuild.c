@@ -270,11 +270,11 @@ static void note_posting(struct rebuilder *rebuilder, struct thread *thread,
 /* What precedes the data in RMPP; 0 for any other MAD. An ACK is sent as a first segment. */
 static size_t segment_header_size(const uint8_t *mad, uint32_t *number)
 {
-	struct mad_dissection dissection;
+	struct mad_dissection parts;
 
-	mad_dissect(&dissection, mad, MAD_HEAD_SIZE);
-	*number = dissection.rmpp.type == RMPP_DATA ? dissection.rmpp.segment : 1;
-	if (dissection.rmpp.type == RMPP_NONE)
+	mad_dissect(&parts, mad, MAD_HEAD_SIZE);
+	*number = parts.rmpp.type == RMPP_DATA ? parts.rmpp.segment : 1;
+	if (parts.rmpp.type == RMPP_NONE)
 		return 0;
 	if (mad_class(mad) == MAD_CLASS_SA)
 		return SA_DATA_OFFSET;
