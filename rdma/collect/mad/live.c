@@ -52,7 +52,7 @@ static int live_read(void *self)
 	while ((record = reorder_take(&live->queue, is_last ? UINT64_MAX : now_ns)))
 		release(live, record);
 	stream_wake_at(live->stream, reorder_schedule(&live->queue, now_ns));
-	return result;
+	return is_last ? result : named_link_follow(&live->link, live->source);
 }
 
 static int live_take_uevent(void *self, const struct uevent *uevent)
@@ -60,15 +60,8 @@ static int live_take_uevent(void *self, const struct uevent *uevent)
 	struct live_collector *live = self;
 
 	if (named_link_take_uevent(&live->link, uevent))
-		stream_poll_within(live->stream, 0);
+		stream_wake_at(live->stream, clock_ns(CLOCK_MONOTONIC));
 	return 0;
-}
-
-static int live_poll(void *self)
-{
-	struct live_collector *live = self;
-
-	return live->stream->is_draining ? 0 : named_link_follow(&live->link, live->source);
 }
 
 static int start_source(struct live_collector *live, enum mad_via wanted,
@@ -153,7 +146,6 @@ const struct collector_type mad_collector = {
 	sizeof(struct live_collector),
 	.start = live_start,
 	.read = live_read,
-	.poll = live_poll,
 	.take_uevent = live_take_uevent,
 	.stop = live_stop,
 	.dropped = live_dropped,

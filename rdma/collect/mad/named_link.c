@@ -45,6 +45,7 @@ int named_link_follow(struct named_link *link, struct source *source)
 	if (!link->has_news)
 		return 0;
 	link->has_news = false;
+	kernel_drop_caches(scope->kernel);
 	if (devices_load(scope->kernel))
 		return -1;
 	device = link->is_leaving ? NULL : scope_follow(scope, link->filter.device_index);

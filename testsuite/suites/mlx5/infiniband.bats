@@ -88,7 +88,7 @@ declare -g started qps
 	start_until listening verbs rdma -j snoop verbs link mlx5_0
 	start_until ready job doomed mlx5_0 retry
 	lid=$(query '.[0].lid' link show mlx5_0)
-	told verbs "\"state\":\"RTR\",\"peer\":\"lid:$lid\""
+	told verbs "\"peer\":\"lid:$lid\".*\"state\":\"RTR\""
 	prints "[[\"lid:$lid\",null,1024,1]]" query 'map([.peer, .gid_index, .mtu, .sl]) | unique' \
 		-v resource show qp peer "$lid"
 }

@@ -18,9 +18,9 @@ print_stack()
 
 	[ "$BASHPID" = "$TEST_SHELL" ] || return 0
 	echo "failed: $BASH_COMMAND, at"
-	while caller $depth | grep /testsuite/; do
+	while caller $depth; do
 		depth=$((depth + 1))
-	done
+	done | grep -E '\.bats|/testsuite/'
 } >&2
 
 # The folder of the test, or of the file during setup_file.
