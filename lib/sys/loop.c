@@ -108,6 +108,14 @@ void loop_watch(struct loop *loop, int fd)
 	*append(loop->watched, loop->watched_count) = (struct pollfd){ .fd = fd, .events = POLLIN };
 }
 
+bool loop_has_input(const struct loop *loop, int fd)
+{
+	for_each_in(each, loop->watched, loop->watched_count)
+		if (each->fd == fd)
+			return each->revents;
+	return false;
+}
+
 void loop_unwatch(struct loop *loop, int fd)
 {
 	for (size_t i = loop->watched_count; --i > KEYS;)

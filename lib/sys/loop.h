@@ -40,6 +40,8 @@ bool loop_was_interrupted(void);
 /* Until loop_end() or loop_unwatch(), these descriptors end a loop_sleep(). */
 void loop_watch(struct loop *loop, int fd);
 void loop_unwatch(struct loop *loop, int fd);
+/* As the last sleep found it. */
+bool loop_has_input(const struct loop *loop, int fd);
 
 /* Sleeps until then, or for 0 until the deadline. Returns false if the loop should stop. */
 bool loop_sleep(struct loop *loop, uint64_t until_ns);

@@ -13,6 +13,10 @@ int statistic_command(struct args *args);
 int monitor_command(struct args *args);
 int snoop_command(struct args *args);
 
+/* In removal.c. While a removal takes long, these say what the kernel is waiting for. */
+int dev_delete(struct args *args);
+int link_delete(struct args *args);
+
 /* Prints @text with the program's name in place of each '@'. Returns 0. */
 int print_usage(const char *text);
 

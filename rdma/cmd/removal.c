@@ -10,10 +10,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cmd/removal.h"
+#include "cmd/commands.h"
 #include "kernel/holders.h"
+#include "kernel/schema.h"
 #include "print/diag.h"
 #include "print/output.h"
+#include "scope/words.h"
 #include "sys/privilege.h"
 #include "sys/process.h"
 #include "sys/textfile.h"
@@ -88,7 +90,7 @@ static void watch_removal(struct removal *removal, int exit_pipe)
 }
 
 /* Without a watcher the removal works all the same, so no failure here is reported. */
-int removal_run(const struct target *target, unsigned int command)
+static int remove_and_watch(const struct target *target, unsigned int command)
 {
 	struct removal removal = { .name = target->device->name, .remover = getpid() };
 	int exit_pipe[2], err;
@@ -114,4 +116,44 @@ int removal_run(const struct target *target, unsigned int command)
 	close(exit_pipe[0]);
 	close(exit_pipe[1]);
 	return err;
+}
+
+static int delete_device(const struct target *target)
+{
+	static const char cure[] = "It is no sub-device; for rxe and siw use 'link delete'.";
+	static const struct name cures[] = { { EOPNOTSUPP, cure }, { EINVAL, cure }, { 0 } };
+	int err = remove_and_watch(target, RDMA_NLDEV_CMD_DELDEV);
+	bool is_sub_device = attr_find(target->device->message, 0, ATTR(DEV_TYPE));
+
+	return err ? target_fail(target, err, is_sub_device ? NULL : cures, "delete") : 0;
+}
+
+static int delete_link(const struct target *target)
+{
+	static const struct name cures[] = {
+		{ EINVAL, "Only what 'link add' made can be deleted." },
+		{ 0 },
+	};
+	int err = remove_and_watch(target, RDMA_NLDEV_CMD_DELLINK);
+
+	return err ? target_fail(target, err, cures, "delete") : 0;
+}
+
+static int delete_named(struct args *args, visitor *remove)
+{
+	struct scope scope;
+
+	return scope_parse_device(&scope, args) ?:
+		       args_end(args)		?:
+						  scope_each_device(&scope, remove, NULL);
+}
+
+int dev_delete(struct args *args)
+{
+	return delete_named(args, delete_device);
+}
+
+int link_delete(struct args *args)
+{
+	return delete_named(args, delete_link);
 }

@@ -52,16 +52,15 @@ static void take_uevent(const struct uevent *uevent, void *context)
 /* Before a collector first looks, so that nothing falls between. */
 static void listen_to_uevents(struct stream *stream)
 {
-	int err;
+	int err = uevents_open(&stream->uevents, &stream->loop, stream->polls);
 
+	if (err && !stream->uevents.take)
+		notice("Warning: cannot listen to uevents: %s. New modules and devices, and brief changes, may be missed.",
+		       strerror(-err));
 	stream->uevents.take = take_uevent;
 	stream->uevents.context = stream;
 	stream->full_poll_ns = clock_ns(CLOCK_MONOTONIC);
 	stream->next_poll_ns = stream->full_poll_ns + POLL_INTERVAL_NS;
-	err = uevents_open(&stream->uevents, &stream->loop);
-	if (err)
-		notice("Warning: cannot listen to uevents and rtnetlink: %s. New modules and devices, and brief changes, may be missed.",
-		       strerror(-err));
 }
 
 void stream_begin(struct stream *stream, bool needs_reader)
@@ -81,7 +80,8 @@ static int start_collector(struct stream *stream, struct collector wanted, bool 
 	char reason[COLLECTOR_REASON_SIZE] = "";
 	int result;
 
-	if ((wanted.type->poll || wanted.type->take_uevent) && !stream->uevents.take)
+	stream->polls |= !!wanted.type->poll;
+	if (stream->polls || wanted.type->take_uevent)
 		listen_to_uevents(stream);
 	*collector = wanted;
 	result = wanted.type->start(collector, reason);
@@ -144,10 +144,12 @@ static void read_collectors(struct stream *stream)
 		if (each->type->read && each->type->read(each))
 			stream->has_failed = true;
 	}
-	if (stream->uevents.take) {
+	/* A flood wakes the stream for each event, and must not pay for a system call more. */
+	if (stream->polls || (stream->uevents.devices.socket &&
+			      loop_has_input(&stream->loop, netlink_fd(&stream->uevents.devices))))
 		uevents_read(&stream->uevents);
+	if (stream->polls)
 		poll_collectors(stream);
-	}
 	if (stream->after_reading)
 		stream->after_reading(stream);
 }
@@ -160,9 +162,8 @@ static bool wait_for_more(struct stream *stream)
 	stream_wake_at(stream, stream->loop.deadline_ns);
 	if (stream->is_paused)
 		stream_wake_at(stream, clock_ns(CLOCK_MONOTONIC));
-	for_each_in(each, stream->collectors, stream->count)
-		if ((*each)->type->poll)
-			stream_wake_at(stream, stream->next_poll_ns);
+	if (stream->polls)
+		stream_wake_at(stream, stream->next_poll_ns);
 	return loop_sleep(&stream->loop, stream->wake_ns);
 }
 

@@ -20,6 +20,7 @@ struct stream {
 	size_t count;
 
 	uint64_t wake_ns, next_poll_ns, news_ns, full_poll_ns; /* by the monotonic clock */
+	bool polls;					       /* some collector does */
 	bool polls_fully; /* this poll may ask ports that have sent no news */
 	bool never_waits; /* its input is a regular file */
 	bool is_paused;	  /* until the keys and the clock have been looked at */

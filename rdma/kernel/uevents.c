@@ -10,8 +10,11 @@
 
 static int subscribe(struct netlink *netlink, struct loop *loop, int protocol, unsigned int group)
 {
-	int err = netlink_subscribe(netlink, protocol, group);
+	int err;
 
+	if (netlink->socket)
+		return 0;
+	err = netlink_subscribe(netlink, protocol, group);
 	if (!err)
 		loop_watch(loop, netlink_fd(netlink));
 	return err;
@@ -24,9 +27,10 @@ static void unsubscribe(struct netlink *netlink, struct loop *loop)
 	netlink_close(netlink);
 }
 
-int uevents_open(struct uevents *uevents, struct loop *loop)
+int uevents_open(struct uevents *uevents, struct loop *loop, bool with_netdevs)
 {
-	int err = subscribe(&uevents->netdevs, loop, NETLINK_ROUTE, RTNLGRP_LINK);
+	int err = with_netdevs ? subscribe(&uevents->netdevs, loop, NETLINK_ROUTE, RTNLGRP_LINK) :
+				 0;
 
 	return subscribe(&uevents->devices, loop, NETLINK_KOBJECT_UEVENT, UEVENT_GROUP_KERNEL) ?:
 												 err;

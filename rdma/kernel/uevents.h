@@ -29,8 +29,8 @@ struct uevents {
 	void *context;
 };
 
-/* Set take() first. The loop watches the sockets. One that cannot be had gives no events. */
-int uevents_open(struct uevents *uevents, struct loop *loop);
+/* Opens the sockets that it lacks, for the loop to watch. One that cannot be had gives no events. */
+int uevents_open(struct uevents *uevents, struct loop *loop, bool with_netdevs);
 void uevents_close(struct uevents *uevents, struct loop *loop);
 void uevents_read(struct uevents *uevents);
 

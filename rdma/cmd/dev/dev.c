@@ -5,7 +5,6 @@
 
 #include "cmd/commands.h"
 #include "cmd/dev/dev.h"
-#include "cmd/removal.h"
 #include "kernel/schema.h"
 #include "print/diag.h"
 #include "print/print.h"
@@ -146,33 +145,11 @@ static int add(struct args *args)
 	return scope_each_device(&parent, add_below, (void *)name);
 }
 
-static int delete_device(const struct target *target)
-{
-	static const char cure[] = "It is no sub-device; for rxe and siw use 'link delete'.";
-	static const struct name cures[] = { { EOPNOTSUPP, cure }, { EINVAL, cure }, { 0 } };
-	int err = removal_run(target, RDMA_NLDEV_CMD_DELDEV);
-	struct attrs attrs;
-
-	nldev_parse(&attrs, target->device->message);
-	return err ? target_fail(target, err, attrs_get(&attrs, ATTR(DEV_TYPE)) ? NULL : cures,
-				 "delete") :
-		     0;
-}
-
-static int del(struct args *args)
-{
-	struct scope scope;
-
-	if (scope_parse_device(&scope, args) || args_end(args))
-		return -1;
-	return scope_each_device(&scope, delete_device, NULL);
-}
-
 int dev_command(struct args *args)
 {
 	static const struct command commands[] = {
-		{ "add", add },	  { "delete", del },  { "show", show },
-		{ "list", show }, { "set", dev_set }, { "help", help },
+		{ "add", add },	  { "delete", dev_delete }, { "show", show },
+		{ "list", show }, { "set", dev_set },	    { "help", help },
 	};
 
 	return args_dispatch(args, "dev command", commands, show);

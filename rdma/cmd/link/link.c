@@ -5,7 +5,6 @@
 
 #include "cmd/commands.h"
 #include "cmd/link/link.h"
-#include "cmd/removal.h"
 #include "kernel/schema.h"
 #include "print/print.h"
 #include "scope/words.h"
@@ -121,31 +120,11 @@ static int show(struct args *args)
 	return result;
 }
 
-static int delete_link(const struct target *target)
-{
-	static const struct name cures[] = {
-		{ EINVAL, "Only what 'link add' made can be deleted." },
-		{ 0 },
-	};
-	int err = removal_run(target, RDMA_NLDEV_CMD_DELLINK);
-
-	return err ? target_fail(target, err, cures, "delete") : 0;
-}
-
-static int del(struct args *args)
-{
-	struct scope scope;
-
-	if (scope_parse_device(&scope, args) || args_end(args))
-		return -1;
-	return scope_each_device(&scope, delete_link, NULL);
-}
-
 int link_command(struct args *args)
 {
 	static const struct command commands[] = {
-		{ "add", link_add }, { "delete", del }, { "show", show },
-		{ "list", show },    { "help", help },	{ "check", link_check },
+		{ "add", link_add }, { "delete", link_delete }, { "show", show },
+		{ "list", show },    { "help", help },		{ "check", link_check },
 	};
 
 	return args_dispatch(args, "link command", commands, show);

@@ -46,7 +46,7 @@ static void keep(struct capture *capture, const struct event *event)
 	/* Under a flood the keys would never be read, so each screen pauses the stream. */
 	if (query->top)
 		stream->is_paused |= top_count(&capture->top, event) && capture->top.draws;
-	if (query->write_path)
+	if (query->write_path && event->mad)
 		stream->has_failed |= writer_add(&capture->writer, event->mad->record) != 0;
 	else if (!query->top)
 		event_print(event, STYLE_SNOOP);

@@ -136,12 +136,12 @@ static void load(void)
 	}
 }
 
-#define for_each_in(attr, message) \
+#define for_each_attr(attr, message) \
 	attr_for_each(attr, mnl_nlmsg_get_payload(message), mnl_nlmsg_get_payload_len(message))
 
 static bool holds(const struct nlmsghdr *request, const struct nlattr *wanted)
 {
-	for_each_in(attr, request)
+	for_each_attr(attr, request)
 		if (attr->nla_len == wanted->nla_len && !memcmp(attr, wanted, attr->nla_len))
 			return true;
 	return false;
@@ -152,7 +152,7 @@ static bool fits(const struct nlmsghdr *pattern, const struct nlmsghdr *request)
 	if (pattern->nlmsg_type != request->nlmsg_type ||
 	    pattern->nlmsg_flags != (request->nlmsg_flags & NLM_F_DUMP))
 		return false;
-	for_each_in(attr, pattern)
+	for_each_attr(attr, pattern)
 		if (!holds(request, attr))
 			return false;
 	return true;
