@@ -40,9 +40,7 @@ struct event_field {
 		EVENT_PROCESS,
 		EVENT_PEER,
 		EVENT_CAUSE,
-		EVENT_MAD_HEADER,
-		EVENT_MAD_OUTCOME,
-		EVENT_MAD_CONTENTS,
+		EVENT_MAD, /* with the process and the cause */
 	} type;
 	bool is_json_only;
 	bool is_outcome; /* coloured if the event is an error */

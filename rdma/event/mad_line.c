@@ -254,7 +254,7 @@ void mad_print_outcome(const struct event *event)
 		print_rejection(decoded);
 	print_status(record->data);
 	if (event->cause)
-		print_json_string("hint", event->cause);
+		print_word("hint", ": ", event->cause);
 	print_event(record);
 	if (has_failed)
 		print_color(COLOR_NONE);

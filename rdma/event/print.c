@@ -154,13 +154,10 @@ static __always_inline void print_field(const struct event *event, const struct 
 		out_string(field->before ?: event->cause ? ": " : "");
 		print_string(event->cause ?: "");
 		break;
-	case EVENT_MAD_HEADER:
+	case EVENT_MAD:
 		mad_print_header(event->mad);
-		break;
-	case EVENT_MAD_OUTCOME:
+		print_process(event);
 		mad_print_outcome(event);
-		break;
-	case EVENT_MAD_CONTENTS:
 		mad_print_contents(event->mad);
 		break;
 	default:

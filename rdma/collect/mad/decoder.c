@@ -42,12 +42,9 @@ static void report(const struct mad_decoder *decoder, const struct decoded_mad *
 	event.cause = has_failed ? mad_cause(decoded) : NULL;
 	event.mad = decoded;
 	event_add(&event, EVENT_LINK);
-	event_add(&event, EVENT_MAD_HEADER);
-	event_add(&event, EVENT_PROCESS);
-	event_add(&event, EVENT_MAD_OUTCOME);
+	event_add(&event, EVENT_MAD);
 	if (event.cause)
-		event_add(&event, EVENT_CAUSE, .is_outcome = true);
-	event_add(&event, EVENT_MAD_CONTENTS);
+		event_add(&event, EVENT_CAUSE, .is_json_only = true);
 	collector_emit(&decoder->base, &event);
 }
 
