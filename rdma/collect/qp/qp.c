@@ -278,6 +278,15 @@ static int sample_counters(struct qp_collector *watch)
 	if (sampler_take(&watch->counters))
 		return -1;
 	qp_paths_forget_cm(&watch->paths);
+	/* What an event has named is kept for QPs that are still to be found, but not beside a new rise. */
+	for_each_device(device, watch->counters.scope.kernel) {
+		struct watched_device *watched = id_map_get(&watch->devices, device->index);
+
+		if (watched && watched->has_told && rising_now(&watch->counters, device->index)) {
+			rising_forget(&watch->counters, device->index);
+			watched->has_told = false;
+		}
+	}
 	rising_follow(&watch->counters);
 	return 0;
 }

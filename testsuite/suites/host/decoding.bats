@@ -268,7 +268,7 @@ judge()
 	0 1 2 0=01030214 17=3a 73=0201 95=01 111=01 127=01
 	1 1 2 0=01030214 15=01 17=3a 73=0201 95=01 111=01 127=01
 	END
-	equal "$(show lists -d | grep ' gids ' | cut -d , -f 1-3 | uniq -c | xargs)" '2 gids ::1,::1,::1'
+	equal "$(show lists -d | grep -o 'gids .*' | uniq -c | xargs)" '4 gids ::1,::1,::1'
 }
 
 @test "a reply to a request that the summary has forgotten makes no row" {

@@ -20,7 +20,7 @@ print_stack()
 	echo "failed: $BASH_COMMAND, at"
 	while caller $depth; do
 		depth=$((depth + 1))
-	done | grep -E '\.bats|/testsuite/'
+	done | grep -v /bats-core/
 } >&2
 
 # The folder of the test, or of the file during setup_file.
