@@ -53,7 +53,7 @@ static int run_command(struct args *args)
 		notice("Warning: objects came and went throughout %d passes, so the kernel may have skipped some.",
 		       DUMP_MAX_PASSES);
 	if (kernel->has_unnamed_owners)
-		notice("Note: some objects belong to processes whose names are hidden here, by a PID namespace or by /proc, so 'comm' could not match them.");
+		notice("Note: some objects belong to processes whose names are hidden here, by a PID namespace or by /proc, so 'comm' and 'job' could not match them.");
 	if (kernel->owner_error)
 		result = fail("Cannot tell whose some objects are: %s.",
 			      strerror(-kernel->owner_error));

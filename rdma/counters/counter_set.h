@@ -5,6 +5,7 @@
 
 #include "counters/counter_names.h"
 #include "counters/read_errors.h"
+#include "sys/job.h"
 
 #define COUNTER_NAME_SIZE 64
 
@@ -46,7 +47,7 @@ struct counter_set {
 	uint32_t qp_type, thread; /* by which auto mode has made it, or 0 */
 	bool starts_at_zero;	  /* it has been made since the last sample */
 	uint32_t pid;		  /* 0 unless all its QPs are one process's */
-	char comm[32];
+	char comm[32], job[JOB_NAME_SIZE];
 	uint64_t qps_hash;
 
 	struct counter *counters;

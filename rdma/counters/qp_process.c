@@ -47,6 +47,7 @@ int qp_counter_find_process(struct counter_set *set, const struct device *device
 	set->pid = thread ? process_of_thread(thread) : 0;
 	err = thread ? 0 : find_process_of_qps(set, device, qps);
 	set->qps_hash = err ? 0 : hash;
+	job_of_process(set->job, set->pid);
 	snprintf(
 		set->comm, sizeof(set->comm), "%s",
 		(set->pid ? process_name_cached(&device->kernel->process_names, set->pid) : NULL) ?:

@@ -94,6 +94,7 @@ void kernel_end_command(struct kernel *kernel)
 	kernel->has_devices = false;
 	kernel->confirmed_device = NULL;
 	id_map_free(&kernel->process_names, free);
+	id_map_free(&kernel->jobs, free);
 	id_map_free(&kernel->owners, free);
 	if (kernel->verbs_devices)
 		kernel->free_verbs_devices(kernel->verbs_devices);

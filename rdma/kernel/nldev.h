@@ -30,7 +30,7 @@ struct kernel {
 	size_t device_count;
 	bool has_devices; /* and they are up to date */
 	const struct device *confirmed_device;
-	struct id_map process_names, owners;
+	struct id_map process_names, jobs, owners;
 	struct ibv_device **verbs_devices;
 	void (*free_verbs_devices)(struct ibv_device **list);
 };

@@ -7,6 +7,7 @@
 #include "kernel/holders.h"
 #include "kernel/owners.h"
 #include "kernel/schema.h"
+#include "sys/job.h"
 #include "sys/privilege.h"
 #include "sys/process.h"
 
@@ -39,6 +40,18 @@ uint32_t thread_process(struct kernel *kernel, uint32_t thread)
 	const uint32_t *known = cached(kernel, key_of(THREAD, 0, thread));
 
 	return known ? *known : cache(kernel, key_of(THREAD, 0, thread), process_of_thread(thread));
+}
+
+const char *process_job(struct kernel *kernel, uint32_t pid)
+{
+	char *job = id_map_get(&kernel->jobs, pid);
+
+	if (!job) {
+		job = zeroed(JOB_NAME_SIZE);
+		job_of_process(job, pid);
+		id_map_set(&kernel->jobs, pid, job);
+	}
+	return *job ? job : NULL;
 }
 
 struct elimination {

@@ -17,6 +17,9 @@ uint32_t object_context(const struct device *device, const struct attrs *object)
 /* For a caller that has found out in another way. It counts if the kernel names none. */
 void context_offer_process(const struct device *device, uint32_t context, uint32_t pid);
 
+/* job_of_process(), asked once for each. NULL if it is in none. */
+const char *process_job(struct kernel *kernel, uint32_t pid);
+
 /* process_of_thread(), asked once for each. */
 uint32_t thread_process(struct kernel *kernel, uint32_t thread);
 

@@ -6,6 +6,7 @@
 #include "kernel/owners.h"
 #include "print/diag.h"
 #include "print/print.h"
+#include "sys/job.h"
 #include "sys/process.h"
 #include "table/filter.h"
 #include "table/shared_fields.h"
@@ -108,5 +109,34 @@ const struct field_type field_pid = {
 	.parse = field_parse_numbers,
 	.match = match_pid,
 	.max = UINT32_MAX,
+	.matches_without_value = true,
+};
+
+static void show_job(const struct value *value)
+{
+	print_string(value->string);
+}
+
+static int parse_job(struct filter *filter, const char *text)
+{
+	filter->list = text;
+	return !list_is_empty(text) ? 0 : fail(NO_JOB_NAMED);
+}
+
+static bool match_job(const struct filter *filter, const struct value *value)
+{
+	const struct device *device = value->row->device;
+	uint32_t pid = object_process(device, value->row->attrs);
+	const char *job = pid ? process_job(device->kernel, pid) : NULL;
+
+	if (!job && !attrs_get(value->row->attrs, ATTR(RES_KERN_NAME)))
+		note_unnamed_owner(device->kernel, pid);
+	return job_is_listed(filter->list, job);
+}
+
+const struct field_type field_job = {
+	.print = show_job,
+	.parse = parse_job,
+	.match = match_job,
 	.matches_without_value = true,
 };

@@ -12,6 +12,10 @@ extern const struct field_type field_comm, field_pid;
 bool field_get_comm(struct value *value);
 bool comm_is_listed(const char *list, const char *comm, bool is_process);
 
+/* The job of the owner's process. */
+extern const struct field_type field_job;
+#define NO_JOB_NAMED "job takes a Slurm job's number, a pod's UID or a container's ID."
+
 /* For one that a filter on names could not test. @pid is 0 if the kernel gives none. */
 void note_unnamed_owner(struct kernel *kernel, uint32_t pid);
 
@@ -25,6 +29,7 @@ extern const struct field_type field_qp_ranges, field_qp_numbers;
 #define PID_FIELD(place) { "pid", ATTR(RES_PID), &field_pid, .filter = (place) }
 #define COMM_FIELD(place) \
 	{ "comm", ATTR(RES_KERN_NAME), &field_comm, .filter = (place), .get = field_get_comm }
+#define JOB_FIELD(place) { "job", 0, &field_job, .filter = (place), .shown = SHOWN_NEVER }
 #define DRIVER_FIELD { "driver", ATTR(DRIVER), &field_driver, .shown = SHOWN_WITH_DD }
 /* clang-format on */
 

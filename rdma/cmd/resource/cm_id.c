@@ -71,6 +71,7 @@ static const struct field fields[] = {
 	  .get = get_from_protocol },
 	PID_FIELD(7),
 	COMM_FIELD(13),
+	JOB_FIELD(14),
 	{ "src-addr", ATTR(RES_SRC_ADDR), &field_address, .filter = 8, .get = field_get_address },
 	{ "src-port", ATTR(RES_SRC_ADDR), &field_u16, .filter = 9, .shown = SHOWN_NEVER,
 	  .get = field_get_address },

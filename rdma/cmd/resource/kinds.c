@@ -29,6 +29,7 @@ static const struct field qp_fields[] = {
 	{ "pdn", ATTR(RES_PDN), &field_u32, .filter = 9 },
 	PID_FIELD(3),
 	COMM_FIELD(10),
+	JOB_FIELD(13),
 	{ "peer", 0, &field_qp_path, .filter = 11, .shown = SHOWN_WITH_V,
 	  .get = field_get_qp_path },
 	DRIVER_FIELD,
@@ -51,6 +52,7 @@ static const struct field cq_fields[] = {
 	{ "ctxn", ATTR(RES_CTXN), &field_u32, .filter = 5 },
 	PID_FIELD(3),
 	COMM_FIELD(6),
+	JOB_FIELD(7),
 	DRIVER_FIELD,
 	{ 0 },
 };
@@ -66,6 +68,7 @@ static const struct field mr_fields[] = {
 	{ "pdn", ATTR(RES_PDN), &field_u32, .filter = 6 },
 	PID_FIELD(4),
 	COMM_FIELD(7),
+	JOB_FIELD(8),
 	DRIVER_FIELD,
 	{ 0 },
 };
@@ -80,6 +83,7 @@ static const struct field pd_fields[] = {
 	{ "ctxn", ATTR(RES_CTXN), &field_u32, .filter = 3 },
 	PID_FIELD(2),
 	COMM_FIELD(5),
+	JOB_FIELD(6),
 	DRIVER_FIELD,
 	{ 0 },
 };
@@ -90,6 +94,7 @@ static const struct field ctx_fields[] = {
 	{ "ctxn", ATTR(RES_CTXN), &field_u32, .filter = 2 },
 	PID_FIELD(1),
 	COMM_FIELD(3),
+	JOB_FIELD(4),
 	DRIVER_FIELD,
 	{ 0 },
 };
@@ -107,6 +112,7 @@ static const struct field srq_fields[] = {
 	{ "cqn", ATTR(RES_CQN), &field_u32, .filter = 5 },
 	PID_FIELD(1),
 	COMM_FIELD(7),
+	JOB_FIELD(8),
 	DRIVER_FIELD,
 	{ 0 },
 };

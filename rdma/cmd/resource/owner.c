@@ -8,6 +8,7 @@
 #include "print/print.h"
 #include "probe/qp_paths.h"
 #include "scope/scope.h"
+#include "sys/job.h"
 #include "sys/process.h"
 #include "table/head.h"
 #include "table/shared_fields.h"
@@ -66,6 +67,15 @@ static bool get_cgroup(struct value *value)
 	return value->string;
 }
 
+static bool get_job(struct value *value)
+{
+	const struct owner *owner = value->row->object;
+
+	if (owner->type == OWNER_PROCESS)
+		value->string = process_job(owner->device->kernel, owner->id);
+	return value->string;
+}
+
 static bool get_devx_qps(struct value *value)
 {
 	value->string = "unknown";
@@ -114,7 +124,9 @@ static bool matches(const struct filters *filters, const struct row *row)
 		if (!has_value && filter->list)
 			note_unnamed_owner(owner->device->kernel,
 					   owner->type == OWNER_PROCESS ? owner->id : 0);
-		if (!has_value || !match_threads(filter, &value))
+		if (!has_value || !(filter->field->type == &field_job ?
+					    job_is_listed(filter->list, value.string) :
+					    match_threads(filter, &value)))
 			return false;
 	}
 	return true;
@@ -127,6 +139,7 @@ static const struct field fields[] = {
 	{ "ctxn", 0, &field_u32, .get = get_context },
 	{ "counts", 0, &field_counts, .get = field_always },
 	{ "devx_qps", 0, &field_string, .get = get_devx_qps },
+	{ "job", 0, &field_job, .filter = 3, .get = get_job },
 	{ "cgroup", 0, &field_string, .shown = SHOWN_WITH_D, .get = get_cgroup },
 	{ 0 },
 };

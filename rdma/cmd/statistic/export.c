@@ -79,6 +79,9 @@ static void print_sample(const struct counter_set *set, const char *label, const
 		metric_label_uint("pid", set->pid);
 		metric_label("comm", set->comm);
 	}
+	/* Prometheus gives every series a "job" of its own. */
+	if (*set->job)
+		metric_label("job_id", set->job);
 	if (label)
 		metric_label(label, text);
 	metric_value(value);

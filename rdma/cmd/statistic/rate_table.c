@@ -14,7 +14,7 @@
 #define TREND_LENGTH 256
 #define UNKNOWN (-1.0)
 #define HEAD_ROWS 2
-#define LABEL_SIZE 300
+#define LABEL_SIZE 384
 #define BITS_WIDTH 10
 #define COUNT_WIDTH 8
 #define NAME_WIDTH 32
@@ -131,6 +131,8 @@ static int format_label(char label[LABEL_SIZE], const struct counter_set *set)
 		end += sprintf(end, " unbound");
 	if (set->pid)
 		end += sprintf(end, " %s[%u]", set->comm, set->pid);
+	if (*set->job)
+		end += sprintf(end, " %s", set->job);
 	if (set->pid && print_style.detail)
 		end += sprintf(end, " %.128s", process_cgroup(set->pid) ?: "");
 	return (int)(end - label);

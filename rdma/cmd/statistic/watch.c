@@ -74,6 +74,8 @@ static void print_set(const struct sampler *sampler, struct counter_set *set, ui
 		print_uint_pair("pid", set->pid);
 	if (*set->comm)
 		print_string_pair("comm", set->comm);
+	if (*set->job)
+		print_string_pair("job", set->job);
 	if (cgroup)
 		print_string_pair("cgroup", cgroup);
 	print_fraction_pair("interval", (double)set->interval_ns / NS_PER_SECOND);
