@@ -43,6 +43,24 @@ void id_map_set(struct id_map *map, uint64_t id, void *value)
 	*slot = (struct id_slot){ id, value };
 }
 
+/* Those that had to pass over its slot are placed again. */
+void id_map_delete(struct id_map *map, uint64_t id)
+{
+	struct id_slot *slot = map->size ? slot_for(map, id) : NULL;
+
+	if (!slot || !slot->value)
+		return;
+	slot->value = NULL;
+	map->used--;
+	for (size_t place = slot - map->slots;
+	     (slot = &map->slots[++place & (map->size - 1)])->value;) {
+		struct id_slot moved = *slot;
+
+		slot->value = NULL;
+		*slot_for(map, moved.id) = moved;
+	}
+}
+
 void **id_map_sorted(const struct id_map *map, int (*compare)(const void *a, const void *b))
 {
 	void **values = resize_array(NULL, map->used, sizeof(*values));

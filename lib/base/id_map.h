@@ -19,6 +19,8 @@ void *id_map_get(const struct id_map *map, uint64_t id);
 /* @value must not be NULL. */
 void id_map_set(struct id_map *map, uint64_t id, void *value);
 
+void id_map_delete(struct id_map *map, uint64_t id);
+
 /* All the values, in an array that the caller frees. @compare gets pointers to them. */
 void **id_map_sorted(const struct id_map *map, int (*compare)(const void *a, const void *b));
 

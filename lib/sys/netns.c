@@ -160,6 +160,53 @@ void netns_for_each_other(netns_visitor *visit, void *context)
 	for_each_but(OWN_NAMESPACE, visit, context);
 }
 
+static ino_t inode_of(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) ? 0 : status.st_ino;
+}
+
+ino_t netns_of_process(uint32_t pid)
+{
+	char path[sizeof("/proc/4294967295/ns/net")];
+
+	snprintf(path, sizeof(path), "/proc/%u/ns/net", pid);
+	return inode_of(pid ? path : OWN_NAMESPACE);
+}
+
+struct wanted_netns {
+	ino_t inode;
+	int fd;
+};
+
+/* A descriptor keeps it, though its process exits. */
+static void open_if_wanted(const struct netns *netns, void *context)
+{
+	struct wanted_netns *wanted = context;
+
+	if (wanted->fd < 0 && inode_of(netns->path) == wanted->inode)
+		wanted->fd = open(netns->path, O_RDONLY | O_CLOEXEC);
+}
+
+int netns_run_in_inode(ino_t inode, uint32_t pid, void (*run)(void *context), void *context)
+{
+	struct wanted_netns wanted = { inode, -1 };
+	struct netns netns = { .pid = pid };
+	int err;
+
+	snprintf(netns.path, sizeof(netns.path), "/proc/%u/ns/net", pid);
+	open_if_wanted(&netns, &wanted);
+	if (wanted.fd < 0)
+		netns_for_each_other(open_if_wanted, &wanted);
+	if (wanted.fd < 0)
+		return -ENOENT;
+	snprintf(netns.path, sizeof(netns.path), "/proc/self/fd/%d", wanted.fd);
+	err = netns_run_in(&netns, run, context);
+	close(wanted.fd);
+	return err;
+}
+
 static void add_to_list(const struct netns *netns, void *list)
 {
 	char text[128];

@@ -4,6 +4,7 @@
 #define SYS_NETNS_H
 
 #include <limits.h>
+#include <sys/types.h>
 
 #include "base/names.h"
 
@@ -26,6 +27,12 @@ typedef void netns_visitor(const struct netns *netns, void *context);
 
 /* Those that have a name or a process, as far as they can be seen. */
 void netns_for_each_other(netns_visitor *visit, void *context);
+
+/* 0 if it cannot be told. @pid is 0 for this process. */
+ino_t netns_of_process(uint32_t pid);
+
+/* netns_run_in() by the inode, through @pid or whatever else still holds it. -ENOENT if nothing does. */
+int netns_run_in_inode(ino_t inode, uint32_t pid, void (*run)(void *context), void *context);
 
 /* As netns_enter(), for the time of one call. Returns 0 or a negative errno. */
 int netns_run_in(const struct netns *netns, void (*run)(void *context), void *context);

@@ -6,6 +6,15 @@
 #include "event/event.h"
 #include "kernel/uevents.h"
 
+/* The types of event that another collector or a command looks for. */
+#define EVENT_REGISTER "[REGISTER]"
+#define EVENT_UNREGISTER "[UNREGISTER]"
+#define EVENT_RENAME "[RENAME]"
+#define EVENT_PORT_UP "[PORT_UP]"
+#define EVENT_PORT_DOWN "[PORT_DOWN]"
+#define EVENT_DEVICE_FATAL "[DEVICE_FATAL]"
+#define EVENT_LOST "[LOST]" /* what collectors have dropped, in a stream that polls */
+
 #define COLLECTOR_REASON_SIZE 704
 #define COLLECTOR_CANNOT_RUN 1
 
@@ -15,15 +24,16 @@ struct collector {
 	struct stream *stream;
 	void *options;	    /* its own kind of them, or NULL */
 	const char *method; /* as in "via bpf" */
+	bool is_optional;   /* it was not asked for by name */
 	bool is_hidden;	    /* it runs only for another */
 };
 
-/* Only start() and close() are needed. A function that returns -1 has said why, and ends the stream. */
+/* Only start() is needed. A function that returns -1 has said why, and ends the stream. */
 struct collector_type {
 	const char *watches; /* as in "Cannot watch the kernel's clients" */
 	size_t state_size;
-	/* Another that is started first, and whose events observe() gets before the view does. */
-	const struct collector_type *needs;
+	/* Others that start first if they can. observe() gets their events before the view does. */
+	const struct collector_type *needs[2];
 	void (*observe)(void *self, const struct event *event);
 
 	/* Returns 0, after which nothing is missed; -1; or COLLECTOR_CANNOT_RUN, with @reason. */

@@ -17,8 +17,9 @@ void collector_emit(const struct collector *collector, const struct event *event
 	struct stream *stream = collector->stream;
 
 	for_each_in(other, stream->collectors, stream->count)
-		if ((*other)->type->needs == collector->type)
-			(*other)->type->observe(*other, event);
+		for_each_in(needed, (*other)->type->needs, ARRAY_SIZE((*other)->type->needs))
+			if (*needed == collector->type)
+				(*other)->type->observe(*other, event);
 	if (!collector->is_hidden && !stream->is_done)
 		stream->show(stream, event);
 }
@@ -70,11 +71,12 @@ void stream_begin(struct stream *stream, bool needs_reader)
 
 static void close_collector(struct collector *collector)
 {
-	collector->type->close(collector);
+	if (collector->type->close)
+		collector->type->close(collector);
 	free(collector);
 }
 
-static int start_collector(struct stream *stream, struct collector wanted, bool is_optional)
+static int start_collector(struct stream *stream, struct collector wanted)
 {
 	struct collector *collector = zeroed(wanted.type->state_size);
 	char reason[COLLECTOR_REASON_SIZE] = "";
@@ -90,7 +92,8 @@ static int start_collector(struct stream *stream, struct collector wanted, bool 
 		return 0;
 	}
 	close_collector(collector);
-	if (result == COLLECTOR_CANNOT_RUN && is_optional) {
+	if (result == COLLECTOR_CANNOT_RUN && wanted.is_optional) {
+		*append(stream->left_out, stream->left_out_count) = wanted.type;
 		notice("Warning: %s are left out: %s.", wanted.type->watches, reason);
 		return 0;
 	}
@@ -98,20 +101,51 @@ static int start_collector(struct stream *stream, struct collector wanted, bool 
 	return result < 0 ? -1 : fail("Cannot watch %s: %s.", wanted.type->watches, reason);
 }
 
+static bool has_tried(const struct stream *stream, const struct collector_type *type)
+{
+	for_each_in(each, stream->collectors, stream->count)
+		if ((*each)->type == type)
+			return true;
+	for_each_in(each, stream->left_out, stream->left_out_count)
+		if (*each == type)
+			return true;
+	return false;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no collector needs one that needs it. */
+static int start_after_needs(struct stream *stream, struct collector wanted)
+{
+	for_each_in(needed, wanted.type->needs, ARRAY_SIZE(wanted.type->needs))
+		if (*needed && !has_tried(stream, *needed) &&
+		    start_after_needs(stream,
+				      (struct collector){ *needed, stream, .is_optional = true,
+							  .is_hidden = true }))
+			return -1;
+	return start_collector(stream, wanted);
+}
+
 int stream_add(struct stream *stream, const struct collector_type *type, void *options,
 	       bool is_optional)
 {
-	const struct collector_type *lacking = type->needs;
+	return start_after_needs(stream, (struct collector){ type, stream, .options = options,
+							     .is_optional = is_optional });
+}
 
-	for_each_in(each, stream->collectors, stream->count)
-		if ((*each)->type == lacking)
-			lacking = NULL;
-	if (lacking &&
-	    start_collector(stream, (struct collector){ lacking, stream, .is_hidden = true },
-			    is_optional))
-		return -1;
-	return start_collector(stream, (struct collector){ type, stream, .options = options },
-			       is_optional);
+static void report_losses(struct stream *stream)
+{
+	uint64_t dropped = stream_dropped(stream);
+	struct event event;
+
+	if (dropped <= stream->dropped_told)
+		return;
+	event_init(&event, EVENT_LOST, SEVERITY_WARNING, clock_ns(CLOCK_REALTIME));
+	event.count = dropped - stream->dropped_told;
+	event.cause =
+		"Calls, MADs or QPs came faster than they were read, or found no room; errors may be missing.";
+	event_add(&event, EVENT_TALLY);
+	event_add(&event, EVENT_CAUSE);
+	stream->dropped_told = dropped;
+	stream->show(stream, &event);
 }
 
 static void poll_collectors(struct stream *stream)
@@ -130,6 +164,7 @@ static void poll_collectors(struct stream *stream)
 	for_each_in(each, stream->collectors, stream->count)
 		if ((*each)->type->poll && !stream->has_failed && (*each)->type->poll(*each))
 			stream->has_failed = true;
+	report_losses(stream);
 	stream->next_poll_ns = clock_ns(CLOCK_MONOTONIC) + POLL_INTERVAL_NS;
 }
 
@@ -199,6 +234,11 @@ int stream_end(struct stream *stream)
 {
 	stream_close(stream);
 	free(stream->collectors);
+	free(stream->left_out);
+	callers_free(&stream->callers);
+	qp_table_free(&stream->qps);
+	port_cache_free(&stream->ports);
+	stream->is_incomplete |= rises_end(&stream->rises) != 0;
 	uevents_close(&stream->uevents, &stream->loop);
 	loop_end(&stream->loop);
 	return read_errors_end(&stream->read_errors) || stream->has_failed ||

@@ -3,9 +3,11 @@
 #ifndef COLLECT_STREAM_H
 #define COLLECT_STREAM_H
 
+#include "collect/callers.h"
 #include "collect/collector.h"
-#include "counters/read_errors.h"
-#include "scope/scope.h"
+#include "collect/port_cache.h"
+#include "collect/qp_table.h"
+#include "collect/rises.h"
 
 struct stream {
 	/* The command sets these. */
@@ -17,8 +19,16 @@ struct stream {
 	struct uevents uevents;
 	struct read_errors read_errors; /* of polls */
 	struct collector **collectors;
-	size_t count;
+	const struct collector_type **left_out;
+	size_t count, left_out_count;
 
+	/* What one collector finds out, and others use too. */
+	struct callers callers;
+	struct qp_table qps;
+	struct rises rises;
+	struct port_cache ports;
+
+	uint64_t dropped_told;
 	uint64_t wake_ns, next_poll_ns, news_ns, full_poll_ns; /* by the monotonic clock */
 	bool polls;					       /* some collector does */
 	bool polls_fully; /* this poll may ask ports that have sent no news */

@@ -98,6 +98,9 @@ void counter_set_take(struct counter_set *set, struct counter *counter, uint64_t
 			    !counter->is_stuck && !counter->is_level;
 	counter->step = counter->has_rate ? gain : 0;
 	counter->growth += counter->step;
+	if (!counter->had_value && counter->was_read && !counter->is_level &&
+	    value > counter->value)
+		counter->growth += gain;
 	if (counter->has_rate)
 		counter->rate = (double)gain * 1e9 / (double)set->interval_ns;
 	if (has_fallen)
@@ -105,7 +108,7 @@ void counter_set_take(struct counter_set *set, struct counter *counter, uint64_t
 	else if (value)
 		counter->fell_from = 0;
 	counter->value = value;
-	counter->has_value = true;
+	counter->has_value = counter->was_read = true;
 }
 
 static struct counter *find_prefixed(struct counter_set *set, const char *prefix, const char *name)

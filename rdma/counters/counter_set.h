@@ -26,12 +26,13 @@ struct counter {
 	struct retry retry;
 	bool is_stuck;
 	bool has_value, had_value; /* in this sample, and in the one before */
+	bool was_read;		   /* in any */
 	uint64_t value;
 	uint64_t fell_from; /* if it has fallen and not risen since, else 0 */
 	bool has_rate;
 	double rate;	 /* a second */
 	uint64_t step;	 /* in the last interval, if that had a rate */
-	uint64_t growth; /* over all the intervals that had a rate */
+	uint64_t growth; /* since its first value, over samples that failed too */
 	/* In the set of unbound QPs: the port's own value, and what bound counters have added to it. */
 	uint64_t port_value, bound_value;
 	void *history; /* the command's own; freed with the counter */
@@ -61,6 +62,7 @@ struct counter_set {
 	struct retry driver_retry;
 	bool needs_hw_counters; /* netlink does not give the driver's counters */
 	bool has_listed_sysfs;
+	bool skips_link_counters; /* in this sample; they keep their values */
 	int sysfs_error;
 };
 

@@ -129,6 +129,7 @@ static void sample_port(struct sampler *sampler, const struct device *device, ui
 {
 	struct counter_set *set = begin_set(sampler, device, port, NULL);
 
+	set->skips_link_counters = sampler->skips_link_counters && set->interval_ns;
 	ask_driver(sampler, set, &(struct target){ &sampler->scope, device, port, NULL });
 	sysfs_counters_sample(set, device, &sampler->selection, &sampler->read_errors);
 	counter_set_end(set);
@@ -220,7 +221,7 @@ static void drop_absent(struct sampler *sampler)
 			sampler->sets[kept++] = set;
 			continue;
 		}
-		if (!sampler->read_errors.is_quiet && !set->is_qp)
+		if (!sampler->read_errors.is_quiet && !sampler->keeps_quiet_of_gone && !set->is_qp)
 			notice("%s/%u is gone.", set->device_name, set->port);
 		counter_set_free(set);
 	}

@@ -9,7 +9,9 @@
 struct sampler {
 	struct scope scope;
 	bool takes_ports, takes_qps;
-	bool takes_unbound; /* with QPs, in place of ports */
+	bool takes_unbound;	  /* with QPs, in place of ports */
+	bool skips_link_counters; /* those of sysfs, which cost a firmware command each */
+	bool keeps_quiet_of_gone;
 	struct selection selection;
 	struct read_errors read_errors;
 	void (*add_more)(struct sampler *sampler); /* may be NULL */

@@ -142,7 +142,9 @@ static void sample_counter(const struct reading *reading, struct counter *counte
 {
 	char what[COUNTER_NAME_SIZE + sizeof(" of")];
 
-	if (retry_is_due(&counter->retry))
+	if (reading->set->skips_link_counters && counter->origin == FROM_PORT_COUNTERS)
+		counter->has_value = counter->had_value;
+	else if (retry_is_due(&counter->retry))
 		retry_note(&counter->retry, read_counter(reading, counter));
 	snprintf(what, sizeof(what), "%s of",
 		 is_refused(counter) ? "the link's error counters" : counter->name);

@@ -8,7 +8,10 @@
 
 enum severity {
 	SEVERITY_INFO,
+	SEVERITY_NOTICE,  /* a fault has ended */
+	SEVERITY_WARNING, /* a job may well survive it */
 	SEVERITY_ERROR,
+	SEVERITY_CRITICAL, /* no job on the device does */
 };
 
 #define INDEX_OMITTED (-1)
@@ -25,6 +28,14 @@ struct event_count {
 	uint64_t count;
 };
 
+#define MOST_PEERS 64
+
+struct peer_list {
+	size_t count;
+	bool has_more;
+	struct mad_address addresses[MOST_PEERS];
+};
+
 /* A line of text is the event's fields, in order. */
 struct event_field {
 	enum event_field_type {
@@ -34,17 +45,18 @@ struct event_field {
 		EVENT_FLAG,
 		EVENT_TEXT, /* "none" or null if it is NULL */
 		EVENT_ADDRESS,
-		EVENT_COUNTS, /* only in JSON */
+		EVENT_COUNTS,
 		/* These have no key or value. They place a member of the event on the line. */
 		EVENT_LINK,
 		EVENT_PROCESS,
 		EVENT_PEER,
+		EVENT_TALLY, /* the count and the peers */
 		EVENT_CAUSE,
 		EVENT_MAD, /* with the process and the cause */
 	} type;
 	bool is_json_only;
-	bool is_outcome; /* coloured if the event is an error */
-	const char *key;
+	bool is_outcome;	    /* coloured if the event is an error */
+	const char *key;	    /* without one it is only in text */
 	const char *before, *after; /* text around the value, if not " KEY " and "" */
 	union {
 		uint64_t number;
@@ -54,7 +66,7 @@ struct event_field {
 	};
 };
 
-#define EVENT_MAX_FIELDS 32
+#define EVENT_MAX_FIELDS 36
 
 /* What it points to lasts only while it is being handed over. What does not apply is 0. */
 struct event {
@@ -63,14 +75,22 @@ struct event {
 	uint64_t time_ns; /* by the wall clock */
 	struct event_link link;
 	uint32_t pid, thread;
-	const char *comm;
+	const char *comm, *job;
 	struct peer peer;
 	const char *cause;
 	const struct decoded_mad *mad;
+	/* Equal in events of one type that tell of the same fault, though their causes name other numbers. */
+	uint64_t fault;
+	/* If it stands for several: how many, and their peers or those that are possible. */
+	uint64_t count;
+	const struct peer_list *peers;
 
 	size_t field_count;
 	struct event_field fields[EVENT_MAX_FIELDS];
 };
+
+/* It takes each once, and none that is empty. */
+void peer_list_add(struct peer_list *list, const struct mad_address *address);
 
 struct event_link event_link_of(const struct device *device, uint32_t port);
 
@@ -84,7 +104,9 @@ static inline void event_init(struct event *event, const char *type, enum severi
 	event->link.index = INDEX_OMITTED;
 	event->link.port = event->pid = event->thread = 0;
 	event->link.name[0] = '\0';
-	event->comm = event->cause = NULL;
+	event->comm = event->job = event->cause = NULL;
+	event->fault = event->count = 0;
+	event->peers = NULL;
 	event->peer = (struct peer){ 0 };
 	event->mad = NULL;
 	event->field_count = 0;
@@ -93,6 +115,9 @@ static inline void event_init(struct event *event, const char *type, enum severi
 /* For what happens now, and whose line begins with its link. */
 void event_init_at(struct event *event, const char *type, enum severity severity,
 		   const struct event_link *link);
+
+/* With all that it points to, in one block for free(). Its peers are left out. */
+struct event *event_copy(const struct event *event);
 
 /* Takes the members of a struct event_field. */
 #define event_add(event, ...) \

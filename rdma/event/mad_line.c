@@ -231,7 +231,7 @@ void mad_print_outcome(const struct event *event)
 	const struct decoded_mad *decoded = event->mad;
 	const struct exchange *exchange = &decoded->exchange;
 	const struct mad_record *record = decoded->record;
-	bool has_failed = event->severity == SEVERITY_ERROR;
+	bool has_failed = event->severity != SEVERITY_INFO;
 	char text[DURATION_TEXT_SIZE];
 
 	if (exchange->has_latency && print_style.json)
@@ -253,8 +253,8 @@ void mad_print_outcome(const struct event *event)
 	    record->length >= CM_HEAD_SIZE)
 		print_rejection(decoded);
 	print_status(record->data);
-	if (event->cause)
-		print_word("hint", ": ", event->cause);
+	if (decoded->hint)
+		print_word("hint", ": ", decoded->hint);
 	print_event(record);
 	if (has_failed)
 		print_color(COLOR_NONE);

@@ -7,6 +7,18 @@
 #include "print/print.h"
 #include "print/timestamp.h"
 
+static void print_counts(const struct event_count *counts)
+{
+	print_object_begin();
+	for (const struct event_count *each = counts; each->name; each++) {
+		print_text(each > counts ? " " : "");
+		print_key(each->name);
+		print_text("+");
+		print_uint(each->count);
+	}
+	print_object_end();
+}
+
 static void print_value(const struct event_field *field)
 {
 	char duration[DURATION_TEXT_SIZE];
@@ -19,19 +31,13 @@ static void print_value(const struct event_field *field)
 		(field->text ? print_string : print_null)(field->text ?: "none");
 	else if (field->type == EVENT_ADDRESS)
 		print_address(&field->address);
+	else if (field->type == EVENT_COUNTS)
+		print_counts(field->counts);
 	else
 		print_uint(field->number);
 }
 
-static void print_counts(const struct event_count *counts)
-{
-	print_object_begin();
-	for (; counts->name; counts++)
-		print_uint_pair(counts->name, counts->count);
-	print_object_end();
-}
-
-static void print_process(const struct event *event)
+static void print_process(const struct event *event, enum event_style style)
 {
 	if (event->pid) {
 		print_key_as("pid", " pid ");
@@ -40,6 +46,10 @@ static void print_process(const struct event *event)
 	if (event->comm) {
 		print_key_as("comm", " comm ");
 		print_string(event->comm);
+	}
+	if (event->job && (print_style.json || style == STYLE_MONITOR)) {
+		print_key_as("job", " job ");
+		print_string(event->job);
 	}
 }
 
@@ -56,6 +66,25 @@ static void print_peer(const struct peer *peer)
 		print_address(&peer->address);
 }
 
+static void print_tally(const struct event *event, bool is_first)
+{
+	const struct peer_list *peers = event->peers;
+
+	if (event->count > 1 || is_first || print_style.json) {
+		print_key_as("count", is_first ? "count " : " count ");
+		print_uint(event->count ?: 1);
+	}
+	if (!peers || peers->count < 2)
+		return;
+	print_key_as("peers", " peers ");
+	print_array_begin("", ",");
+	for_each_in(address, peers->addresses, peers->count)
+		print_string(address_text((char[ADDRESS_TEXT_SIZE]){ 0 }, address));
+	print_array_end("");
+	if (peers->has_more)
+		print_flag("more_peers", ",...", true);
+}
+
 /* The keys that mean the same in every kind of event. */
 static void print_common_keys(const struct event *event, enum event_style style)
 {
@@ -68,7 +97,7 @@ static void print_common_keys(const struct event *event, enum event_style style)
 		print_json_string("rdma_dev", event->link.name);
 	if (event->link.port)
 		print_json_uint("port", event->link.port);
-	print_process(event);
+	print_process(event, style);
 	print_peer(&event->peer);
 	if (style != STYLE_SNOOP)
 		return;
@@ -87,9 +116,9 @@ static void print_json(const struct event *event, enum event_style style)
 			print_label(field->key ?: "cause");
 		if (field->type == EVENT_CAUSE)
 			print_value(&(struct event_field){ EVENT_TEXT, .text = event->cause });
-		else if (field->type == EVENT_COUNTS)
-			print_counts(field->counts);
-		else if (field->type == EVENT_FLAG)
+		else if (field->type == EVENT_TALLY)
+			print_tally(event, field == event->fields);
+		else if (field->type == EVENT_FLAG && field->key)
 			print_on_off(field->number);
 		else if (field->key)
 			print_value(field);
@@ -101,8 +130,10 @@ static void print_json(const struct event *event, enum event_style style)
 	}
 }
 
-static void print_link(const struct event_link *link, enum event_style style, bool is_first)
+static void print_link(const struct event *event, enum event_style style, bool is_first)
 {
+	const struct event_link *link = &event->link;
+
 	if (style == STYLE_SNOOP) {
 		print_color(COLOR_NAME);
 		out_char(' ');
@@ -114,7 +145,8 @@ static void print_link(const struct event_link *link, enum event_style style, bo
 		out_string(*link->name ? " " : "");
 		print_string(link->name);
 	}
-	if (link->port) {
+	/* A verb's line has its port among its arguments. */
+	if (link->port && (style == STYLE_MONITOR || event->mad)) {
 		out_string(style == STYLE_SNOOP ? "/" : " port ");
 		print_uint(link->port);
 	}
@@ -124,7 +156,8 @@ static void print_link(const struct event_link *link, enum event_style style, bo
 
 static void print_own_field(const struct event_field *field)
 {
-	if (field->type == EVENT_FLAG && !field->number)
+	if ((field->type == EVENT_FLAG && !field->number) ||
+	    (field->type == EVENT_COUNTS && !field->counts->name))
 		return;
 	out_string(field->before ?: " ");
 	if (field->type == EVENT_FLAG) {
@@ -142,13 +175,16 @@ static __always_inline void print_field(const struct event *event, const struct 
 {
 	switch (field->type) {
 	case EVENT_LINK:
-		print_link(&event->link, style, field == event->fields);
+		print_link(event, style, field == event->fields);
 		break;
 	case EVENT_PROCESS:
-		print_process(event);
+		print_process(event, style);
 		break;
 	case EVENT_PEER:
 		print_peer(&event->peer);
+		break;
+	case EVENT_TALLY:
+		print_tally(event, field == event->fields);
 		break;
 	case EVENT_CAUSE:
 		out_string(field->before ?: event->cause ? ": " : "");
@@ -156,7 +192,7 @@ static __always_inline void print_field(const struct event *event, const struct 
 		break;
 	case EVENT_MAD:
 		mad_print_header(event->mad);
-		print_process(event);
+		print_process(event, style);
 		mad_print_outcome(event);
 		mad_print_contents(event->mad);
 		break;
@@ -172,7 +208,7 @@ static void print_line(const struct event *event, enum event_style style)
 	if (style == STYLE_MONITOR)
 		out_format("%s%s\t", print_style.timestamps ? " " : "", event->type);
 	for_each_in(field, event->fields, event->field_count) {
-		bool is_failure = field->is_outcome && event->severity == SEVERITY_ERROR;
+		bool is_failure = field->is_outcome && event->severity >= SEVERITY_WARNING;
 
 		if (is_failure)
 			print_color(COLOR_FAILURE);

@@ -119,10 +119,12 @@ struct devx_context devx_qp_context(const uint8_t command[DEVX_COMMAND_SIZE])
 		.subtype = devx_subtype_of_service(command[DEVX_QP_SERVICE]),
 		.state = states[bits(qp, 0, 4)],
 		.mtu = bits(qp, 0x40, 3),
+		.counter_set = bits(qp, 0x60, 8),
 		.remote_qpn = bits(qp, 0xa8, 24),
 		.retry_cnt = bits(qp, 0x38d, 3),
 		.rnr_retry = bits(qp, 0x390, 3),
 		.send_psn = bits(qp, 0x3c8, 24),
+		.acked_psn = bits(qp, 0x448, 24),
 		.receive_psn = bits(qp, 0x4a8, 24),
 		.pkey_index = bits(path, 0x10, 16),
 		.timeout = bits(path, 0x40, 5),
@@ -133,6 +135,10 @@ struct devx_context devx_qp_context(const uint8_t command[DEVX_COMMAND_SIZE])
 	/* Only RoCE has a MAC address. It always goes by GID, and has a priority for an SL. */
 	bool is_roce = get_be(path + 0x130 / 8, 6);
 
+	/* Packets are unacknowledged, or the send queue's head has not reached its tail. */
+	context.awaits_ack = (psn_distance(context.acked_psn, context.send_psn) > 1 &&
+			      psn_distance(context.acked_psn, context.send_psn) < PSN_WINDOW) ||
+			     bits(qp, 0x5a0, 16) != bits(qp, 0x5b0, 16);
 	context.has_gid = is_roce || bits(path, 0x28, 1);
 	context.lid = is_roce ? 0 : bits(path, 0x30, 16);
 	context.sl = is_roce ? bits(path, 0x121, 3) : bits(path, 0x124, 4);

@@ -28,8 +28,11 @@ bool qp_is_connected(const struct attrs *qp);
 
 struct devx_context {
 	uint8_t subtype, state, port;
+	uint8_t counter_set; /* 0 if it counts nowhere */
 	uint16_t pkey_index;
 	uint32_t remote_qpn, receive_psn, send_psn;
+	uint32_t acked_psn;
+	bool awaits_ack; /* these two only in a reply */
 	uint16_t lid;
 	bool has_gid;
 	uint8_t gid[16];

@@ -20,6 +20,9 @@
 /* The count of a mask's 32-bit words is a signed byte. */
 #define MAX_MODE_WORDS 127
 
+/* As the kernel counts them: IPv6, UDP, BTH, XRC, an atomic's and the ICRC. */
+#define LONGEST_ROCE_HEADERS 96
+
 static int ask(const char *netdev, unsigned long command, struct ifreq *request)
 {
 	int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0), err;
@@ -37,6 +40,44 @@ int netdev_flags(const char *netdev)
 	struct ifreq request = { 0 };
 
 	return ask(netdev, SIOCGIFFLAGS, &request) ?: (uint16_t)request.ifr_flags;
+}
+
+bool netdev_lacks_carrier(const char *netdev)
+{
+	char carrier[8];
+
+	return textfile_read(carrier, sizeof(carrier), "/sys/class/net/%s/carrier", netdev) ==
+		       -EINVAL ||
+	       *carrier == '0';
+}
+
+unsigned int netdev_roce_mtu(const char *netdev)
+{
+	struct ifreq request = { 0 };
+	int mtu = 4096;
+
+	if (ask(netdev, SIOCGIFMTU, &request))
+		return 0;
+	while (mtu > 256 && mtu + LONGEST_ROCE_HEADERS > request.ifr_mtu)
+		mtu /= 2;
+	return mtu;
+}
+
+bool netdev_has_mac(const char *netdev, const uint8_t *mac)
+{
+	struct ifreq request = { 0 };
+
+	return !ask(netdev, SIOCGIFHWADDR, &request) &&
+	       !memcmp(request.ifr_hwaddr.sa_data, mac, ETH_ALEN);
+}
+
+bool netdev_accepts_local(const char *netdev)
+{
+	char all[8], own[8];
+
+	textfile_read(all, sizeof(all), "/proc/sys/net/ipv4/conf/all/accept_local");
+	textfile_read(own, sizeof(own), "/proc/sys/net/ipv4/conf/%s/accept_local", netdev);
+	return *all != '0' || *own != '0';
 }
 
 static bool is_address(const struct sockaddr *socket, const uint8_t wanted[16])

@@ -8,6 +8,17 @@
 /* Returns its IFF_ flags. */
 int netdev_flags(const char *netdev);
 
+/* Also if it has been set down. IFF_RUNNING follows only a moment later. */
+bool netdev_lacks_carrier(const char *netdev);
+
+/* The largest path MTU of RoCE that fits its own; 0 if that is not known. */
+unsigned int netdev_roce_mtu(const char *netdev);
+
+bool netdev_has_mac(const char *netdev, const uint8_t *mac);
+
+/* Whether it takes packets that come from another interface of this node. */
+bool netdev_accepts_local(const char *netdev);
+
 /* Returns 1 if it has an IP address that is not link-local. */
 int netdev_has_address(const char *netdev);
 

@@ -35,6 +35,14 @@ static inline bool qp_type_is_connected(uint64_t type)
 	       type == QP_TYPE_XRC_TGT;
 }
 
+/* More packets than a QP leaves unacknowledged, and a small part of the 24 bits of their numbers. */
+#define PSN_WINDOW 65536
+
+static inline uint32_t psn_distance(uint32_t from, uint32_t to)
+{
+	return (to - from) & 0xffffff;
+}
+
 struct object_kind {
 	const char *plural;	/* for messages */
 	const char *counted_as; /* in the summary */

@@ -215,10 +215,8 @@ static void read_sysfs(struct port *port, const struct device *device, uint32_t 
 	}
 	if (parts & (PORT_TYPED_GIDS | PORT_AS_OPENED))
 		read_gids(port, device, number, 0, true, true);
-	if (parts & PORT_TABLES) {
+	else if (parts & PORT_TABLES)
 		read_gids(port, device, number, 0, false, false);
-		read_pkeys(port, device, number, 0, false);
-	}
 }
 
 int port_read(struct port *port, const struct device *device, uint32_t number, unsigned int parts,
@@ -232,6 +230,8 @@ int port_read(struct port *port, const struct device *device, uint32_t number, u
 		return err;
 	if (!(parts & PORT_AS_OPENED && ask_verbs(port, device, number)))
 		read_sysfs(port, device, number, parts, earlier);
+	if (parts & PORT_TABLES)
+		read_pkeys(port, device, number, 0, false);
 	return forget_foreign_netdevs(port);
 }
 

@@ -87,22 +87,41 @@ int route_find(struct route *route, const struct route_query *query)
 	return err == -EHOSTUNREACH ? -ENETUNREACH : err;
 }
 
-static int take_neighbour(const struct nlmsghdr *message, void *state)
+bool route_to_own_address(struct route *route, const uint8_t address[16])
 {
-	*(unsigned int *)state = ((const struct ndmsg *)mnl_nlmsg_get_payload(message))->ndm_state;
+	struct route_query query = { 0 };
+
+	memcpy(query.destination, address, sizeof(query.destination));
+	return !route_find(route, &query) && route->is_local;
+}
+
+struct neighbour {
+	unsigned int state;
+	uint8_t *mac;
+};
+
+static int take_neighbour(const struct nlmsghdr *message, void *context)
+{
+	const struct ndmsg *header = mnl_nlmsg_get_payload(message);
+	struct neighbour *neighbour = context;
+
+	neighbour->state = header->ndm_state;
+	attr_for_each(attr, header + 1, mnl_nlmsg_get_payload_len(message) - sizeof(*header))
+		if (attr_type(attr) == NDA_LLADDR && attr_length(attr) == ETH_ALEN)
+			memcpy(neighbour->mac, attr_data(attr), ETH_ALEN);
 	return 0;
 }
 
-int route_has_neighbour(const struct route *route)
+int route_has_neighbour(struct route *route)
 {
 	_Alignas(struct nlmsghdr) char buffer[128];
 	struct nlmsghdr *request = mnl_nlmsg_put_header(buffer);
 	struct ndmsg *header = begin_request(request, RTM_GETNEIGH, sizeof(*header), NDA_DST,
 					     route->next_hop);
-	unsigned int state = 0;
+	struct neighbour neighbour = { .mac = route->next_mac };
 	int err;
 
 	header->ndm_ifindex = (int)route->netdev_index;
-	err = netlink_ask(NETLINK_ROUTE, request, take_neighbour, &state);
-	return err && err != -ENOENT ? err : !!(state & HAS_ADDRESS);
+	err = netlink_ask(NETLINK_ROUTE, request, take_neighbour, &neighbour);
+	return err && err != -ENOENT ? err : !!(neighbour.state & HAS_ADDRESS);
 }

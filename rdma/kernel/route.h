@@ -3,6 +3,7 @@
 #ifndef KERNEL_ROUTE_H
 #define KERNEL_ROUTE_H
 
+#include <linux/if_ether.h>
 #include <net/if.h>
 
 #include "base/util.h"
@@ -12,6 +13,7 @@ struct route {
 	uint32_t netdev_index;
 	char netdev[IF_NAMESIZE];
 	uint8_t next_hop[16];
+	uint8_t next_mac[ETH_ALEN]; /* once the neighbour has been asked for */
 	bool has_gateway;
 	bool is_local;
 };
@@ -28,7 +30,10 @@ bool route_has_source(const struct route_query *query);
 /* -ENETUNREACH if there is none. */
 int route_find(struct route *route, const struct route_query *query);
 
+/* Whether this node has it. The route then names its interface. */
+bool route_to_own_address(struct route *route, const uint8_t address[16]);
+
 /* Returns 1 if the next hop has a link-layer address, 0 if not, or a negative errno. */
-int route_has_neighbour(const struct route *route);
+int route_has_neighbour(struct route *route);
 
 #endif

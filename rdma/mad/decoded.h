@@ -27,6 +27,7 @@ struct decoded_mad {
 	struct mad_record *record;
 	struct mad_dissection parts;
 	struct exchange exchange;
+	const char *hint; /* at the cause of a failure, or NULL; a constant */
 	/* Set on the segment that completes an SA table. */
 	bool has_table;
 	const uint8_t *table;

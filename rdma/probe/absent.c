@@ -32,6 +32,7 @@ bool members_find(const struct member *members, size_t count, uint32_t *offsets,
 	}
 /* clang-format off */
 UNREACHABLE(void probes_close(struct probes *probes))
+UNREACHABLE(bool probes_have_helper(unsigned int helper))
 UNREACHABLE(int probes_fd(const struct probes *probes))
 UNREACHABLE(int probes_read(struct probes *probes, sample_handler *handler, void *context))
 UNREACHABLE(int probes_get_control(const struct probes *probes, void *control))

@@ -18,13 +18,14 @@ int hidden_qps_find(struct hidden_listing *listing, const struct device *device,
 	return err;
 }
 
-static void keep_path(struct qp_paths *paths, const struct device *device,
-		      const struct hidden_qp *qp)
+struct qp_path qp_path_of_context(const struct device *device, uint32_t qpn,
+				  const struct devx_context *context)
 {
-	const struct devx_context *context = &qp->context;
 	struct qp_path path = {
 		.device_index = device->index,
-		.qpn = qp->number,
+		.qpn = qpn,
+		.remote_qpn = context->remote_qpn,
+		.pkey_index = context->pkey_index,
 		.peer = { .lid = context->lid,
 			  .has_lid = context->lid != 0,
 			  .has_gid = context->has_gid },
@@ -38,7 +39,7 @@ static void keep_path(struct qp_paths *paths, const struct device *device,
 	};
 
 	memcpy(path.peer.gid, context->gid, sizeof(path.peer.gid));
-	qp_paths_add(paths, &path);
+	return path;
 }
 
 static int query(const struct firmware *firmware, const struct device *device, struct hidden_qp *qp)
@@ -76,8 +77,12 @@ void hidden_qps_query(struct hidden_listing *listing, const struct device *devic
 		if (err == -ENOENT)
 			continue;
 		last_error = err ?: last_error;
-		if (!err && listing->paths)
-			keep_path(listing->paths, device, qp);
+		if (!err && listing->paths) {
+			const struct qp_path path = qp_path_of_context(device, qp->number,
+								       &qp->context);
+
+			qp_paths_add(listing->paths, &path);
+		}
 		found->qps[kept++] = *qp;
 	}
 	firmware_close(&firmware);
@@ -122,10 +127,8 @@ void hidden_qps_add(const struct hidden_qps *found, struct entries *entries)
 		add_entry(&found->qps[i], entries);
 }
 
-bool hidden_qps_tell(struct hidden_listing *listing)
+void hidden_qps_end(struct hidden_listing *listing)
 {
-	bool has_news = listing->lacks_qps.length || listing->lacks_states.length;
-
 	if (listing->lacks_qps.length)
 		notice("Note: DEVX QPs, which UCX and most MPI jobs use, and DCTs may be missing for %s. This kernel does not list them, and cannot be probed: %s.",
 		       listing->lacks_qps.text, listing->scanner.reason);
@@ -133,12 +136,5 @@ bool hidden_qps_tell(struct hidden_listing *listing)
 		notice("Note: the states and paths of DEVX QPs are not known for %s. Cannot query them through " FIRMWARE_FOLDER
 		       ": %s.",
 		       listing->lacks_states.text, strerror(-listing->query_error));
-	listing->lacks_qps = listing->lacks_states = (struct word_list){ 0 };
-	return has_news;
-}
-
-void hidden_qps_end(struct hidden_listing *listing)
-{
-	hidden_qps_tell(listing);
 	devx_scanner_close(&listing->scanner);
 }

@@ -29,10 +29,10 @@ void hidden_qps_query(struct hidden_listing *listing, const struct device *devic
 
 void hidden_qps_add(const struct hidden_qps *found, struct entries *entries);
 
-/* Says what may have been missing since the last call, and whether it has said anything. */
-bool hidden_qps_tell(struct hidden_listing *listing);
+struct qp_path qp_path_of_context(const struct device *device, uint32_t qpn,
+				  const struct devx_context *context);
 
-/* Says so too. */
+/* Says what may have been missing. */
 void hidden_qps_end(struct hidden_listing *listing);
 
 #endif

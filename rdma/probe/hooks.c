@@ -68,6 +68,11 @@ static bool attach_or_warn(struct probes *probes, size_t index)
 	const struct hook *hook = &probes->set->hooks[index];
 
 	probes->attachments[index].link = attach(probes, hook);
+	if (!probes->attachments[index].link && hook->new_point)
+		probes->attachments[index].link =
+			attach(probes, &(struct hook){ hook->program, hook->kind,
+						       .module = hook->new_module,
+						       .point = hook->new_point });
 	/* Running out of files is no reason to carry on with less. */
 	if (probes->attachments[index].link || !hook->without_it || errno == EMFILE)
 		return probes->attachments[index].link;
@@ -107,7 +112,8 @@ int hooks_attach(struct probes *probes, char reason[PROBE_REASON_SIZE])
 	for (size_t i = 0; i < probes->set->hook_count; i++) {
 		const struct hook *hook = &probes->set->hooks[i];
 
-		if ((hook->is_needed && !hook->is_needed()) ||
+		probes->attachments[i].is_unneeded = hook->is_needed && !hook->is_needed();
+		if (probes->attachments[i].is_unneeded ||
 		    (is_on_function(hook) ? follow_module(probes, i) : attach_or_warn(probes, i)))
 			continue;
 		load_failure_explain(errno, cause);
@@ -121,7 +127,7 @@ int hooks_attach(struct probes *probes, char reason[PROBE_REASON_SIZE])
 void probes_follow_modules(struct probes *probes)
 {
 	for (size_t i = 0; probes->attachments && i < probes->set->hook_count; i++)
-		if (is_on_function(&probes->set->hooks[i]))
+		if (is_on_function(&probes->set->hooks[i]) && !probes->attachments[i].is_unneeded)
 			follow_module(probes, i);
 }
 

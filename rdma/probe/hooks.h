@@ -14,6 +14,7 @@ struct probes {
 	struct attachment {
 		struct bpf_link *link;
 		ino_t module_instance;
+		bool is_unneeded;
 	} * attachments;
 	struct kprobes kprobes; /* its cleanup_pid is 0 until one is defined */
 	const char *last_warning;

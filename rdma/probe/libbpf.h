@@ -19,6 +19,9 @@
 	each(bpf_object__find_map_fd_by_name)     \
 	each(bpf_object__find_program_by_name)    \
 	each(bpf_object__next_map)                \
+	each(bpf_object__find_map_by_name)        \
+	each(bpf_program__set_autoload)           \
+	each(libbpf_probe_bpf_helper)             \
 	each(bpf_map__type)                       \
 	each(bpf_map__max_entries)                \
 	each(bpf_map__set_max_entries)            \

@@ -30,15 +30,36 @@ static int take_sample(void *context, void *sample, size_t size)
 	return probes->handler(sample, size, probes->context) ? 0 : PAUSED;
 }
 
-static int size_maps(struct bpf_object *object)
+static int size_maps(struct bpf_object *object, const struct map_size *sizes)
 {
 	int cpus = libbpf.libbpf_num_possible_cpus(), err = MIN(cpus, 0);
 
+	for (; !err && sizes && sizes->name; sizes++)
+		err = libbpf.bpf_map__set_max_entries(
+			libbpf.bpf_object__find_map_by_name(object, sizes->name), sizes->entries);
 	for (struct bpf_map *map = NULL; !err && (map = libbpf.bpf_object__next_map(object, map));)
 		if (libbpf.bpf_map__type(map) == BPF_MAP_TYPE_LRU_HASH)
 			err = libbpf.bpf_map__set_max_entries(
 				map, libbpf.bpf_map__max_entries(map) + cpus * LRU_ENTRIES_PER_CPU);
 	return err;
+}
+
+static struct bpf_program *program_named(const struct probes *probes, const char *name)
+{
+	return libbpf.bpf_object__find_program_by_name(probes->object, name);
+}
+
+static void leave_out_unneeded(const struct probes *probes)
+{
+	for_each_in(hook, probes->set->hooks, probes->set->hook_count)
+		if (hook->is_needed && !hook->is_needed())
+			libbpf.bpf_program__set_autoload(program_named(probes, hook->program),
+							 false);
+}
+
+bool probes_have_helper(unsigned int helper)
+{
+	return libbpf.libbpf_probe_bpf_helper(BPF_PROG_TYPE_KPROBE, helper, NULL) > 0;
 }
 
 static bool load(struct probes *probes, const char *types_path, const void *control)
@@ -48,7 +69,9 @@ static bool load(struct probes *probes, const char *types_path, const void *cont
 
 	probes->object = libbpf.bpf_object__open_mem(set->object, set->object_end - set->object,
 						     &options);
-	if (probes->object && !size_maps(probes->object) &&
+	if (probes->object)
+		leave_out_unneeded(probes);
+	if (probes->object && !size_maps(probes->object, set->sizes) &&
 	    !libbpf.bpf_object__load(probes->object) && !probes_set_control(probes, control))
 		probes->ring = libbpf.ring_buffer__new(map_fd(probes, "ring"), take_sample, probes,
 						       NULL);
@@ -110,11 +133,6 @@ int probes_get_control(const struct probes *probes, void *control)
 int probes_set_control(const struct probes *probes, const void *control)
 {
 	return libbpf.bpf_map_update_elem(map_fd(probes, "control"), &only_key, control, BPF_ANY);
-}
-
-static struct bpf_program *program_named(const struct probes *probes, const char *name)
-{
-	return libbpf.bpf_object__find_program_by_name(probes->object, name);
 }
 
 int probes_iterate(const struct probes *probes, const char *name)

@@ -33,7 +33,13 @@ struct hook {
 	const char *module; /* of a function; a tracepoint's system */
 	const char *point;
 	const char *without_it;	 /* for a warning; NULL if nothing works without it */
-	bool (*is_needed)(void); /* NULL for always */
+	bool (*is_needed)(void); /* NULL for always; a program that no hook needs is not loaded */
+	const char *new_module, *new_point; /* where later kernels have it, or NULL */
+};
+
+struct map_size {
+	const char *name; /* the last row has none */
+	uint32_t entries;
 };
 
 /* An object file with an array "control" of one element, and a ring buffer "ring". */
@@ -41,7 +47,8 @@ struct probe_set {
 	const char *object, *object_end;
 	const struct hook *hooks; /* in attaching order */
 	size_t hook_count;
-	bool reads_ib_core; /* whose structures differ from build to build */
+	bool reads_ib_core;	      /* whose structures differ from build to build */
+	const struct map_size *sizes; /* other than those in the object, or NULL */
 };
 
 /* The bytes of NAME.bpf.c, which a build without eBPF lacks. */
@@ -59,6 +66,9 @@ typedef bool sample_handler(const void *sample, size_t size, void *context);
 struct probes *probes_open(const struct probe_set *set, const void *control,
 			   char reason[PROBE_REASON_SIZE]);
 void probes_close(struct probes *probes);
+
+/* Whether a kprobe's program may call that helper. Only for a hook's is_needed(). */
+bool probes_have_helper(unsigned int helper);
 
 /* Readable when samples wait. */
 int probes_fd(const struct probes *probes);

@@ -16,18 +16,14 @@
 DECLARE_BPF_OBJECT(qp_path);
 
 static const struct hook hooks[] = {
-	{ "querying", ENTRY, "ib_core", "ib_query_qp", NULL, NULL },
-	{ "queried", RETURN, "ib_core", "ib_query_qp", NULL, NULL },
-	{ "modifying", ENTRY, "ib_core", "ib_modify_qp_with_udata", NULL, NULL },
-	{ "modifying", ENTRY, "ib_core", "ib_modify_qp", NULL, NULL },
+	{ "querying", ENTRY, "ib_core", .point = "ib_query_qp" },
+	{ "queried", RETURN, "ib_core", .point = "ib_query_qp" },
 };
 
-void qp_paths_open(struct qp_paths *paths, bool with_requests)
+void qp_paths_open(struct qp_paths *paths)
 {
-	static const struct probe_set sets[] = {
-		{ qp_path_bpf, qp_path_bpf_end, hooks, 2, true },
-		{ qp_path_bpf, qp_path_bpf_end, hooks, ARRAY_SIZE(hooks), true },
-	};
+	static const struct probe_set set = { qp_path_bpf, qp_path_bpf_end, hooks,
+					      ARRAY_SIZE(hooks), .reads_ib_core = true };
 	struct qp_path_control control = { .pid = getpid() };
 	struct stat namespace;
 
@@ -39,7 +35,7 @@ void qp_paths_open(struct qp_paths *paths, bool with_requests)
 	}
 	control.namespace_device = kernel_device_number(namespace.st_dev);
 	control.namespace_inode = namespace.st_ino;
-	paths->probes = probes_open(&sets[with_requests], &control, paths->reason);
+	paths->probes = probes_open(&set, &control, paths->reason);
 }
 
 void qp_paths_close(struct qp_paths *paths)
@@ -55,16 +51,12 @@ static uint64_t key_of(uint32_t device_index, uint32_t qpn)
 	return (uint64_t)device_index << 32 | qpn;
 }
 
-void qp_paths_add(struct qp_paths *paths, const struct qp_path *news)
+void qp_paths_add(struct qp_paths *paths, const struct qp_path *path)
 {
-	uint64_t key = key_of(news->device_index, news->qpn);
-	struct qp_path *path = id_map_get(&paths->by_qp, key) ?: copy_of(news, sizeof(*news));
-	bool asks_for_error = news->is_request ? news->asks_for_error : path->asks_for_error;
+	uint64_t key = key_of(path->device_index, path->qpn);
 
-	if (!news->is_request)
-		*path = *news;
-	path->asks_for_error = asks_for_error;
-	id_map_set(&paths->by_qp, key, path);
+	free(id_map_get(&paths->by_qp, key));
+	id_map_set(&paths->by_qp, key, copy_of(path, sizeof(*path)));
 }
 
 static bool take_sample(const void *sample, size_t size __maybe_unused, void *paths)
@@ -82,18 +74,8 @@ void qp_paths_read(struct qp_paths *paths)
 const struct qp_path *qp_paths_find(struct qp_paths *paths, const struct device *device,
 				    uint32_t qpn)
 {
-	const struct qp_path *path;
-
 	qp_paths_read(paths);
-	path = id_map_get(&paths->by_qp, key_of(device->index, qpn));
-	return path && !path->is_request ? path : NULL;
-}
-
-bool qp_paths_is_ending(const struct qp_paths *paths, const struct device *device, uint32_t qpn)
-{
-	const struct qp_path *path = id_map_get(&paths->by_qp, key_of(device->index, qpn));
-
-	return path && path->asks_for_error;
+	return id_map_get(&paths->by_qp, key_of(device->index, qpn));
 }
 
 const struct qp_path *qp_paths_query(struct qp_paths *paths, const struct device *device,

@@ -20,17 +20,14 @@ struct qp_paths {
 };
 
 /* From now on, each QP that this process lists has its path kept. */
-void qp_paths_open(struct qp_paths *paths, bool with_requests);
+void qp_paths_open(struct qp_paths *paths);
 void qp_paths_close(struct qp_paths *paths);
 
 /* Empties the probes' ring into by_qp. */
 void qp_paths_read(struct qp_paths *paths);
 
-/* For a path or a request that has become known in another way. */
-void qp_paths_add(struct qp_paths *paths, const struct qp_path *news);
-
-/* Whether its owner has moved it to ERR. */
-bool qp_paths_is_ending(const struct qp_paths *paths, const struct device *device, uint32_t qpn);
+/* For a path that has become known in another way. */
+void qp_paths_add(struct qp_paths *paths, const struct qp_path *path);
 
 /* NULL if the probes have not seen it. */
 const struct qp_path *qp_paths_find(struct qp_paths *paths, const struct device *device,

@@ -6,7 +6,8 @@
 #include "probe/bpf/verbs.h"
 #include "probe/probes.h"
 
-/* As probes_open(). */
-struct probes *verb_calls_open(const struct verbs_control *control, char reason[PROBE_REASON_SIZE]);
+/* As probes_open(). A monitor gets the news of QPs too, and tables that are small enough to stay. */
+struct probes *verb_calls_open(const struct verbs_control *control, bool is_for_monitor,
+			       char reason[PROBE_REASON_SIZE]);
 
 #endif

@@ -2,12 +2,17 @@
 /* plant DEV MISTAKE [ARGUMENT]: make a mistake in a control verb, and print its errno. */
 #include <arpa/inet.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
+#include <rdma/ib_user_ioctl_cmds.h>
 #include <rdma/rdma_cma.h>
+#include <rdma/rdma_user_ioctl_cmds.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "verbs.h"
 
@@ -53,6 +58,44 @@ static int register_bad_page(const char *how)
 	if (strcmp(how, "absent") != 0)
 		map(ADDRESS + PAGE, PAGE, strcmp(how, "closed") ? PROT_READ : PROT_NONE);
 	error = register_memory(2 * PAGE);
+	getchar();
+	return error;
+}
+
+static int register_file(const char *path)
+{
+	int fd = open(path, O_RDWR);
+
+	if (mmap(ADDRESS, PAGE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fd, 0) ==
+	    MAP_FAILED)
+		err(1, "%s", path);
+	return register_memory(PAGE);
+}
+
+static int fail_again_and_again(const char *times)
+{
+	int error = 0;
+
+	for (long left = strtol(times, NULL, 10); left > 0; left--)
+		error = register_memory(PAGE);
+	return error;
+}
+
+static int create_cq(const char *entries)
+{
+	return outcome(ibv_create_cq(context, (int)strtol(entries, NULL, 10), NULL, NULL, 0));
+}
+
+/* It keeps them until stdin ends. */
+static int exhaust(const char *what)
+{
+	struct ibv_srq_init_attr srq = { .attr = { 1, 1, 0 } };
+	int error = 0;
+
+	while (!error)
+		error = outcome(!strcmp(what, "pd")  ? (void *)ibv_alloc_pd(context) :
+				!strcmp(what, "srq") ? (void *)ibv_create_srq(pd, &srq) :
+						       (void *)ibv_create_comp_channel(context));
 	getchar();
 	return error;
 }
@@ -108,15 +151,34 @@ static int use_gid_index(const char *index)
 	return make_ready(&attr);
 }
 
-static int connect_to(const char *peer)
+/* From the GID index $GID, if that is set. */
+static struct ibv_qp_attr attributes_to(const char *peer)
 {
 	struct ibv_qp_attr attr = attributes_to_itself(context, 1);
+	const char *index = getenv("GID");
 
-	if (strcmp(peer, "none") != 0)
-		set_peer(&attr, peer);
-	else
+	if (!strcmp(peer, "none"))
 		attr.ah_attr.grh.dgid = (union ibv_gid){ 0 };
+	else if (inet_pton(AF_INET6, peer, attr.ah_attr.grh.dgid.raw) != 1)
+		set_peer(&attr, peer);
+	if (index)
+		attr.ah_attr.grh.sgid_index = strtol(index, NULL, 10);
+	attr.ah_attr.is_global = 1;
+	return attr;
+}
+
+static int connect_to(const char *peer)
+{
+	struct ibv_qp_attr attr = attributes_to(peer);
+
 	return make_ready(&attr);
+}
+
+static int create_handle(const char *peer)
+{
+	struct ibv_qp_attr attr = attributes_to(peer);
+
+	return outcome(ibv_create_ah(pd, &attr.ah_attr));
 }
 
 static pthread_barrier_t all_are_ready;
@@ -162,6 +224,51 @@ static int resolve(const char *peer)
 			       rdma_resolve_route(id, 2000) ?
 		       errno :
 		       0;
+}
+
+/* Twice, as two servers would. With $SHARE, only the listening can fail. */
+static int listen_on(const char *address)
+{
+	const char *port = getenv("PORT");
+	struct sockaddr_in own = { .sin_family = AF_INET,
+				   .sin_port = htons(port ? strtol(port, NULL, 10) : 0) };
+	struct rdma_cm_id *ids[2];
+	int shares = !!getenv("SHARE");
+
+	for (int i = 0; i < 2; i++) {
+		if (!inet_aton(address, &own.sin_addr) ||
+		    rdma_create_id(NULL, &ids[i], NULL, RDMA_PS_TCP) ||
+		    rdma_set_option(ids[i], RDMA_OPTION_ID, RDMA_OPTION_ID_REUSEADDR, &shares,
+				    sizeof(shares)))
+			err(1, "%s", address);
+		if (rdma_bind_addr(ids[i], (void *)&own))
+			return errno;
+	}
+	return rdma_listen(ids[0], 1) ? errno : 0;
+}
+
+/* As ibv_reg_mr_ex() does with a dma-buf, by the numbers of Linux 6.17. Debian's libibverbs lacks it. */
+static int register_extended(const char *descriptor)
+{
+	uint32_t keys[2];
+	const struct ib_uverbs_attr attrs[] = {
+		{ .attr_id = 0 },
+		{ .attr_id = 1, .data = pd->handle },
+		{ .attr_id = 3, .len = 8, .data = (uintptr_t)ADDRESS },
+		{ .attr_id = 5, .len = 8, .data = 256 * PAGE },
+		{ .attr_id = 6, .len = 4, .data = IBV_ACCESS_LOCAL_WRITE },
+		{ .attr_id = 7, .data_s64 = strtol(descriptor, NULL, 10) },
+		{ .attr_id = 8, .len = 8 },
+		{ .attr_id = 9, .len = 4, .data = (uintptr_t)&keys[0] },
+		{ .attr_id = 10, .len = 4, .data = (uintptr_t)&keys[1] },
+	};
+	struct ib_uverbs_ioctl_hdr *header = alloca(sizeof(*header) + sizeof(attrs));
+
+	*header = (struct ib_uverbs_ioctl_hdr){ sizeof(*header) + sizeof(attrs), UVERBS_OBJECT_MR,
+						5, sizeof(attrs) / sizeof(*attrs),
+						.driver_id = RDMA_DRIVER_MLX5 };
+	memcpy(header->attrs, attrs, sizeof(attrs));
+	return ioctl(context->cmd_fd, RDMA_VERBS_IOCTL, header) ? errno : 0;
 }
 
 /* As NCCL asks whether the kernel has dma-buf, and as UCX asks about on-demand paging. */
@@ -238,6 +345,13 @@ int main(int argc, char **argv)
 		{ "dmabuf", register_no_dmabuf },
 		{ "implicit", register_all_memory },
 		{ "inline", ask_for_inline_data },
+		{ "file", register_file },
+		{ "again", fail_again_and_again },
+		{ "cq", create_cq },
+		{ "exhaust", exhaust },
+		{ "handle", create_handle },
+		{ "listen", listen_on },
+		{ "extended", register_extended },
 		{ "none", do_right },
 	};
 
@@ -255,5 +369,6 @@ int main(int argc, char **argv)
 	errx(2,
 	     "usage: plant DEV memlock | page absent|read-only|closed | size cq|qp|srq | order\n"
 	     "  | mask | gid INDEX | peer ADDRESS|none | ranks COUNT | features | dmabuf | implicit\n"
-	     "  | resolve ADDRESS, from $SOURCE | inline TRIES | none [QPS]");
+	     "  | resolve ADDRESS, from $SOURCE | inline TRIES | file PATH | again TIMES | cq ENTRIES\n"
+	     "  | exhaust pd|srq|files | handle ADDRESS | listen ADDRESS, on $PORT | extended FD | none [QPS]");
 }

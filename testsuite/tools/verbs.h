@@ -71,6 +71,7 @@ static inline struct ibv_qp_attr attributes_to_itself(struct ibv_context *contex
 
 static inline void set_peer(struct ibv_qp_attr *attr, const char *address)
 {
+	attr->ah_attr.grh.dgid = (union ibv_gid){ .raw = { [10] = 0xff, 0xff } };
 	if (inet_pton(AF_INET, address, attr->ah_attr.grh.dgid.raw + 12) != 1)
 		errx(2, "%s is no IPv4 address", address);
 }

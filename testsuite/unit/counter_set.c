@@ -29,8 +29,26 @@ static const char *rates(const char *name, const char *shown, const uint64_t *va
 	return text;
 }
 
+/* A sample that fails has no rate, but must hide no rise. */
+static void test_growth(void)
+{
+	static const uint64_t values[] = { ABSENT, 10, 11, ABSENT, 15, ABSENT, 2, 3 };
+	struct counter_set *set = counter_set_new();
+
+	counter_set_add(set, "x");
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++) {
+		counter_set_begin(set, (i + 1) * NS_PER_SECOND);
+		if (values[i] != ABSENT)
+			counter_set_take(set, set->counters, values[i]);
+		counter_set_end(set);
+	}
+	CHECK(set->counters->growth == 1 + 4 + 1);
+	counter_set_free(set);
+}
+
 int main(void)
 {
+	test_growth();
 	CHECK_TEXT(RATES("x", "x", 10, 10, 30), "? 0 10 ");
 	/* A wrap, a reset, a gap, and zeros from a device that is restarting. */
 	CHECK_TEXT(RATES("x", "x", 0xfffffff0, 6, 8), "? ? 1 ");

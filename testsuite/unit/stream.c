@@ -58,16 +58,16 @@ static void show(struct stream *stream, const struct event *event)
 
 static const struct collector_type causes = { "causes", sizeof(struct collector), .start = start,
 					      .read = read_cause, .close = close_one };
-static const struct collector_type effects = { "effects", sizeof(struct collector),
-					       &causes,	  observe,
-					       start,	  .close = close_one };
+static const struct collector_type effects = { "effects",   sizeof(struct collector),
+					       { &causes }, observe,
+					       start,	    .close = close_one };
 
 static void test_stream(void)
 {
 	struct stream stream = { .show = show };
 
 	stream_begin(&stream, false);
-	CHECK(!stream_add(&stream, &causes, "refused", true) && !stream.count);
+	CHECK(!stream_add(&stream, &effects, "refused", true) && stream.count == 1);
 	CHECK(!stream_add(&stream, &effects, NULL, false));
 	stream_run(&stream);
 	CHECK(!stream_end(&stream));
@@ -119,7 +119,7 @@ static void test_styles(void)
 		"[TRIAL]\tdev 0 a\\x0ab port 1 mask 0x2a pid 7 comm job peer lid:9 was none: It \"broke\".\n");
 	CHECK_TEXT(
 		print(&event, STYLE_SNOOP, false),
-		"00:01:01.000000 a\\x0ab/1 mask 0x2a pid 7 comm job peer lid:9 was none: It \"broke\".\n");
+		"00:01:01.000000 a\\x0ab mask 0x2a pid 7 comm job peer lid:9 was none: It \"broke\".\n");
 	CHECK_TEXT(
 		print(&event, STYLE_MONITOR, true),
 		"{\"event_type\":\"[TRIAL]\",\"rdma_index\":0,\"rdma_dev\":\"a\\nb\",\"port\":1,\"pid\":7,"

@@ -183,7 +183,7 @@ static bool name_orphans(const struct owner_counts *owners)
 		if (owner->type != OWNER_EXITED || !owner->any_qp || owner->id == NO_CONTEXT)
 			continue;
 		if (!paths.is_open)
-			qp_paths_open(&paths, false);
+			qp_paths_open(&paths);
 		path = qp_paths_query(&paths, owner->device, owner->any_qp);
 		if (path && path->process && process_name(path->process).is_known) {
 			context_offer_process(owner->device, owner->id, path->process);

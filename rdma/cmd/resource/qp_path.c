@@ -134,7 +134,7 @@ int list_qps(struct listing *listing)
 	if (has_filter || (print_style.verbose && !listing->raw)) {
 		if (devices_load(listing->scope.kernel))
 			return -1;
-		qp_paths_open(&state.paths, false);
+		qp_paths_open(&state.paths);
 		state.hidden.paths = &state.paths;
 	}
 	listing->context = &state;

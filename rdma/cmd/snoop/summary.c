@@ -66,7 +66,7 @@ void summary_count(struct tallies *summary, const struct event *event)
 		count(summary, event, mad_attr(record->data), REQUESTS)->tally.counts[UNANSWERED]++;
 		*exchange->is_awaited = true;
 	}
-	if (event->severity == SEVERITY_ERROR) {
+	if (event->severity != SEVERITY_INFO) {
 		/* On a wire, a failure is attributed to whoever reported it. */
 		struct peer peer = peer_of(event->mad, true);
 

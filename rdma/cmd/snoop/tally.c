@@ -16,8 +16,8 @@ void tally_add(struct tally *tally, const struct event *event)
 	tally->events++;
 	tally->counts[MADS] += what == MAD_EVENT_MAD;
 	tally->counts[REQUESTS] += exchange->is_request;
-	tally->counts[what == MAD_EVENT_TIMEOUT ? TIMEOUTS : ERRORS] += event->severity ==
-									SEVERITY_ERROR;
+	tally->counts[what == MAD_EVENT_TIMEOUT ? TIMEOUTS : ERRORS] += event->severity !=
+									SEVERITY_INFO;
 	if (exchange->has_latency) {
 		tally->timed++;
 		tally->total_us += exchange->latency_ns / 1000;

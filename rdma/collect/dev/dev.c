@@ -36,10 +36,10 @@ struct dev_collector {
 	size_t removal_count;
 };
 
-static void report(const struct device_change *change, void *dev)
+static void report_change(const struct device_change *change, void *dev, bool is_move)
 {
 	static const struct name types[] = {
-		{ RDMA_REGISTER_EVENT, "[REGISTER]" },
+		{ RDMA_REGISTER_EVENT, EVENT_REGISTER },
 		{ RDMA_UNREGISTER_EVENT, EVENT_UNREGISTER },
 		{ RDMA_NETDEV_ATTACH_EVENT, "[NETDEV_ATTACH]" },
 		{ RDMA_NETDEV_DETACH_EVENT, "[NETDEV_DETACH]" },
@@ -56,6 +56,10 @@ static void report(const struct device_change *change, void *dev)
 	memcpy(link.name, change->device_name, sizeof(link.name));
 	snprintf(unknown, sizeof(unknown), "[UNKNOWN 0x%02x]", change->type);
 	event_init_at(&event, name_of(types, change->type) ?: unknown, SEVERITY_INFO, &link);
+	if (change->type == RDMA_UNREGISTER_EVENT && !is_move) {
+		event.severity = SEVERITY_CRITICAL;
+		event.cause = "The device has gone.";
+	}
 	if (change->netdev_index)
 		event_add(&event, EVENT_NUMBER, .key = "netdev_idx", .before = " netdev ",
 			  .number = change->netdev_index);
@@ -63,6 +67,16 @@ static void report(const struct device_change *change, void *dev)
 		event_add(&event, EVENT_TEXT, .key = "netdev_name", .before = " ",
 			  .text = change->netdev_name);
 	collector_emit(dev, &event);
+}
+
+static void report(const struct device_change *change, void *dev)
+{
+	report_change(change, dev, false);
+}
+
+static void report_move(const struct device_change *change, void *dev)
+{
+	report_change(change, dev, true);
 }
 
 static void report_and_apply(struct dev_collector *dev, const struct device_change *change)
@@ -206,7 +220,7 @@ static void follow_departure(struct dev_collector *dev, const char *name)
 		}
 	}
 	if (device)
-		known_remove(&dev->known, device->device_index, report, dev);
+		known_remove(&dev->known, device->device_index, report_move, dev);
 }
 
 /* It announces a new device just after its uevent, so only waiting tells that from a move. */

@@ -9,9 +9,6 @@
 
 #include "collect/collector.h"
 
-#define EVENT_UNREGISTER "[UNREGISTER]"
-#define EVENT_RENAME "[RENAME]"
-
 extern const struct collector_type dev_collector;
 
 #endif

@@ -45,11 +45,13 @@ static bool is_harmless_to_open(const struct device *device)
 }
 
 static void report(struct link_collector *links, const struct listener *listener, const char *type,
-		   enum severity severity, uint32_t port)
+		   const char *fatal_cause, uint32_t port)
 {
 	struct event event;
 
-	event_init_at(&event, type, severity, &listener->link);
+	event_init_at(&event, type, fatal_cause ? SEVERITY_CRITICAL : SEVERITY_INFO,
+		      &listener->link);
+	event.cause = fatal_cause;
 	event.link.port = port;
 	collector_emit(&links->base, &event);
 }
@@ -98,7 +100,7 @@ static void take_fatal_from_devlink(const char *bus_name, void *context)
 
 		if (listener->has_fatal_from_verbs || strcmp(listener->bus_name, bus_name) != 0)
 			continue;
-		report(links, listener, "[DEVICE_FATAL]", SEVERITY_ERROR, 0);
+		report(links, listener, EVENT_DEVICE_FATAL, "The firmware has failed.", 0);
 		listener->has_fatal_from_devlink = true;
 	}
 }
@@ -156,7 +158,7 @@ static void take_fatal(struct link_collector *links, struct listener *listener)
 		listener->has_held_back_fatal = true;
 		return;
 	}
-	report(links, listener, "[DEVICE_FATAL]", SEVERITY_ERROR, 0);
+	report(links, listener, EVENT_DEVICE_FATAL, "The adapter or its firmware has failed.", 0);
 	listener->has_fatal_from_verbs = true;
 }
 
@@ -173,7 +175,7 @@ static void take_event(struct link_collector *links, struct listener *listener,
 	if (type == IBV_EVENT_DEVICE_FATAL)
 		take_fatal(links, listener);
 	if (type == IBV_EVENT_CLIENT_REREGISTER)
-		report(links, listener, "[SM_RESTART]", SEVERITY_INFO, event->element.port_num);
+		report(links, listener, "[SM_RESTART]", NULL, event->element.port_num);
 	stream_poll_within(links->base.stream, 0);
 }
 
@@ -294,7 +296,7 @@ static void link_close(void *self)
 const struct collector_type link_collector = {
 	"links",
 	sizeof(struct link_collector),
-	.needs = &dev_collector,
+	.needs = { &dev_collector },
 	.observe = link_observe,
 	.start = link_start,
 	.read = link_read,

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "collect/dev/dev.h"
+#include "collect/link/causes.h"
 #include "collect/link/ports.h"
 #include "kernel/port.h"
 #include "kernel/schema.h"
@@ -26,11 +26,18 @@ struct watched_port {
 
 static void set_state(struct ports *ports, struct watched_port *port, bool is_up)
 {
+	struct cause cause;
 	struct event event;
 
 	if (port->is_up != is_up && ports->has_polled) {
-		event_init_at(&event, is_up ? "[PORT_UP]" : "[PORT_DOWN]",
+		event_init_at(&event, is_up ? EVENT_PORT_UP : EVENT_PORT_DOWN,
 			      is_up ? SEVERITY_INFO : SEVERITY_ERROR, &port->link);
+		/* For one that goes with its device, the device's event says what is wrong. */
+		if (!is_up && !port->is_present)
+			event.severity = SEVERITY_INFO;
+		else if (!is_up)
+			event.cause = port_down_cause(&port->link, port_netdev(&port->last),
+						      &cause);
 		collector_emit(ports->collector, &event);
 	}
 	port->is_up = is_up;

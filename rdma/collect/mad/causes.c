@@ -49,6 +49,18 @@ static const char *rejection(const struct decoded_mad *decoded)
 		       NULL;
 }
 
+const char *mad_plain_cause(const struct decoded_mad *decoded)
+{
+	const struct mad_origin *origin = &decoded->record->origin;
+
+	if (origin->event == MAD_EVENT_TIMEOUT)
+		return "The peer did not answer.";
+	if (origin->event == MAD_EVENT_SEND_ERROR)
+		return "The adapter did not send it.";
+	return origin->direction == MAD_RX ? "The peer has refused the request." :
+					     "This node has refused the peer's request.";
+}
+
 const char *mad_cause(const struct decoded_mad *decoded)
 {
 	/* The first of the MAD's class that finds a fault gives the cause. */

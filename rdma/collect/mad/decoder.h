@@ -20,4 +20,7 @@ void decoder_take(struct mad_decoder *decoder, struct mad_record *record);
 /* causes.c: why a MAD has failed, or NULL if it does not show. */
 const char *mad_cause(const struct decoded_mad *decoded);
 
+/* For a failure that has no other. */
+const char *mad_plain_cause(const struct decoded_mad *decoded);
+
 #endif

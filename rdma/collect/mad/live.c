@@ -64,11 +64,12 @@ static int live_take_uevent(void *self, const struct uevent *uevent)
 	return 0;
 }
 
-static int start_source(struct live_collector *live, enum mad_via wanted,
+static int start_source(struct live_collector *live, const struct mad_options *options,
 			char reason[COLLECTOR_REASON_SIZE])
 {
 	static source_starter *const sources[] = { netlink_source_start, bpf_source_start,
 						   trace_source_start };
+	enum mad_via wanted = options->via;
 	/* A file of types that the user has named is not passed over. */
 	enum mad_via last = wanted != VIA_ANY ? wanted : core_types_file() ? VIA_BPF : VIA_TRACE;
 	char reasons[VIA_ANY][PROBE_REASON_SIZE] = { "" };
@@ -76,7 +77,7 @@ static int start_source(struct live_collector *live, enum mad_via wanted,
 	for (enum mad_via via = wanted == VIA_ANY ? VIA_NETLINK : wanted;
 	     via <= last && !live->source; via++) {
 		live->source = sources[via](live->stream->scope.kernel, &live->link.filter,
-					    reasons[via]);
+					    options->is_for_monitor, reasons[via]);
 		live->decoder.base.method = mad_source_names[via];
 		if (!live->source && !*reasons[via])
 			return -1;
@@ -104,7 +105,7 @@ static int live_start(void *self, char reason[COLLECTOR_REASON_SIZE])
 	/* The list also proves that ib_core is loaded, about which libbpf would say nothing useful. */
 	if (devices_load(live->stream->scope.kernel) || named_link_resolve(&live->link))
 		return -1;
-	result = start_source(live, options->via, reason);
+	result = start_source(live, options, reason);
 	if (result)
 		return result;
 	live->source->handler = take_record;

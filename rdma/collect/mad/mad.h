@@ -25,6 +25,7 @@ struct mad_options {
 
 	/* For mad_collector. The stream's scope adds the link to the filter. */
 	enum mad_via via;
+	bool is_for_monitor; /* its queues and tables are then small enough to stay */
 	struct mad_filter filter;
 
 	/* For mad_file_collector. */

@@ -211,7 +211,7 @@ static struct source *subscribe(struct kernel *kernel, const struct mad_filter *
 }
 
 struct source *netlink_source_start(struct kernel *kernel, const struct mad_filter *filter,
-				    char reason[PROBE_REASON_SIZE])
+				    bool is_small __maybe_unused, char reason[PROBE_REASON_SIZE])
 {
 	int revision = kernel_fixes(kernel);
 

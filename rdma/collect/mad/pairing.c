@@ -37,14 +37,14 @@ struct request {
  * to older, and ends at the first that has been overwritten: nothing is unlinked.
  */
 struct pairing {
-	struct request slots[PAIRING_MAX_REQUESTS];
+	uint64_t size, added;
+	bool has_overflowed;
 	struct chain {
 		uint64_t newest : 48;
 		/* A bit for each of its keys, so that a search for a new one seldom walks it. */
 		uint64_t marks : 16;
-	} chains[PAIRING_MAX_REQUESTS];
-	uint64_t added;
-	bool has_overflowed;
+	} * chains;
+	struct request slots[]; /* and then as many chains */
 };
 
 static struct key key_of(uint64_t requester, uint8_t class, uint16_t attr, uint64_t id)
@@ -57,17 +57,17 @@ static struct chain *chain_of(struct pairing *pairing, const struct key *key, un
 	uint64_t hash = hash_mix(hash_mix(key->requester, key->class_and_attr), key->id);
 
 	*mark = 1U << (hash >> 60);
-	return &pairing->chains[hash % ARRAY_SIZE(pairing->chains)];
+	return &pairing->chains[hash & (pairing->size - 1)];
 }
 
 static bool is_remembered(struct pairing *pairing, uint64_t serial)
 {
-	return serial && pairing->added - serial < PAIRING_MAX_REQUESTS;
+	return serial && pairing->added - serial < pairing->size;
 }
 
 static struct request *slot_of(struct pairing *pairing, uint64_t serial)
 {
-	return &pairing->slots[serial % PAIRING_MAX_REQUESTS];
+	return &pairing->slots[serial & (pairing->size - 1)];
 }
 
 static __always_inline struct request *find(struct pairing *pairing, struct key key)
@@ -96,7 +96,7 @@ static void warn_if_awaited(struct pairing *pairing, const struct request *reque
 	pairing->has_overflowed = true;
 	notice("Warning: the pairing table holds the last %d requests, and is forgetting unanswered "
 	       "ones; their replies will show no latency.",
-	       PAIRING_MAX_REQUESTS);
+	       (int)pairing->size);
 }
 
 static __always_inline struct request *add(struct pairing *pairing, struct key key, uint64_t now_ns)
@@ -105,7 +105,7 @@ static __always_inline struct request *add(struct pairing *pairing, struct key k
 	unsigned int mark;
 	struct chain *chain = chain_of(pairing, &key, &mark);
 
-	if (pairing->added > PAIRING_MAX_REQUESTS)
+	if (pairing->added > pairing->size)
 		warn_if_awaited(pairing, request, now_ns);
 	*request = (struct request){ .key = key, .next = chain->newest };
 	chain->marks = (is_remembered(pairing, chain->newest) ? chain->marks : 0) | mark;
@@ -304,7 +304,12 @@ void pairing_follow(struct pairing *pairing, struct decoded_mad *decoded)
 		note_request(pairing, decoded, key);
 }
 
-struct pairing *pairing_new(void)
+struct pairing *pairing_new(size_t size)
 {
-	return zeroed(sizeof(struct pairing));
+	struct pairing *pairing =
+		zeroed(sizeof(*pairing) + size * (sizeof(struct request) + sizeof(struct chain)));
+
+	pairing->size = size;
+	pairing->chains = (struct chain *)&pairing->slots[size];
+	return pairing;
 }

@@ -10,8 +10,8 @@
 #define PAIRING_MAX_REQUESTS 65536
 #endif
 
-/* For free(). */
-struct pairing *pairing_new(void);
+/* For free(). @size is a power of 2. */
+struct pairing *pairing_new(size_t size);
 
 /* Fills in decoded->exchange, and gives the record the process of its request. */
 void pairing_follow(struct pairing *pairing, struct decoded_mad *decoded);

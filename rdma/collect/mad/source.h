@@ -31,7 +31,7 @@ struct source {
 
 /* Once one has returned, no MAD is missed. NULL comes with @reason, unless the user has been told. */
 typedef struct source *source_starter(struct kernel *kernel, const struct mad_filter *filter,
-				      char reason[PROBE_REASON_SIZE]);
+				      bool is_small, char reason[PROBE_REASON_SIZE]);
 source_starter netlink_source_start, bpf_source_start, trace_source_start;
 
 #endif

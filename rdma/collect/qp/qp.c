@@ -1,381 +1,309 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* QPs are polled at a bounded rate, since asking about each costs a firmware command. */
-#include <errno.h>
+/* Which QPs are asked about, and when. While all is well that is hardly any. */
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "collect/qp/causes.h"
-#include "collect/qp/devx_requests.h"
+#include "collect/link/link.h"
+#include "collect/qp/deaths.h"
 #include "collect/qp/qp.h"
-#include "collect/stream.h"
-#include "kernel/each_object.h"
-#include "kernel/owners.h"
-#include "kernel/schema.h"
+#include "collect/qp/stalls.h"
+#include "collect/qp/survey.h"
+#include "collect/verbs/verbs.h"
+#include "kernel/verbs.h"
 #include "print/diag.h"
-#include "probe/hidden_qps.h"
-#include "sys/loop.h"
-#include "sys/process.h"
 
 #define QPS_A_SECOND 200
+#define URGENT_QPS_A_SECOND 1000
+/* For the failures that no counter shows. */
+#define IDLE_LOOK_NS (4 * NS_PER_SECOND)
+#define UNCOUNTED_QPS_A_SECOND 20
+#define TROUBLED_NS (10 * NS_PER_SECOND)
 
-/* How much faster they are polled while errors keep rising. */
-#define URGENCY 5
+/* A QP that has ended is kept until the counters of that time have been judged. */
+#define KEPT_NS (3 * NS_PER_SECOND)
 
-struct watched_qp {
-	uint32_t number, port, pid;
-	enum {
-		IS_WELL,
-		IS_SUSPECT, /* in ERR, which without a probe may be the first step of its end */
-		HAS_FAILED,
-		IS_SETTLED,
-	} health;
-	struct mad_address peer;
-	uint64_t seen; /* in which dump */
-};
-
-struct watched_device {
-	struct qp_collector *watch;
-	const struct device *device; /* during a poll */
-	uint32_t index;
-	struct id_map qps;
-	struct hidden_qps hidden; /* at the last poll */
-	size_t next_slot;
-	uint64_t count, dumps; /* the summary's, at the last of these */
-	uint64_t next_urgent_ns;
-	bool is_stale, is_urgent, has_told;
-};
-
-struct qp_collector {
-	struct collector base;
-	struct sampler counters;
-	struct qp_paths paths;
-	struct hidden_listing hidden;
-	struct devx_requests requests;
-	struct id_map devices;
-	size_t turn;
-	/* How many QPs may be listed now. A dump can leave a debt. */
-	double allowance;
-	uint64_t last_poll_ns;
-	bool has_started, has_failures, has_told, has_told_of_hidden;
-};
-
-static void take_qp(const struct attrs *attrs, const struct counter_qps *qps __maybe_unused,
-		    void *context)
+/* Returns by how much that sum has risen. */
+static uint64_t follow_sum(uint64_t *seen, const struct counter_set *set, unsigned int symptoms)
 {
-	struct watched_device *watched = context;
-	struct qp_collector *watch = watched->watch;
-	uint32_t number = attrs_uint(attrs, ATTR(RES_LQPN)),
-		 state = attrs_uint(attrs, ATTR(RES_STATE));
-	struct watched_qp *qp = id_map_get(&watched->qps, number) ?: zeroed(sizeof(*qp));
-	bool is_driver_qp = attrs_uint(attrs, ATTR(RES_TYPE)) == QP_TYPE_DRIVER;
-	const struct cm_peer *cm;
-	const struct qp_path *path;
+	uint64_t before = *seen;
 
-	watch->allowance--;
-	id_map_set(&watched->qps, number, qp);
-	qp->number = number;
-	qp->port = attrs_uint(attrs, ATTR(PORT_INDEX));
-	qp->seen = watched->dumps;
-	if ((state != QP_ERR && state != QP_SQE) || !watch->has_started) {
-		qp->health = state != QP_ERR && state != QP_SQE ? IS_WELL : IS_SETTLED;
-		return;
-	}
-	if (qp->health >= HAS_FAILED)
-		return;
-
-	/* These send requests, which ends @attrs if it is a lone reply. */
-	qp->pid = object_process(watched->device, attrs);
-	path = qp_paths_find(&watch->paths, watched->device, number);
-	qp->peer = path ? path_peer(&path->peer) : (struct mad_address){ 0 };
-	cm = qp_paths_ask_cm(&watch->paths, watched->device, number);
-	if (cm && !qp->peer.has_gid && !qp->peer.has_lid)
-		qp->peer = cm->address;
-
-	/* The news of a DEVX request comes only as the call returns, so it gets one more poll. */
-	if (qp_paths_is_ending(&watch->paths, watched->device, number) ||
-	    (cm && cm->is_disconnected))
-		qp->health = IS_SETTLED;
-	else
-		qp->health = (path && !is_driver_qp) || qp->health == IS_SUSPECT ? HAS_FAILED :
-										   IS_SUSPECT;
-	watch->has_failures |= qp->health == HAS_FAILED;
+	*seen = rises_total(set, symptoms);
+	return *seen - MIN(before, *seen);
 }
 
-static void note_error(struct watched_device *watched, int err)
+static void follow_counters(struct watched_device *watched, uint32_t number,
+			    uint64_t last_sample_ns)
 {
-	read_errors_add(&watched->watch->counters.read_errors, watched->device, 0, NULL,
+	const struct counter_set *set = counters_of(watched, number);
+	struct watched_port *port = &watched->ports[number];
+	uint64_t deaths = follow_sum(&port->deaths_seen, set, SYMPTOMS_OF_FAILURE);
+	uint64_t sample_ns = watched->watch->sample_ns;
+
+	if (follow_sum(&port->errors_seen, set, ALL_SYMPTOMS))
+		port->troubled_ns = sample_ns;
+	if (follow_sum(&port->retries_seen, set, SYMPTOMS_OF_RETRY)) {
+		if (!is_retrying(watched, port)) {
+			port->retrying_since_ns = sample_ns;
+			port->has_told_of_stall = false;
+		}
+		port->retried_ns = sample_ns;
+	}
+	if (deaths && !port->deaths)
+		port->deaths_since_ns = last_sample_ns;
+	port->deaths += deaths;
+	if (port->deaths)
+		rises_keep(set);
+	/* A counter that we do not know may be one of failures. */
+	watched->is_urgent |= follow_sum(&port->unknowns_seen, set, SYMPTOM_UNKNOWN) != 0;
+}
+
+/* The summary costs no firmware command. A QP that no probe has seen makes it differ from the table. */
+static int64_t count_surplus(struct watched_device *watched)
+{
+	uint64_t count = 0, known = 0;
+	int err = objects_count(&(struct dump){ &qp_kind, watched->device, .driver_details = true },
+				&count);
+
+	read_errors_add(&watched->watch->base.stream->read_errors, watched->device, 0, NULL,
 			"the QPs of", err);
+	for_each_qp(qp, qps_of(watched)) {
+		if (!qp->has_handle && qp->owner->has_exited)
+			qp_table_remove(watched->watch->table, qp, qp->owner->teardown_ns);
+		known += !qp->is_gone && !is_hidden(watched, qp);
+		watched->is_stale |= !qp->is_gone && !qp->has_handle &&
+				     qp->owner->teardown_ns > watched->listed_ns;
+	}
+	return (int64_t)(count - known);
 }
 
-static bool is_in_last_dump(void *qp, void *watched)
+static void list_all(struct watched_device *watched)
 {
-	return ((struct watched_qp *)qp)->seen == ((struct watched_device *)watched)->dumps;
-}
-
-static void look_at_hidden(struct watched_device *watched, struct hidden_qps *some)
-{
-	struct entries entries = { 0 };
-
-	hidden_qps_query(&watched->watch->hidden, watched->device, some);
-	hidden_qps_add(some, &entries);
-	objects_each(&entries, &qp_kind, take_qp, watched);
-	entries_free(&entries);
-}
-
-/* One pass: a QP that it skips is found by the next. */
-static void look_at_all(struct watched_device *watched)
-{
-	const struct dump dump = { &qp_kind, watched->device, .driver_details = true };
-	struct entries entries;
-	int err = entries_dump(&entries, dump_request(&dump), qp_kind.table);
-
-	watched->dumps++;
-	err = objects_each(&entries, &qp_kind, take_qp, watched) ?: err;
-	entries_free(&entries);
-	look_at_hidden(watched, &watched->hidden);
-	note_error(watched, err);
-	if (!err)
-		id_map_keep(&watched->qps, is_in_last_dump, watched, free);
-	watched->is_stale = err;
+	if (survey_all(watched)) {
+		watched->listed_sample_ns = watched->watch->sample_ns;
+		for_each_in(port, watched->ports, watched->port_count + 1)
+			port->listed_deaths = port->deaths;
+	}
+	watched->usual_surplus = watched->surplus = count_surplus(watched);
 	watched->is_urgent = false;
-	watched->next_urgent_ns = clock_ns(CLOCK_MONOTONIC) +
-				  watched->qps.used * NS_PER_SECOND / QPS_A_SECOND / URGENCY;
+	watched->next_urgent_ns = watched->watch->poll_ns +
+				  qps_of(watched)->count * NS_PER_SECOND / URGENT_QPS_A_SECOND;
 }
 
-static void look_at_one(struct watched_device *watched, const struct watched_qp *qp)
+static void look(struct watched_device *watched, double share)
 {
-	const struct hidden_qp *hidden = hidden_qps_get(&watched->hidden, qp->number);
-	struct attrs reply;
-	int err = -EAGAIN;
+	struct qp_collector *watch = watched->watch;
+	int64_t surplus = count_surplus(watched);
+	bool is_small = watch->is_thorough && (double)qps_of(watched)->count <= share,
+	     is_troubled = false;
 
-	if (hidden)
-		look_at_hidden(watched,
-			       &(struct hidden_qps){ (struct hidden_qp[]){ *hidden }, 1, false });
-	else if (qp->port && qp->number >= qp_kind.first_unique_id)
-		err = object_get(watched->device, qp->port, &qp_kind, qp->number, &reply);
-	if (!err)
-		take_qp(&reply, NULL, watched);
-	else if (err == -ENOENT)
-		watched->is_stale = true;
-	else if (err != -EAGAIN)
-		note_error(watched, err);
+	/* While QPs come and go, the two are read at different moments. */
+	watched->is_stale |= surplus == watched->surplus && surplus != watched->usual_surplus;
+	watched->surplus = surplus;
+	for_each_in(port, watched->ports, watched->port_count + 1) {
+		watched->is_urgent |= port->deaths != 0;
+		is_troubled |= port->troubled_ns &&
+			       watch->poll_ns < port->troubled_ns + TROUBLED_NS;
+	}
+	watch->is_busy |= is_troubled || watched->is_urgent;
+	if (!watched->listed_ns || is_small || (watched->is_stale && watch->allowance > 0) ||
+	    (watched->is_urgent && watch->poll_ns >= watched->next_urgent_ns))
+		list_all(watched);
+	if (is_troubled || (watch->is_thorough && !is_small)) {
+		survey_in_turn(watched, MIN(share, watch->allowance));
+	} else if (watch->poll_ns >= watched->next_idle_ns) {
+		watched->next_idle_ns = watch->poll_ns + IDLE_LOOK_NS;
+		survey_in_turn(watched, 1);
+	}
+	if (watched->devx != DEVX_ABSENT)
+		survey_uncounted(watched, UNCOUNTED_QPS_A_SECOND);
 }
 
-/* Suspects at once, and @share of the others in turn. */
-static void look_at_some(struct watched_device *watched, double share)
+static void poll_device(struct watched_device *watched, uint64_t last_sample_ns, double share)
 {
-	const struct id_map *qps = &watched->qps;
-
-	for (size_t i = 0; i < qps->size; i++)
-		if (qps->slots[i].value &&
-		    ((struct watched_qp *)qps->slots[i].value)->health == IS_SUSPECT)
-			look_at_one(watched, qps->slots[i].value);
-	for (size_t i = 0; i < qps->size && share >= 1; i++) {
-		const struct watched_qp *qp = qps->slots[watched->next_slot++ % qps->size].value;
-
-		if (qp && qp->health != IS_SUSPECT) {
-			look_at_one(watched, qp);
-			share--;
-		}
+	for (uint32_t number = 1; number <= watched->port_count; number++)
+		follow_counters(watched, number, last_sample_ns);
+	if (watched->has_failed)
+		deaths_take_device(watched);
+	survey_suspects(watched);
+	deaths_judge(watched);
+	if (!watched->watch->base.stream->is_draining) {
+		look(watched, share);
+		stalls_judge(watched);
+		return;
+	}
+	/* There is no next poll. */
+	for_each_in(port, watched->ports, watched->port_count + 1)
+		watched->is_urgent |= port->deaths != 0;
+	if (watched->is_urgent) {
+		list_all(watched);
+		deaths_judge(watched);
 	}
 }
 
-static void poll_device(struct qp_collector *watch, const struct device *device, double share)
+static struct watched_device *add_device(struct qp_collector *watch, const struct device *device)
 {
-	struct watched_device *watched = id_map_get(&watch->devices, device->index) ?:
-						 zeroed(sizeof(*watched));
-	uint64_t count = 0;
+	struct watched_device *watched =
+		zeroed(sizeof(*watched) + (device->port_count + 1) * sizeof(*watched->ports));
+	int support = devx_support(device);
+	struct verbs_node node;
 
-	id_map_set(&watch->devices, device->index, watched);
+	read_errors_add(&watch->base.stream->read_errors, device, 0, NULL, "the QPs of",
+			MIN(support, 0));
 	watched->watch = watch;
-	watched->device = device;
-	watched->index = device->index;
-	if (!watched->dumps)
-		note_error(watched, devx_requests_follow(&watch->requests, device));
-	free(watched->hidden.qps);
-	note_error(watched,
-		   hidden_qps_find(&watch->hidden, device, &watched->hidden) ?:
-			   objects_count(&(struct dump){ &qp_kind, device, .driver_details = true },
-					 &count));
-	count += watched->hidden.count;
-	watched->is_stale |= count != watched->count;
-	watched->is_urgent |= rising_now(&watch->counters, device->index);
-	watched->count = count;
-
-	if (!watched->dumps || (double)count <= share ||
-	    (watched->is_stale && watch->allowance > 0) ||
-	    (watched->is_urgent && clock_ns(CLOCK_MONOTONIC) >= watched->next_urgent_ns))
-		look_at_all(watched);
-	else
-		look_at_some(watched, MIN(share, watch->allowance));
-	read_errors_add(&watch->counters.read_errors, device, 0, NULL, "the CM IDs of",
-			watch->paths.cm_error);
-	watch->paths.cm_error = 0;
+	watched->devx = MAX(support, DEVX_ABSENT);
+	watched->is_rxe = !verbs_node_of(device, &node) && node.driver == RDMA_DRIVER_RXE;
+	watched->port_count = device->port_count;
+	id_map_set(&watch->devices, device->index, watched);
+	if (watched->devx == DEVX_HIDDEN && !watch->table->is_followed)
+		notice("Note: the DEVX QPs of %s, which UCX and most MPI jobs use, are not watched.",
+		       device->name);
+	return watched;
 }
 
-static void report_failure(const struct qp_collector *watch, const struct device *device,
-			   const struct watched_qp *qp)
+static bool follow_device(void *value, void *kernel)
 {
-	const struct event_link link = event_link_of(device, qp->port);
-	struct process_name name = process_name(qp->pid);
-	struct qp_failure failure;
-	struct event event;
+	struct watched_device *watched = value;
 
-	rising_list(&watch->counters, device->index, qp->port, failure.rises);
-	event_init_at(&event, "[QP_ERROR]", SEVERITY_ERROR, &link);
-	event.pid = qp->pid;
-	event.comm = qp->pid && name.is_known ? name.text : NULL;
-	event.peer.address = qp->peer;
-	event.cause = qp_cause(&failure);
-	event_add_number(&event, "lqpn", qp->number);
-	event_add(&event, EVENT_PROCESS);
-	event_add(&event, EVENT_PEER);
-	event_add(&event, EVENT_CAUSE,
-		  .before = event.cause ? " likely cause: " :
-					  " cause unknown: no error counter rose");
-	event_add(&event, EVENT_COUNTS, .is_json_only = true, .key = "counters",
-		  .counts = failure.rises);
-	collector_emit(&watch->base, &event);
-}
-
-static int by_number(const void *a, const void *b)
-{
-	return (*(struct watched_qp *const *)a)->number < (*(struct watched_qp *const *)b)->number ?
-		       -1 :
-		       1;
-}
-
-static void report_failures(struct qp_collector *watch)
-{
-	watch->has_told = false;
-	for_each_device(device, watch->counters.scope.kernel) {
-		struct watched_device *watched = id_map_get(&watch->devices, device->index);
-		void **qps = watched ? id_map_sorted(&watched->qps, by_number) : NULL;
-		bool has_suspects = false;
-
-		for (size_t i = 0; watched && i < watched->qps.used; i++) {
-			struct watched_qp *qp = qps[i];
-
-			if (qp->health == HAS_FAILED) {
-				report_failure(watch, device, qp);
-				qp->health = IS_SETTLED;
-				watched->has_told = true;
-			}
-			has_suspects |= qp->health == IS_SUSPECT;
-		}
-		if (watched && watched->has_told && !watched->is_urgent && !has_suspects) {
-			rising_forget(&watch->counters, device->index);
-			watched->has_told = false;
-		}
-		watch->has_told |= watched && watched->has_told;
-		free(qps);
+	watched->device = devices_find_index(kernel, watched->link.index);
+	if (!watched->device) {
+		watched->lost_ns = watched->has_failed ? watched->lost_ns :
+							 watched->watch->last_poll_ns;
+		deaths_take_device(watched);
 	}
-	watch->has_failures = false;
+	return watched->device;
 }
 
-static int sample_counters(struct qp_collector *watch)
+static void follow_devices(struct qp_collector *watch)
 {
-	if (sampler_take(&watch->counters))
+	struct kernel *kernel = watch->base.stream->scope.kernel;
+
+	id_map_keep(&watch->devices, follow_device, kernel, free);
+	for_each_device(device, kernel) {
+		struct watched_device *watched = id_map_get(&watch->devices, device->index) ?:
+							 add_device(watch, device);
+
+		watched->device = device;
+		watched->link = event_link_of(device, 0);
+	}
+	for_each_qp(qp, qp_table_list(watch->table, NO_DEVICE)) {
+		if (qp_is_in_use(qp) && !watch->has_told_of_foreign) {
+			notice("Note: the QPs of devices that other network namespaces have to themselves are not watched, such as those of pid %u. Run a monitor in each.",
+			       qp->owner->caller.pid);
+			watch->has_told_of_foreign = true;
+		}
+	}
+}
+
+static void sweep(struct qp_collector *watch)
+{
+	uint64_t before_ns = watch->last_poll_ns - MIN(watch->last_poll_ns, KEPT_NS);
+
+	for_each_in(slot, watch->devices.slots, watch->devices.size) {
+		const struct watched_device *watched = slot->value;
+
+		for_each_in(port, watched ? watched->ports : NULL, watched->port_count + 1)
+			before_ns = port->deaths ? MIN(before_ns, port->deaths_since_ns) :
+						   before_ns;
+	}
+	qp_table_sweep(watch->table, before_ns);
+}
+
+static int begin_poll(struct qp_collector *watch)
+{
+	struct stream *stream = watch->base.stream;
+
+	watch->last_poll_ns = watch->poll_ns;
+	watch->poll_ns = clock_ns(CLOCK_MONOTONIC);
+	watch->allowance = MIN(watch->allowance + (double)(watch->poll_ns - watch->last_poll_ns) *
+							  QPS_A_SECOND / NS_PER_SECOND,
+			       QPS_A_SECOND);
+	/* A sample just after a job's end clears it of what comes later. */
+	if (rises_sample(&stream->rises, &stream->scope,
+			 watch->is_busy || watch->table->has_news || stream->is_draining))
 		return -1;
-	qp_paths_forget_cm(&watch->paths);
-	/* What an event has named is kept for QPs that are still to be found, but not beside a new rise. */
-	for_each_device(device, watch->counters.scope.kernel) {
-		struct watched_device *watched = id_map_get(&watch->devices, device->index);
-
-		if (watched && watched->has_told && rising_now(&watch->counters, device->index)) {
-			rising_forget(&watch->counters, device->index);
-			watched->has_told = false;
-		}
-	}
-	rising_follow(&watch->counters);
+	watch->sample_ns = stream->rises.sampler.time_ns;
+	watch->is_busy = watch->table->has_news = false;
+	follow_devices(watch);
 	return 0;
-}
-
-static void free_device(void *watched)
-{
-	id_map_free(&((struct watched_device *)watched)->qps, free);
-	free(((struct watched_device *)watched)->hidden.qps);
-	free(watched);
-}
-
-static bool device_exists(void *watched, void *kernel)
-{
-	return devices_find_index(kernel, ((struct watched_device *)watched)->index);
-}
-
-/* While its device's list is stale, a QP may be newer than the list. */
-static bool qp_exists(void *value, void *context)
-{
-	const struct qp_path *path = value;
-	const struct watched_device *watched =
-		id_map_get(&((struct qp_collector *)context)->devices, path->device_index);
-
-	return watched && (watched->is_stale || id_map_get(&watched->qps, path->qpn));
 }
 
 static int qp_poll(void *self)
 {
 	struct qp_collector *watch = self;
-	struct kernel *kernel = watch->counters.scope.kernel;
-	uint64_t now_ns = clock_ns(CLOCK_MONOTONIC);
-	double earned = (double)(now_ns - watch->last_poll_ns) * QPS_A_SECOND / NS_PER_SECOND;
+	const struct kernel *kernel = watch->base.stream->scope.kernel;
+	uint64_t last_sample_ns = watch->sample_ns;
 
-	watch->allowance = MIN(watch->allowance + earned, QPS_A_SECOND);
-	watch->last_poll_ns = now_ns;
-	if (sample_counters(watch))
+	/* News brings polls early, and a step must not follow the one before too soon. */
+	if (clock_ns(CLOCK_MONOTONIC) < watch->polled_ns + SETTLING_NS &&
+	    !watch->base.stream->is_draining)
+		return 0;
+	if (begin_poll(watch))
 		return -1;
-	qp_paths_read(&watch->paths);
-	devx_requests_read(&watch->requests);
-	id_map_keep(&watch->devices, device_exists, kernel, free_device);
 	/* What one device leaves of its share goes to those after it. */
 	for (size_t i = 0; i < kernel->device_count; i++)
-		poll_device(watch, &kernel->devices[(watch->turn + i) % kernel->device_count],
-			    watch->allowance / (double)(kernel->device_count - i));
+		poll_device(
+			id_map_get(&watch->devices,
+				   kernel->devices[(watch->turn + i) % kernel->device_count].index),
+			last_sample_ns, watch->allowance / (double)(kernel->device_count - i));
 	watch->turn++;
-	watch->has_told_of_hidden = watch->has_told_of_hidden || hidden_qps_tell(&watch->hidden);
-	id_map_keep(&watch->paths.by_qp, qp_exists, watch, free);
-	/* A QP may have failed since the counters were read. */
-	if (watch->has_failures && sample_counters(watch))
-		return -1;
-	for_each_device(device, kernel) {
-		struct watched_device *watched = id_map_get(&watch->devices, device->index);
-
-		if (watched && watch->has_failures)
-			watched->is_urgent |= rising_now(&watch->counters, device->index);
-	}
-	if (watch->has_failures || watch->has_told)
-		report_failures(watch);
+	sweep(watch);
+	watch->polled_ns = clock_ns(CLOCK_MONOTONIC);
 	return 0;
+}
+
+static void qp_observe(void *self, const struct event *event)
+{
+	struct watched_device *watched = id_map_get(&((struct qp_collector *)self)->devices,
+						    event->link.index);
+	uint64_t now_ns = clock_ns(CLOCK_MONOTONIC);
+	struct watched_port *port;
+
+	if (!watched || event->link.port > watched->port_count)
+		return;
+	port = &watched->ports[event->link.port];
+	if (!strcmp(event->type, EVENT_DEVICE_FATAL)) {
+		watched->has_failed = true;
+		watched->lost_ns = now_ns;
+	} else if (!strcmp(event->type, EVENT_PORT_DOWN) || !strcmp(event->type, EVENT_PORT_UP)) {
+		*(strcmp(event->type, EVENT_PORT_UP) ? &port->down_ns : &port->up_ns) = now_ns;
+		watched->is_stale = true;
+	}
 }
 
 static int qp_start(void *self, char reason[COLLECTOR_REASON_SIZE] __maybe_unused)
 {
 	struct qp_collector *watch = self;
 
-	watch->counters = (struct sampler){ watch->base.stream->scope, .takes_ports = true };
-	watch->hidden.paths = watch->requests.paths = &watch->paths;
-	selection_add(&watch->counters.selection, "errors");
-	if (devices_load(watch->counters.scope.kernel))
+	watch->is_thorough = !watch->base.is_optional;
+	watch->table = &watch->base.stream->qps;
+	watch->table->is_watched = true;
+	watch->table->read_ns = clock_ns(CLOCK_MONOTONIC);
+	if (!watch->table->is_followed)
+		notice("Note: so a QP's peer shows only if the CM knows it, one that is gone before it has been listed is missed, and one that its owner leaves in ERR shows as failed.");
+	if (begin_poll(watch))
 		return -1;
-	qp_paths_open(&watch->paths, true);
-	if (!watch->paths.probes)
-		notice("Note: a peer shows only if the CM knows it, and a QP that its owner leaves in ERR shows as failed. Cannot probe the kernel: %s.",
-		       watch->paths.reason);
-	watch->has_started = !qp_poll(watch);
-	return watch->has_started ? 0 : -1;
+	survey_at_start(watch);
+	watch->has_started = true;
+	return 0;
+}
+
+static uint64_t qp_dropped(void *self)
+{
+	return ((struct qp_collector *)self)->table->refused;
 }
 
 static void qp_close(void *self)
 {
-	struct qp_collector *watch = self;
-
-	watch->base.stream->is_incomplete |= sampler_end(&watch->counters) != 0;
-	qp_paths_close(&watch->paths);
-	devx_scanner_close(&watch->hidden.scanner);
-	devx_requests_close(&watch->requests);
-	id_map_free(&watch->devices, free_device);
+	id_map_free(&((struct qp_collector *)self)->devices, free);
 }
 
 const struct collector_type qp_collector = {
-	"QPs", sizeof(struct qp_collector), .start = qp_start, .poll = qp_poll, .close = qp_close,
+	"QPs",
+	sizeof(struct qp_collector),
+	.needs = { &link_collector, &verbs_collector },
+	.observe = qp_observe,
+	.start = qp_start,
+	.poll = qp_poll,
+	.dropped = qp_dropped,
+	.close = qp_close,
 };

@@ -52,8 +52,28 @@ static struct ib_uverbs_modify_qp devx_modification(const struct verb_call *call
 	return modify;
 }
 
+static struct ib_uverbs_modify_qp path_of_handle(const struct ib_uverbs_ah_attr *handle)
+{
+	struct ib_uverbs_modify_qp modify = {
+		.attr_mask = IBV_QP_AV,
+		.dest = { .dlid = handle->dlid,
+			  .is_global = handle->is_global,
+			  .sgid_index = handle->grh.sgid_index,
+			  .traffic_class = handle->grh.traffic_class,
+			  .sl = handle->sl,
+			  .port_num = handle->port_num },
+	};
+
+	memcpy(modify.dest.dgid, handle->grh.dgid, sizeof(modify.dest.dgid));
+	return modify;
+}
+
 struct ib_uverbs_modify_qp modification_of(const struct verb_call *call)
 {
+	if (call->verb == VERB_CREATE_AH)
+		return path_of_handle((const struct ib_uverbs_ah_attr *)call->ah);
+	if (call->verb != VERB_MODIFY_QP)
+		return (struct ib_uverbs_modify_qp){ 0 };
 	return call->is_devx ? devx_modification(call) :
 			       *(const struct ib_uverbs_modify_qp *)call->modify;
 }
@@ -63,32 +83,45 @@ bool call_peer(const struct verb_call *call, struct mad_address *peer)
 	const struct ib_uverbs_modify_qp modify = modification_of(call);
 	uint16_t port;
 
-	if (call->verb == VERB_RESOLVE_ADDR || call->verb == VERB_RESOLVE_ROUTE)
+	if (is_of_cm(call))
 		return address_of_socket(call->cm.destination, SOCKET_SIZE, peer, &port);
 	*peer = (struct mad_address){ .lid = modify.dest.dlid,
 				      .has_lid = !modify.dest.is_global,
 				      .has_gid = !!modify.dest.is_global };
 	memcpy(peer->gid, modify.dest.dgid, sizeof(peer->gid));
-	return call->verb == VERB_MODIFY_QP && modify.attr_mask & IBV_QP_AV;
+	return modify.attr_mask & IBV_QP_AV;
 }
 
-/* A source address also binds the lookup to its interface. */
-bool resolution_query(const struct verb_call *call, struct route_query *query)
+uint16_t call_source_port(const struct verb_call *call)
 {
-	struct route_query to_source = { 0 };
-	struct mad_address peer, source;
-	struct route local;
+	struct mad_address source;
 	uint16_t port;
 
-	if (!call_peer(call, &peer))
-		return false;
+	return is_of_cm(call) && address_of_socket(call->cm.source, SOCKET_SIZE, &source, &port) ?
+		       port :
+		       0;
+}
+
+/* A source address also binds the lookup to its interface. Without a peer, it is what is looked up. */
+bool resolution_query(const struct verb_call *call, struct route_query *query)
+{
+	struct mad_address peer, source;
+	uint16_t port;
+	bool has_peer = call_peer(call, &peer);
+	bool has_source = address_of_socket(call->cm.source, SOCKET_SIZE, &source, &port);
+	struct route local;
+
 	*query = (struct route_query){ 0 };
-	memcpy(query->destination, peer.gid, sizeof(peer.gid));
-	if (!address_of_socket(call->cm.source, SOCKET_SIZE, &source, &port))
-		return true;
-	memcpy(query->source, source.gid, sizeof(source.gid));
-	memcpy(to_source.destination, source.gid, sizeof(source.gid));
-	if (route_has_source(query) && !route_find(&local, &to_source) && local.is_local)
+	memcpy(query->destination, has_peer ? peer.gid : source.gid, sizeof(peer.gid));
+	if (has_source)
+		memcpy(query->source, source.gid, sizeof(source.gid));
+	if (route_has_source(query) && route_to_own_address(&local, source.gid))
 		query->netdev_index = local.netdev_index;
-	return true;
+	return has_peer || route_has_source(query);
+}
+
+const struct port *call_port(const struct call *call, const struct device *device, uint32_t number)
+{
+	return port_cache_get(&call->stream->ports, call->caller.netns, device, number,
+			      call->raw->start_ns + call->raw->duration_ns);
 }

@@ -1,27 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/memory.h"
 #include "collect/verbs/devices.h"
 #include "kernel/port.h"
 #include "kernel/schema.h"
+#include "kernel/verbs.h"
 #include "probe/probes.h"
 #include "scope/scope.h"
 #include "sys/loop.h"
 #include "sys/textfile.h"
 
-void call_devices_open(struct call_devices *devices, struct kernel *kernel)
-{
-	struct stat netns = { 0 };
-
-	stat("/proc/self/ns/net", &netns);
-	*devices = (struct call_devices){ .kernel = kernel, .own_netns = netns.st_ino };
-}
-
 void call_devices_forget(struct call_devices *devices)
 {
 	id_map_free(&devices->names_by_node, free);
+	id_map_free(&devices->limits, free);
 }
 
 static const char *name_of_node(struct call_devices *devices, uint32_t node)
@@ -36,67 +30,85 @@ static const char *name_of_node(struct call_devices *devices, uint32_t node)
 	return id_map_get(&devices->names_by_node, node);
 }
 
-static bool has_netdev(const struct port *port, uint32_t netdev_index)
+static bool is_on_netdev(const struct device *device, uint32_t number, uint32_t netdev_index)
 {
-	for (size_t i = 0; i < port->gid_count; i++)
+	struct port port;
+	bool is_it = !port_read(&port, device, number, 0, NULL) &&
+		     attrs_uint(&port.reply.attrs, ATTR(NDEV_INDEX)) == netdev_index;
+
+	port_free(&port);
+	return is_it;
+}
+
+static bool has_gid_of(const struct port *port, uint32_t netdev_index)
+{
+	for (size_t i = 0; port && i < port->gid_count; i++)
 		if (port->gids[i].ndev_ifindex == netdev_index)
 			return true;
-	return attrs_uint(&port->reply.attrs, ATTR(NDEV_INDEX)) == netdev_index;
+	return false;
 }
 
 /* rdma_cm has no device until it has resolved, and then takes the route's. A VLAN shows only in the GIDs. */
-static const struct device *device_towards(struct kernel *kernel, const struct verb_call *call)
+static void find_device_towards(struct call *call)
 {
 	struct route_query query;
 	struct route route;
 
-	if (!resolution_query(call, &query) || route_find(&route, &query))
-		return NULL;
-	for (unsigned int parts = 0; parts <= PORT_TYPED_GIDS; parts += PORT_TYPED_GIDS) {
-		for_each_device(device, kernel) {
+	if (!resolution_query(call->raw, &query) || route_find(&route, &query))
+		return;
+	for (int by_gids = 0; by_gids <= 1; by_gids++) {
+		for_each_device(device, call->kernel) {
 			for (uint32_t number = 1; number <= device->port_count; number++) {
-				struct port port;
-				bool is_it = !port_read(&port, device, number, parts, NULL) &&
-					     has_netdev(&port, route.netdev_index);
-
-				port_free(&port);
-				if (is_it)
-					return device;
+				if (by_gids ? has_gid_of(call_port(call, device, number),
+							 route.netdev_index) :
+					      is_on_netdev(device, number, route.netdev_index)) {
+					call->device = device;
+					call->link = event_link_of(device, number);
+					return;
+				}
 			}
 		}
 	}
-	return NULL;
 }
 
-int call_find_device(struct call_devices *devices, struct call *call)
+int call_find_device(struct call *call)
 {
 	const struct verb_call *raw = call->raw;
-	struct kernel *kernel = devices->kernel;
+	struct call_devices *devices = call->devices;
+	struct kernel *kernel = call->kernel;
 	uint64_t now_ns = clock_ns(CLOCK_MONOTONIC);
-
-	call->is_in_our_netns = raw->netns == devices->own_netns;
+	const char *name = id_map_get(&devices->names_by_node, raw->node);
 	/* An opening may be the first of a new device that has an old one's node. */
-	call->device_name = id_map_get(&devices->names_by_node, raw->node);
-	if (raw->node && (!call->device_name || raw->verb == VERB_OPEN_DEVICE || raw->error))
-		call->device_name = name_of_node(devices, raw->node);
-	if (raw->node && !raw->error && raw->verb != VERB_OPEN_DEVICE)
-		return 0;
+	bool needs_device = !name || raw->verb == VERB_OPEN_DEVICE || raw->error;
 
-	if (now_ns - devices->read_ns > NS_PER_SECOND ||
-	    (call->device_name &&
-	     !devices_find(kernel, call->device_name, strlen(call->device_name)))) {
+	if (raw->node && needs_device)
+		name = name_of_node(devices, raw->node);
+	snprintf(call->link.name, sizeof(call->link.name), "%s", name ?: "");
+	call->device = NULL;
+	if (needs_device && (now_ns - devices->read_ns > NS_PER_SECOND ||
+			     (name && !devices_find(kernel, name, strlen(name))))) {
 		kernel_drop_caches(kernel);
 		devices->read_ns = now_ns;
 	}
 	if (devices_load(kernel))
 		return -1;
-	if (raw->node) {
-		call->device = call->device_name ? devices_find(kernel, call->device_name,
-								strlen(call->device_name)) :
-						   NULL;
-	} else if (call->is_in_our_netns) {
-		call->device = device_towards(kernel, raw);
-		call->device_name = call->device ? call->device->name : NULL;
-	}
+	if (name)
+		call->device = devices_find(kernel, name, strlen(name));
+	else if (is_of_cm(raw) && call->is_in_callers_netns)
+		find_device_towards(call);
+	if (call->device)
+		call->link.index = call->device->index;
 	return 0;
+}
+
+const struct ibv_device_attr *call_device_limits(const struct call *call)
+{
+	struct id_map *known = &call->devices->limits;
+	struct ibv_device_attr limits;
+
+	if (!call->device)
+		return NULL;
+	if (!id_map_get(known, call->device->index) && verbs_limits(call->device, &limits))
+		id_map_set(known, call->device->index, copy_of(&limits, sizeof(limits)));
+	return id_map_get(known, call->device->index);
 }

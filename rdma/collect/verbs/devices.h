@@ -5,19 +5,21 @@
 
 #include "collect/verbs/call.h"
 
+/* All zero, it is ready. */
 struct call_devices {
-	struct kernel *kernel;
 	struct id_map names_by_node; /* kept, for the calls that are read after a device has gone */
+	struct id_map limits;	     /* by index */
+	struct id_map port_holders;  /* of rdma_cm's ports, the last of each */
 	uint64_t read_ns;
-	uint64_t own_netns;
 };
-
-void call_devices_open(struct call_devices *devices, struct kernel *kernel);
 
 /* For a rename, and at the end. */
 void call_devices_forget(struct call_devices *devices);
 
-/* Sets the call's device, its name, and whether it was made in our network namespace. */
-int call_find_device(struct call_devices *devices, struct call *call);
+/* Sets the call's link and device, as its kernel has them. Returns -1 if that cannot be asked. */
+int call_find_device(struct call *call);
+
+/* NULL if the call's device cannot be opened. */
+const struct ibv_device_attr *call_device_limits(const struct call *call);
 
 #endif

@@ -9,6 +9,8 @@
 /* Older headers lack it. */
 #define ACCESS_RELAXED_ORDERING (1 << 20)
 
+#define UCX_DEVICE_MEMORY 4096
+
 /* NCCL, UCX and libfabric take EBADF for support. A real buffer is longer, or has an address. */
 static bool tests_dmabuf(const struct verb_call *call)
 {
@@ -39,6 +41,24 @@ static bool is_being_killed(const struct verb_call *call)
 	return call->error == EINTR && is_registration(call);
 }
 
+/* libfabric, UCX and Open MPI bind to each address of the node, and want no port yet. */
+static bool tests_address(const struct verb_call *call)
+{
+	return call->verb == VERB_BIND_ADDR && call->error != EADDRINUSE && !call_source_port(call);
+}
+
+static bool tests_feature(const struct verb_call *call)
+{
+	return call->verb > VERB_CREATE_COMP_CHANNEL && !is_of_cm(call) &&
+	       call->error == EOPNOTSUPP;
+}
+
+/* Each UCX worker takes a little, until the adapter has none left. */
+static bool does_without_device_memory(const struct verb_call *call)
+{
+	return call->verb == VERB_ALLOC_DM && call->mr.length <= UCX_DEVICE_MEMORY;
+}
+
 const char *expected_by_itself(const struct verb_call *call)
 {
 	static const struct {
@@ -49,6 +69,10 @@ const char *expected_by_itself(const struct verb_call *call)
 		{ tests_implicit_odp,
 		  "The library is testing for relaxed ordering with on-demand paging." },
 		{ searches_inline_size, "The library is searching for the largest inline size." },
+		{ tests_address, "The library is testing whether the address has an RDMA device." },
+		{ tests_feature, "The library is testing for support." },
+		{ does_without_device_memory,
+		  "The library does without the adapter's own memory." },
 		{ is_being_killed, "The process was being killed." },
 	};
 
@@ -60,13 +84,16 @@ const char *expected_by_itself(const struct verb_call *call)
 
 /*
  * Providers open a device with fewer features, and libraries make a QP with fewer
- * flags or less inline data. UCX picks numbers for memory keys until one is free.
+ * flags or less inline data. UCX picks numbers for memory keys until one is free,
+ * and servers do so with ports.
  */
 bool may_be_retried(const struct verb_call *call)
 {
 	switch (call->error ? call->verb : VERB_NONE) {
 	case VERB_OPEN_DEVICE:
 		return true;
+	case VERB_BIND_ADDR:
+		return call->error == EADDRINUSE;
 	case VERB_CREATE_QP:
 		return !call->is_devx && (call->error == EINVAL || call->error == EOPNOTSUPP);
 	case VERB_DEVX_CREATE:

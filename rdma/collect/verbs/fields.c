@@ -40,7 +40,7 @@ static void add_new_qp(struct event *event, const struct verb_call *call)
 	event_add_number(event, "max_inline_data", call->caps.max_inline_data);
 }
 
-static void add_modification(struct event *event, const struct verb_call *call)
+static void add_path(struct event *event, const struct verb_call *call)
 {
 	const struct ib_uverbs_modify_qp modify = modification_of(call);
 	unsigned int global = modify.dest.is_global ? IBV_QP_AV : 0;
@@ -48,7 +48,6 @@ static void add_modification(struct event *event, const struct verb_call *call)
 		const char *key;
 		unsigned int mask, value;
 	} numbers[] = {
-		{ "port", IBV_QP_PORT, modify.port_num },
 		{ "pkey_index", IBV_QP_PKEY_INDEX, modify.pkey_index },
 		{ "rqpn", IBV_QP_DEST_QPN, modify.dest_qp_num },
 		{ "gid_index", global, modify.dest.sgid_index },
@@ -60,15 +59,25 @@ static void add_modification(struct event *event, const struct verb_call *call)
 		{ "rnr_retry", IBV_QP_RNR_RETRY, modify.rnr_retry },
 	};
 
+	event_add(event, EVENT_PEER);
+	/* JSON has it among the keys of every event. */
+	if (modify.attr_mask & IBV_QP_PORT)
+		event_add(event, EVENT_NUMBER, .before = " port ", .number = modify.port_num);
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+		if (modify.attr_mask & numbers[i].mask)
+			event_add_number(event, numbers[i].key, numbers[i].value);
+}
+
+static void add_modification(struct event *event, const struct verb_call *call)
+{
+	const struct ib_uverbs_modify_qp modify = modification_of(call);
+
 	add_qp(event, call);
 	if (call->qp.is_known)
 		add_name(event, "from", qp_states, call->qp.state);
 	if (modify.attr_mask & IBV_QP_STATE)
 		add_name(event, "state", qp_states, modify.qp_state);
-	event_add(event, EVENT_PEER);
-	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
-		if (modify.attr_mask & numbers[i].mask)
-			event_add_number(event, numbers[i].key, numbers[i].value);
+	add_path(event, call);
 	if (!call->is_devx)
 		event_add(event, EVENT_HEX, .is_json_only = !call->error, .key = "attr_mask",
 			  .number = modify.attr_mask);
@@ -90,7 +99,8 @@ static void add_mr(struct event *event, const struct verb_call *call)
 	if (is_registration(call))
 		event_add_hex(event, "addr", call->mr.address);
 	event_add_number(event, "length", call->mr.length);
-	event_add_hex(event, "access", call->mr.access);
+	if (call->verb != VERB_ALLOC_DM)
+		event_add_hex(event, "access", call->mr.access);
 }
 
 static void add_command(struct event *event, const struct verb_call *call)
@@ -115,6 +125,8 @@ static void add_resolution(struct event *event, const struct verb_call *call)
 
 	if (address_of_socket(call->cm.source, SOCKET_SIZE, &address, &port))
 		event_add(event, EVENT_ADDRESS, .key = "src", .address = address);
+	if (call_source_port(call))
+		event_add_number(event, "src_port", call_source_port(call));
 	if (address_of_socket(call->cm.destination, SOCKET_SIZE, &address, &port)) {
 		event_add(event, EVENT_PEER);
 		event_add_number(event, "service_port", port);
@@ -129,11 +141,11 @@ static void add_outcome(struct event *event, const struct verb_call *call)
 	}
 	/* A cause has these in its sentence. */
 	if (call->error == ENOMEM && !call->may_pin_any && call->memlock_limit != RLIM_INFINITY &&
-	    call->verb < VERB_RESOLVE_ADDR) {
+	    !is_of_cm(call)) {
 		event_add(event, EVENT_NUMBER, .is_json_only = event->cause, .key = "memlock_limit",
 			  .number = call->memlock_limit);
 		event_add(event, EVENT_NUMBER, .is_json_only = event->cause, .key = "pinned",
-			  .number = call->pinned_pages * getpagesize());
+			  .number = call->pinning.pinned_pages * getpagesize());
 	}
 	event_add(event, EVENT_MICROSECONDS, .key = "duration_us", .before = " took ",
 		  .number = call->duration_ns / 1000);
@@ -162,12 +174,22 @@ void call_add_fields(struct event *event, const struct verb_call *call)
 		[VERB_CREATE_QP] = { "create_qp", add_new_qp },
 		[VERB_MODIFY_QP] = { "modify_qp", add_modification },
 		[VERB_DESTROY_QP] = { "destroy_qp", add_qp },
+		[VERB_CREATE_AH] = { "create_ah", add_path },
 		[VERB_REG_MR] = { "reg_mr", add_mr },
 		[VERB_REG_DMABUF_MR] = { "reg_dmabuf_mr", add_mr },
 		[VERB_REG_UMEM] = { "reg_umem", add_mr },
 		[VERB_DEVX_CREATE] = { "devx_create", add_command },
 		[VERB_DEVX_MODIFY] = { "devx_modify", add_command },
 		[VERB_DEVX_DESTROY] = { "devx_destroy", add_handle },
+		[VERB_ALLOC_PD] = { "alloc_pd", NULL },
+		[VERB_CREATE_COMP_CHANNEL] = { "create_comp_channel", NULL },
+		[VERB_ALLOC_DM] = { "alloc_dm", add_mr },
+		[VERB_ALLOC_MW] = { "alloc_mw", NULL },
+		[VERB_ALLOC_UAR] = { "alloc_uar", NULL },
+		[VERB_OPEN_XRCD] = { "open_xrcd", NULL },
+		[VERB_ATTACH_MCAST] = { "attach_mcast", NULL },
+		[VERB_BIND_ADDR] = { "bind_addr", add_resolution },
+		[VERB_LISTEN] = { "listen", add_resolution },
 		[VERB_RESOLVE_ADDR] = { "resolve_addr", add_resolution },
 		[VERB_RESOLVE_ROUTE] = { "resolve_route", add_resolution },
 	};

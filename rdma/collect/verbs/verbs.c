@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "collect/stream.h"
-#include "collect/verbs/devices.h"
+#include "collect/verbs/causes/causes.h"
 #include "collect/verbs/expected.h"
+#include "collect/verbs/follow.h"
+#include "collect/verbs/judge.h"
 #include "collect/verbs/verbs.h"
 #include "kernel/verbs.h"
 #include "print/diag.h"
@@ -17,13 +19,20 @@
 /* A library that is refused tries again at once, asking for less. */
 #define RETRY_NS (NS_PER_SECOND / 2)
 
+/* A call fails faster than it is judged, and a process that keeps trying must not hold up the rest. */
+#define LONGEST_READING_NS (NS_PER_SECOND / 5)
+
 struct verbs_collector {
 	struct collector base;
 	const struct scope *scope;
+	struct verbs_options options;
 	uint32_t link_index, link_node;
 	struct verbs_control control;
 	struct probes *probes;
 	struct call_devices devices;
+	struct verb_call latest;
+	uint64_t reading_since_ns;
+	bool is_behind;
 	/* A failure waits to see whether a retry works, and later calls wait behind it, in order. */
 	struct held_call {
 		struct verb_call call;
@@ -43,43 +52,49 @@ static bool is_on_link(struct verbs_collector *calls, const struct call *call)
 	if (!scope->word)
 		return true;
 	/* A resolution that failed for want of a route is on no link, and so concerns each. */
-	if (!call->device)
+	if (call->link.index < 0)
 		return node ? node == calls->link_node : call->raw->error;
 
 	named = scope_follow(scope, calls->link_index);
-	if (call->device == named) {
-		calls->link_index = named->index;
-		calls->link_node = node ?: calls->link_node;
-	} else if (node == calls->link_node) {
-		calls->link_node = 0;
+	if (!named || call->link.index != named->index) {
+		calls->link_node = node == calls->link_node ? 0 : calls->link_node;
+		return false;
 	}
-	return call->device == named;
+	calls->link_index = named->index;
+	calls->link_node = node ?: calls->link_node;
+	return true;
 }
 
 static void report(struct verbs_collector *calls, const struct verb_call *raw, const char *purpose)
 {
-	bool is_error = raw->error && !purpose;
-	struct call call = { .raw = raw };
-	char cause[CAUSE_SIZE];
+	struct stream *stream = calls->base.stream;
+	struct call call = { raw, .stream = stream, .devices = &calls->devices };
+	bool is_error = raw->error && !purpose, takes_port = !raw->error && call_source_port(raw);
+	bool is_shown = !calls->base.is_hidden && (is_error || !calls->options.only_errors);
+	struct cause cause;
 	struct event event;
 
-	if (calls->control.wanted == FAILED_CALLS && !is_error)
+	if (!is_shown && !takes_port)
 		return;
-	if (call_find_device(&calls->devices, &call)) {
-		calls->base.stream->has_failed = true;
+	call.caller = callers_find(&stream->callers, raw->pid);
+	if (takes_port)
+		note_port_holder(&call);
+	cause.format = NULL;
+	stream->has_failed |= is_shown && judge_call(&call, is_error ? &cause : NULL);
+	if (!is_shown || stream->has_failed || !is_on_link(calls, &call))
 		return;
-	}
-	if (!is_on_link(calls, &call))
-		return;
+	/* Among other events a failure has its place when it is known. */
 	event_init(&event, is_error ? "[VERB_ERROR]" : "[VERB]",
-		   is_error ? SEVERITY_ERROR : SEVERITY_INFO, raw->start_ns + boot_time_ns());
-	snprintf(event.link.name, sizeof(event.link.name), "%s", call.device_name ?: "");
-	event.pid = raw->pid;
+		   is_error ? SEVERITY_ERROR : SEVERITY_INFO,
+		   boot_time_ns() + raw->start_ns +
+			   (calls->options.is_for_monitor ? raw->duration_ns : 0));
+	event.link = call.link;
+	event_set_caller(&event, &call.caller);
 	event.thread = raw->thread;
-	event.comm = raw->comm;
 	if (!call_peer(raw, &event.peer.address))
 		event.peer = (struct peer){ 0 };
-	event.cause = is_error ? call_cause(&call, cause) : purpose;
+	event.cause = cause.format ? cause.text : purpose;
+	event.fault = cause.format ? (uintptr_t)cause.format : hash_mix(raw->verb, raw->error);
 	event_add(&event, EVENT_LINK);
 	event_add(&event, EVENT_PROCESS);
 	call_add_fields(&event, raw);
@@ -121,10 +136,8 @@ static void judge_held(struct verbs_collector *calls, const struct verb_call *ne
 	}
 }
 
-static bool take_sample(const void *sample, size_t size __maybe_unused, void *context)
+static void take_call(struct verbs_collector *calls, const struct verb_call *call)
 {
-	struct verbs_collector *calls = context;
-	const struct verb_call *call = sample;
 	const char *purpose = expected_by_itself(call);
 	bool is_undecided = !purpose && may_be_retried(call);
 
@@ -133,7 +146,29 @@ static bool take_sample(const void *sample, size_t size __maybe_unused, void *co
 								      is_undecided };
 	calls->undecided += is_undecided;
 	report_decided(calls);
-	return stream_wants_more(calls->base.stream);
+}
+
+/* Most samples are there only to follow QPs, so nothing more is spent on those. */
+static bool take_sample(const void *sample, size_t size, void *context)
+{
+	struct verbs_collector *calls = context;
+	struct stream *stream = calls->base.stream;
+	struct verb_call *call = &calls->latest;
+
+	if (((const struct verb_caller *)sample)->verb == NEWS_OF_CALLER) {
+		callers_take(&stream->callers, sample, size);
+		return true;
+	}
+	memcpy(call, sample, size);
+	if (call->verb > VERBS)
+		follow_news(&stream->qps, call);
+	else if (follow_call(stream, &calls->devices, call))
+		stream->has_failed = true;
+	else if (size == sizeof(*call))
+		take_call(calls, call);
+	calls->is_behind = size == sizeof(*call) && !stream->is_draining &&
+			   clock_ns(CLOCK_MONOTONIC) > calls->reading_since_ns + LONGEST_READING_NS;
+	return stream_wants_more(stream) && !calls->is_behind;
 }
 
 static int resolve_link(struct verbs_collector *calls)
@@ -160,13 +195,19 @@ static int verbs_read(void *self)
 {
 	struct verbs_collector *calls = self;
 	struct stream *stream = calls->base.stream;
-	int err = probes_read(calls->probes, take_sample, calls);
+	int err;
 
+	calls->reading_since_ns = clock_ns(CLOCK_MONOTONIC);
+	calls->is_behind = false;
+	err = probes_read(calls->probes, take_sample, calls);
+	stream->qps.read_ns = calls->is_behind ? calls->latest.start_ns : calls->reading_since_ns;
+	if (calls->is_behind)
+		stream_wake_at(stream, calls->reading_since_ns);
 	while (calls->held_count) {
 		uint64_t due_ns = calls->held->call.start_ns + calls->held->call.duration_ns +
 				  RETRY_NS;
 
-		if (!stream->is_draining && clock_ns(CLOCK_MONOTONIC) < due_ns) {
+		if (!stream->is_draining && stream->qps.read_ns < due_ns) {
 			stream_wake_at(stream, due_ns);
 			break;
 		}
@@ -187,25 +228,28 @@ static int verbs_take_uevent(void *self, const struct uevent *uevent)
 	return 0;
 }
 
+static const struct verbs_options verbs_for_monitor = { .only_errors = true,
+							.is_for_monitor = true };
+
 static int verbs_start(void *self, char reason[COLLECTOR_REASON_SIZE])
 {
 	struct verbs_collector *calls = self;
-	const struct verbs_options *options = calls->base.options;
+	const struct verbs_options *options = calls->base.options ?: &verbs_for_monitor;
 
+	calls->options = *options;
 	calls->scope = &calls->base.stream->scope;
 	if (devices_load(calls->scope->kernel) || (calls->scope->word && resolve_link(calls)))
 		return -1;
 	/* Explaining a failure can open the device. */
 	calls->control = (struct verbs_control){ .pid = options->pid,
 						 .own_pid = sees_every_process() ? getpid() : 0,
-						 .wanted = options->only_errors ? FAILED_CALLS :
-										  ALL_CALLS };
-	calls->probes = verb_calls_open(&calls->control, reason);
+						 .only_failures = options->only_errors };
+	calls->probes = verb_calls_open(&calls->control, options->is_for_monitor, reason);
 	if (!calls->probes)
 		return COLLECTOR_CANNOT_RUN;
 	if (!sees_every_process())
 		notice("Note: pids are those of the host, not of this PID namespace.");
-	call_devices_open(&calls->devices, calls->scope->kernel);
+	calls->base.stream->qps.is_followed = true;
 	loop_watch(&calls->base.stream->loop, probes_fd(calls->probes));
 	calls->base.method = "bpf";
 	return 0;
@@ -230,11 +274,13 @@ static void verbs_close(void *self)
 
 	if (!calls->probes)
 		return;
-	if (!probes_get_control(calls->probes, &calls->control) && calls->control.unfinished > 0)
+	if (!calls->options.is_for_monitor && !probes_get_control(calls->probes, &calls->control) &&
+	    calls->control.unfinished > 0)
 		notice("Note: the end of %lld call%s was not seen before the capture ended.",
 		       (long long)calls->control.unfinished,
 		       calls->control.unfinished == 1 ? "" : "s");
 	call_devices_forget(&calls->devices);
+	id_map_free(&calls->devices.port_holders, free);
 	probes_close(calls->probes);
 	free(calls->held);
 }

@@ -5,9 +5,11 @@
 
 #include "collect/collector.h"
 
+/* Without any, it runs as for a monitor. */
 struct verbs_options {
 	uint64_t pid; /* of a process or a thread; 0 for any */
 	bool only_errors;
+	bool is_for_monitor;
 };
 
 extern const struct collector_type verbs_collector;

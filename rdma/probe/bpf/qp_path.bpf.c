@@ -28,14 +28,6 @@ static __always_inline struct query *own_query(void)
 	return bpf_map_lookup_elem(&queries, &only);
 }
 
-static __always_inline void report(struct ib_qp *qp, struct qp_path *path)
-{
-	path->device_index = BPF_CORE_READ(qp, device, index);
-	path->qpn = BPF_CORE_READ(qp, qp_num);
-	if (bpf_ringbuf_output(&ring, path, sizeof(*path), BPF_RB_NO_WAKEUP))
-		count_drop();
-}
-
 SEC("kprobe")
 int querying(struct pt_regs *context)
 {
@@ -78,22 +70,12 @@ int queried(struct pt_regs *context)
 	path.timeout = BPF_CORE_READ(attr, timeout);
 	path.retry_cnt = BPF_CORE_READ(attr, retry_cnt);
 	path.rnr_retry = BPF_CORE_READ(attr, rnr_retry);
-	report(qp, &path);
-	return 0;
-}
-
-/* A QP that is taken down in order is first moved to ERR, and then looks like one that failed. */
-SEC("kprobe")
-int modifying(struct pt_regs *context)
-{
-	struct ib_qp_attr *attr = (void *)PT_REGS_PARM2(context);
-	struct qp_path request;
-
-	if (!(PT_REGS_PARM3(context) & IB_QP_STATE))
-		return 0;
-	__builtin_memset(&request, 0, sizeof(request));
-	request.is_request = true;
-	request.asks_for_error = BPF_CORE_READ(attr, qp_state) == IB_QPS_ERR;
-	report((void *)PT_REGS_PARM1(context), &request);
+	path.pkey_index = BPF_CORE_READ(attr, pkey_index);
+	path.remote_qpn = BPF_CORE_READ(attr, dest_qp_num);
+	path.address = (__u64)qp;
+	path.device_index = BPF_CORE_READ(qp, device, index);
+	path.qpn = BPF_CORE_READ(qp, qp_num);
+	if (bpf_ringbuf_output(&ring, &path, sizeof(path), BPF_RB_NO_WAKEUP))
+		count_drop();
 	return 0;
 }

@@ -5,16 +5,16 @@
 
 #include "mad/record.h"
 
-/* About 130,000 QPs. */
+/* About 100,000 QPs. */
 #define QP_PATH_RING_SIZE (8 << 20)
 
 struct qp_path {
-	__u32 device_index, qpn;
+	__u32 device_index, qpn, remote_qpn;
 	__u32 process; /* in the first PID namespace; 0 for the kernel's */
+	__u64 address; /* of the QP in the kernel, or 0 */
 	struct mad_address peer;
+	__u16 pkey_index;
 	__u8 mtu, gid_index, tclass, sl, timeout, retry_cnt, rnr_retry;
-	/* Not a path, but news that the QP's owner has asked for a state. */
-	__u8 is_request, asks_for_error;
 };
 
 struct qp_path_control {

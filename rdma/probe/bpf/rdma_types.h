@@ -12,7 +12,6 @@
 #define RDMA_CORE_CAP_PROT_IB 0x00100000
 #define OPA_MGMT_BASE_VERSION 0x80
 #define PF_KTHREAD 0x00200000
-#define IB_QP_STATE 1
 #define IB_AH_GRH 1
 #define IB_WC_GRH 1
 #define IB_WC_WITH_NETWORK_HDR_TYPE (1 << 6)
@@ -20,9 +19,6 @@
 
 enum ib_qp_type {
 	IB_QPT_SMI = 0
-};
-enum ib_qp_state {
-	IB_QPS_ERR = 6
 };
 enum ib_mtu {
 	IB_MTU_256 = 1
@@ -109,7 +105,8 @@ struct rdma_ah_attr {
 };
 
 struct ib_qp_attr {
-	enum ib_qp_state qp_state;
+	__u32 dest_qp_num;
+	__u16 pkey_index;
 	enum ib_mtu path_mtu;
 	struct rdma_ah_attr ah_attr;
 	__u8 timeout;

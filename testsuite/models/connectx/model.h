@@ -306,6 +306,7 @@ void post_completion(struct adapter *adapter, u64 cqn, u8 opcode, u8 cqe[CQE_BYT
 void completion_doorbell(struct adapter *adapter, u32 cqn, u32 consumed);
 
 /* requester.c */
+void qp_update_progress(struct adapter *adapter, struct object *qp);
 void send_doorbell(struct adapter *adapter, u32 number);
 /* Returns the milliseconds until it is next needed, or -1. */
 int resend_what_is_due(struct model *model);

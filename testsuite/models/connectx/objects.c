@@ -243,6 +243,8 @@ enum status query_context(struct adapter *adapter, struct command *command)
 	}
 	if (!object)
 		return STATUS_BAD_RESOURCE;
+	if (context->kind == KIND_QP)
+		qp_update_progress(adapter, object);
 	memcpy(command->out + context->to.first_bit / 8, object->in + context->from.first_bit / 8,
 	       context->from.bits / 8);
 	return STATUS_OK;

@@ -143,6 +143,16 @@ static void run_qp(struct adapter *adapter, struct object *qp)
 	}
 }
 
+/* A request takes its PSNs only when it is answered, so one that waits shows in the queue alone. */
+void qp_update_progress(struct adapter *adapter, struct object *qp)
+{
+	if (QPC(qp, state) != QP_RTS || QPC(qp, no_sq))
+		return;
+	SET_QPC(qp, last_acked_psn, (QPC(qp, next_send_psn) - 1) & PSN_MASK);
+	SET_QPC(qp, hw_sq_wqebb_counter, qp->work.sent);
+	SET_QPC(qp, sw_sq_wqebb_counter, posted(adapter, qp, RECORD_SENDS));
+}
+
 /* The network interface waits for its frames and NOPs, and resets the device if they stall. */
 static void run_ethernet_queue(struct adapter *adapter, struct object *sq)
 {

@@ -150,6 +150,15 @@ EXPORTED ssize_t sendto(int fd, const void *data, size_t size, int flags,
 	return (ssize_t)size;
 }
 
+/* This is how libibverbs asks. */
+EXPORTED ssize_t sendmsg(int fd, const struct msghdr *message, int flags)
+{
+	if (!is_pretend(fd))
+		return syscall(SYS_sendmsg, fd, message, flags);
+	answer(fd, message->msg_iov->iov_base);
+	return (ssize_t)message->msg_iov->iov_len;
+}
+
 EXPORTED ssize_t recvmsg(int fd, struct msghdr *message, int flags)
 {
 	ssize_t length = syscall(SYS_recvmsg, fd, message, flags);

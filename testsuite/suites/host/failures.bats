@@ -218,11 +218,15 @@ STAT_SET DEV_INDEX=4 PORT_INDEX=1 STAT_MODE=1 STAT_RES=19 STAT_AUTO_MODE_MASK=1'
 
 @test "monitor qp says that the CM IDs cannot be listed, and goes on" {
 	kernel mlx5
-	but 'on RES_CM_ID_GET dump error 5
+	but 'on SYS_GET reply NETNS_MODE=1
+	on RES_CM_ID_GET dump error 5
+	on RES_QP_GET DEV_INDEX=3 RES_LQPN=9 reply PORT_INDEX=1 RES_LQPN=9 RES_TYPE=2 RES_STATE=6
 	on RES_QP_GET dump once DEV_INDEX=3 reply RES_QP{ RES_QP_ENTRY{ PORT_INDEX=1 RES_LQPN=9 RES_TYPE=2 RES_STATE=3 } }
 	on RES_QP_GET dump DEV_INDEX=3 reply RES_QP{ RES_QP_ENTRY{ PORT_INDEX=1 RES_LQPN=9 RES_TYPE=2 RES_STATE=6 } }'
 	# No probe is to be loaded on this machine.
-	RDMA_BTF=none timeout 100 rdma monitor qp >events 2>said 3>&- &
+	mkdir libraries
+	: >libraries/libbpf.so.1
+	LD_LIBRARY_PATH=libraries timeout 100 rdma monitor qp >events 2>said 3>&- &
 	await grep -q 'QP_ERROR.* lqpn 9' events
 	kill $!
 	wait $! || status=$?

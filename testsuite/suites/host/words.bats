@@ -175,9 +175,14 @@ load helpers
 	stat qp bind link a/1 lqpn 1-x | lqpn
 	stat qp bind link a/1 | Valid next: lqpn, pid.
 	stat qp unbind link a/1 cntn 4294967296 | out of range
-	monitor x | Unknown monitor command 'x'. Valid here: help, all, dev, link, clients, qp.
+	monitor x | Unknown monitor command 'x'. Valid here: help, all, dev, link, clients, qp, errors.
+	monitor link errors | 'errors' goes alone
+	monitor errors qp | Valid here: link, pid, comm, job.
+	monitor errors job , | job takes a Slurm job's number
+	monitor errors pid 1 pid 2 | 'pid' is given twice
+	resource show qp job , | job takes a Slurm job's number
 	dev -n | -n option requires an argument
-	res show owner state rts | Valid here: dev, pid, comm.
+	res show owner state rts | Valid here: dev, pid, comm, job.
 	res show qp comm , | comm takes names
 	res show cm_id dst-addr 10.9.0.0/33 | prefixes such as
 	res show cm_id dst-addr ::/ | prefixes such as

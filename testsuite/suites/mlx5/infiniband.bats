@@ -3,6 +3,7 @@
 # bats file_tags=ib
 
 load helpers
+load ../stock/errors
 declare -g started qps
 
 @test "the adapters print as in iproute2, and -v link says what libibverbs knows" {
@@ -99,4 +100,30 @@ declare -g started qps
 	refuses "Cannot read the link's error counters of mlx5_0/1: Invalid argument." \
 		strace -o calls -e trace=openat rdma statistic export link mlx5_0 counters errors file metrics
 	equal "$(grep -c /counters/ calls) $(grep -c ^rdma_port_unreadable metrics)" '1 12'
+}
+
+# The model checks no P_Key, so the peer is made to be silent.
+# bats test_tags=ib,any-kernel,tool-only
+@test "a QP that gets no answer under a limited P_Key, or with its cable pulled, has that cause" {
+	echo 'Default=0x7fff : ALL=limited, SELF=full ; Job=0x12 : ALL=full ;' >/run/opensm/partitions
+	subnet sweep
+	limited=$(await grep -l 0x7fff /sys/class/infiniband/mlx5_?/ports/1/pkeys/0 | cut -d/ -f5)
+	await grep -q 0x8012 "/sys/class/infiniband/$limited/ports/1/pkeys/1"
+	watch_errors errors
+	doom_job 1 THEN=exit FAR="mlx5_$((1 - ${limited#*_}))" doomed "$limited" write
+	read -r _ _ receiver <1.out
+	if [ "$limited" = mlx5_0 ]; then connectx -1 break "$receiver"; else connectx break "$receiver"; fi
+	send 1
+	told errors slurm:1
+	rm /run/opensm/partitions
+	doom_job 2 THEN=exit FAR=mlx5_1 doomed mlx5_0 write
+	connectx unplug
+	send 2
+	told errors slurm:2
+	connectx plug
+	subnet sweep
+	await grep -q ACTIVE /sys/class/infiniband/mlx5_0/ports/1/state
+	contains "$(cause_of 1)" 'P_Key index 0 is 0x7fff, a limited member, which cannot reach another; index 1 is the full member 0x8012.'
+	prints 'The link went down.' cause_of 2
+	contains "$(lines_of PORT_DOWN .cause)" 'The physical link is down'
 }

@@ -48,7 +48,7 @@ commands_for()
 	connectx break "$sender"
 	told failures QP_ERROR
 	equal "$(cut -d' ' -f3- failures.out)" \
-		"mlx5_0 port 1 lqpn $sender pid $(<job.pid) comm doomed peer 10.8.0.2 likely cause: local_ack_timeout_err +4"
+		"mlx5_0 port 1 lqpn $sender pid $(<job.pid) comm doomed peer 10.8.0.2 counters local_ack_timeout_err +4 likely cause: The peer is silent, with no sign of loss: it has gone, or nothing gets through."
 	ip neighbour delete 10.8.0.2 dev eth0
 }
 

@@ -5,6 +5,7 @@
 load helpers
 load ../stock/mistakes
 load devx
+load ../stock/errors
 declare -g started client server runner
 
 exported_qps()
@@ -130,4 +131,22 @@ exported_qps()
 	contains "$(<failures.out)" "mlx5_0 port 1 lqpn $rc pid $client comm ucx_perftest peer $(peer_of_mlx5_0) "
 	equal "$(wc -l <failures.out)" 1
 	prints '' cat failures.err
+}
+
+# Debian's UCX names no set of counters.
+# bats test_tags=tool-only
+@test "monitor errors sees a DEVX QP fail that counts nowhere: without debugfs, and if it is older than the monitor" {
+	start_waiting blind unshare -m sh -c 'umount -l /sys/kernel/debug; exec rdma -j monitor errors'
+	UCX_RC_TIMEOUT=500ms start_sending ucx
+	pause_job
+	watch_errors errors
+	told blind 'may only be inferred'
+	kill -CONT "$client"
+	kill -9 "$server"
+	told errors QP_ERROR
+	told blind QP_ERROR
+	for name in errors blind; do
+		prints "[$client,\"$(peer_of_mlx5_0)\"]" lines_of QP_ '[.pid, .peer]' $name
+	done
+	contains "$(lines_of QP_ .cause)" 'The peer '
 }

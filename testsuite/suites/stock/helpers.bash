@@ -192,16 +192,18 @@ send()
 	await has_lines $((before + 1)) "$1"
 }
 
+# Linux 5.10 has no wchan.
 sleeps_in_poll()
 {
-	grep -qE 'poll|wait_for_more' "/proc/$1/wchan"
+	grep -qE 'poll|wait_for_more' "/proc/$1/wchan" || grep -qs do_sys_poll "/proc/$1/stack"
 }
 
 # start_waiting NAME COMMAND...: a monitor or watch that sleeps has taken note of what exists.
 start_waiting()
 {
 	start "$@"
-	await sleeps_in_poll "$started"
+	await eval "is_gone $started || sleeps_in_poll $started"
+	! is_gone "$started" || { cat "$1.err"; return 1; }
 }
 
 # told NAME PATTERN: wait for such a line.

@@ -2,6 +2,7 @@
 # Kernels whose RDMA modules have no BTF: Linux 5.10, and 6.12 with --no-btf and --fabric.
 
 load ../fabric/helpers
+load ../stock/errors
 load ../stock/mads
 load ../stock/mistakes
 declare -g started
@@ -18,6 +19,13 @@ declare -g started
 	plant_mistakes rxe0
 	finish errors
 	equal "$(causes errors)" "$(common_causes rxe0)"
+}
+
+@test "monitor errors names a job that exits at its failure, without BTF" {
+	watch_errors errors
+	meets_fate 1 THEN=exit doomed rxe0 retry
+	finish errors
+	prints '["slurm:1","10.9.0.1","The peer has gone"]' lines_of QP_ '[.job, .peer, .cause[:17]]'
 }
 
 @test "a refused connection is whole, and its reply has the addresses of its request" {

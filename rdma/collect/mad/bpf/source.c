@@ -27,27 +27,31 @@ static bool needs_backups(void)
  * Several modules have a send_handler, so probes name theirs.
  */
 static const struct hook hooks[] = {
-	{ "queried", RETURN, "ib_core", "rdma_query_ah", NO_DESTINATIONS, NULL },
-	{ "querying", ENTRY, "ib_core", "rdma_query_ah", NO_DESTINATIONS, NULL },
-	{ "trigger_query", TRACEPOINT, "ib_mad", "ib_mad_ib_send_mad", NO_DESTINATIONS, NULL },
-	{ "trigger_query", TRACEPOINT, "ib_mad", "ib_mad_send_done_resend", NO_DESTINATIONS, NULL },
-	{ "agent_created", RAW_TRACEPOINT, NULL, "ib_mad_create_agent", NULL, NULL },
-	{ "posting", ENTRY, "ib_core", "ib_post_send_mad", NO_POST_INFO, NULL },
-	{ "posted", RETURN, "ib_core", "ib_post_send_mad", NO_REFUSED_SENDS, NULL },
-	{ "posting_segment", ENTRY, "ib_core", "send_next_seg", NO_REFUSED_SEGMENTS, NULL },
-	{ "posted", RETURN, "ib_core", "send_next_seg", NO_REFUSED_SEGMENTS, NULL },
+	{ "queried", RETURN, "ib_core", "rdma_query_ah", .without_it = NO_DESTINATIONS },
+	{ "querying", ENTRY, "ib_core", "rdma_query_ah", .without_it = NO_DESTINATIONS },
+	{ "trigger_query", TRACEPOINT, "ib_mad", "ib_mad_ib_send_mad",
+	  .without_it = NO_DESTINATIONS },
+	{ "trigger_query", TRACEPOINT, "ib_mad", "ib_mad_send_done_resend",
+	  .without_it = NO_DESTINATIONS },
+	{ "agent_created", RAW_TRACEPOINT, NULL, .point = "ib_mad_create_agent" },
+	{ "posting", ENTRY, "ib_core", "ib_post_send_mad", .without_it = NO_POST_INFO },
+	{ "posted", RETURN, "ib_core", "ib_post_send_mad", .without_it = NO_REFUSED_SENDS },
+	{ "posting_segment", ENTRY, "ib_core", "send_next_seg", .without_it = NO_REFUSED_SEGMENTS },
+	{ "posted", RETURN, "ib_core", "send_next_seg", .without_it = NO_REFUSED_SEGMENTS },
 	{ "send_handled", ENTRY, "ib_core", "send_handler",
-	  "timeouts of the kernel's SA queries will not show", NULL },
-	{ "send_handled", ENTRY, "ib_cm", "cm_send_handler", "CM timeouts will not show", NULL },
+	  .without_it = "timeouts of the kernel's SA queries will not show" },
+	{ "send_handled", ENTRY, "ib_cm", "cm_send_handler",
+	  .without_it = "CM timeouts will not show" },
 	{ "send_handled", ENTRY, "ib_umad", "send_handler",
-	  "timeouts of programs' requests will not show", NULL },
+	  .without_it = "timeouts of programs' requests will not show" },
 	{ "receive_handled", ENTRY, "ib_umad", "recv_handler",
-	  "replies to local SMPs will not show", NULL },
-	{ "sent", RAW_TRACEPOINT, NULL, "ib_mad_send_done_handler", NULL, NULL },
-	{ "sent_backup", RAW_TRACEPOINT, NULL, "ib_mad_send_done_handler", NULL, needs_backups },
-	{ "received", RAW_TRACEPOINT, NULL, "ib_mad_recv_done_handler", NULL, NULL },
-	{ "received_backup", RAW_TRACEPOINT, NULL, "ib_mad_recv_done_handler", NULL,
-	  needs_backups },
+	  .without_it = "replies to local SMPs will not show" },
+	{ "sent", RAW_TRACEPOINT, NULL, .point = "ib_mad_send_done_handler" },
+	{ "sent_backup", RAW_TRACEPOINT, NULL, "ib_mad_send_done_handler",
+	  .is_needed = needs_backups },
+	{ "received", RAW_TRACEPOINT, NULL, .point = "ib_mad_recv_done_handler" },
+	{ "received_backup", RAW_TRACEPOINT, NULL, "ib_mad_recv_done_handler",
+	  .is_needed = needs_backups },
 };
 
 DECLARE_BPF_OBJECT(mad);
@@ -117,13 +121,21 @@ static void bpf_close(void *source)
 }
 
 struct source *bpf_source_start(struct kernel *kernel __maybe_unused,
-				const struct mad_filter *filter, char reason[PROBE_REASON_SIZE])
+				const struct mad_filter *filter, bool is_small,
+				char reason[PROBE_REASON_SIZE])
 {
-	static const struct probe_set set = { mad_bpf, mad_bpf_end, hooks, ARRAY_SIZE(hooks),
-					      true };
+	static const struct map_size small[] = { { "ring", 512 << 10 },
+						 { "destinations", 4096 },
+						 { "post_infos", 2048 },
+						 { "calls", 1024 },
+						 { 0 } };
+	static const struct probe_set sets[] = {
+		{ mad_bpf, mad_bpf_end, hooks, ARRAY_SIZE(hooks), true, NULL },
+		{ mad_bpf, mad_bpf_end, hooks, ARRAY_SIZE(hooks), true, small },
+	};
 	const struct capture_control control = { .filter = *filter,
 						 .has_backups = needs_backups() };
-	struct probes *probes = probes_open(&set, &control, reason);
+	struct probes *probes = probes_open(&sets[is_small], &control, reason);
 	struct bpf_source *bpf;
 
 	if (!probes)

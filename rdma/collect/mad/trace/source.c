@@ -16,6 +16,7 @@
 #include "sys/module.h"
 
 #define QUEUE_SIZE (32 << 20)
+#define SMALL_QUEUE_SIZE (2 << 20)
 #define NAME_TRUSTED_FOR_NS (NS_PER_SECOND / 10)
 
 /* A work completion begins with a pointer into the MAD layer's own data. */
@@ -255,7 +256,7 @@ static void trace_close(void *source)
 }
 
 struct source *trace_source_start(struct kernel *kernel, const struct mad_filter *filter,
-				  char reason[PROBE_REASON_SIZE])
+				  bool is_small, char reason[PROBE_REASON_SIZE])
 {
 	struct trace_source *trace = zeroed(sizeof(*trace));
 	int err = kprobes_begin(&trace->kprobes);
@@ -270,7 +271,7 @@ struct source *trace_source_start(struct kernel *kernel, const struct mad_filter
 	trace->kernel = kernel;
 	trace->filter = *filter;
 	trace->rebuilder = rebuilder_new();
-	trace->tracer = tracer_open(POINTS, QUEUE_SIZE, &problem);
+	trace->tracer = tracer_open(POINTS, is_small ? SMALL_QUEUE_SIZE : QUEUE_SIZE, &problem);
 	failed = trace->tracer ? attach_all(trace, &err) : 0;
 	if (failed == POINTS) {
 		trace->source = (struct source){ tracer_fd(trace->tracer),
