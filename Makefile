@@ -3,7 +3,7 @@
 VERSION := 1.2.0
 
 # These goals install what they need before they configure, or need nothing.
-UNCONFIGURED := check check-all check-debug demo lint bench bench-read fuzz modules dist deb rpm static clean distclean
+UNCONFIGURED := check check-all check-debug check-journal demo lint bench bench-read fuzz modules dist deb rpm static clean distclean
 ifneq ($(filter-out $(UNCONFIGURED),$(or $(MAKECMDGOALS),all)),)
 include config.mk
 endif
@@ -11,6 +11,7 @@ endif
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
 COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
+UNITDIR ?= $(PREFIX)/lib/systemd/system
 DOCDIR ?= $(PREFIX)/share/doc/rdma
 
 # Another BUILD and PROGRAM give a second build beside the first, as the tests' sanitized one.
@@ -67,17 +68,20 @@ install: $(PROGRAM)
 	install -m 644 man/*.8 '$(DESTDIR)$(MANDIR)/man8'
 	install -Dm 644 rdma/completion.bash '$(DESTDIR)$(COMPLETIONDIR)/rdma'
 	install -Dm 644 -t '$(DESTDIR)$(DOCDIR)/examples' examples/*
-	sed -i 's|^ExecStart=rdma |ExecStart=$(BINDIR)/rdma |' '$(DESTDIR)$(DOCDIR)'/examples/*.service
+	install -Dm 644 -t '$(DESTDIR)$(UNITDIR)' systemd/rdma-monitor.service
+	sed -i 's|^ExecStart=rdma |ExecStart=$(BINDIR)/rdma |' '$(DESTDIR)$(DOCDIR)'/examples/*.service \
+		'$(DESTDIR)$(UNITDIR)/rdma-monitor.service'
 
 uninstall:
 	rm -f '$(DESTDIR)$(BINDIR)/rdma' '$(DESTDIR)$(BINDIR)/rdma-make-btf'
+	rm -f '$(DESTDIR)$(UNITDIR)/rdma-monitor.service'
 	rm -f $(patsubst man/%,'$(DESTDIR)$(MANDIR)/man8/%',$(wildcard man/*.8))
 	rm -f '$(DESTDIR)$(COMPLETIONDIR)/rdma' $(patsubst %,'$(DESTDIR)$(DOCDIR)/%',$(wildcard examples/*))
 
 OUT := build
 RELEASE := rdma-$(VERSION)
 DISTRIBUTED := .ci .clang-format .clang-tidy .gitignore COPYING Makefile README.md configure debian \
-	       docs examples include lib man patches rdma rpm scripts testsuite
+	       docs examples include lib man patches rdma rpm scripts systemd testsuite
 
 dist:
 	@mkdir -p '$(OUT)'

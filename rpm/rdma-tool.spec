@@ -32,12 +32,22 @@ link events. It is installed beside iproute's, under %{home}.
 make %{?_smp_mflags}
 
 %install
-make install DESTDIR=%{buildroot}
+make install DESTDIR=%{buildroot} UNITDIR=/usr/lib/systemd/system
 mkdir -p %{buildroot}/usr/bin %{buildroot}/etc/profile.d
 ln -s ../..%{home}/bin/rdma %{buildroot}/usr/bin/rdma-tool
 echo 'PATH=%{home}/bin:$PATH' >%{buildroot}/etc/profile.d/rdma-tool.sh
 
+%preun
+[ "$1" != 0 ] || [ ! -d /run/systemd/system ] || systemctl disable --now rdma-monitor.service || true
+
+%postun
+if [ -d /run/systemd/system ]; then
+	systemctl daemon-reload || true
+	[ "$1" = 0 ] || systemctl try-restart rdma-monitor.service || true
+fi
+
 %files
+/usr/lib/systemd/system/rdma-monitor.service
 %{home}
 /usr/bin/rdma-tool
 %config(noreplace) /etc/profile.d/rdma-tool.sh

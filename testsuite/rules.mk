@@ -17,7 +17,7 @@ test:
 	@testsuite/run --quick
 
 check check-all:
-	$(call prepare,lab modules check jobs package rpm cross)
+	$(call prepare,lab modules check jobs systemd package rpm cross)
 	@$(MAKE) -s $(JOBS) all tools shim fuzzers connectx
 	@$(MAKE) -s static
 	@$(MAKE) -s $(JOBS) BUILD=build/sanitized PROGRAM=build/sanitized/bin/rdma \
@@ -30,13 +30,19 @@ check-debug:
 	@scripts/debug-kernel >/dev/null
 	@testsuite/run $(or $(SUITES),debug-roce debug debug-stress debug-ib debug-selinux)
 
+# What 'make check' does once to each job.
+check-journal:
+	$(call prepare,lab check jobs systemd)
+	@$(MAKE) -s $(JOBS) all tools connectx
+	@ROUNDS=10 FILTER='five ways' testsuite/run 6.12-systemd
+
 demo:
 	$(call prepare,lab modules jobs)
 	@$(MAKE) -s $(JOBS) all tools connectx
 	@testsuite/lab --patched --mlx5 ib testsuite/vm/demo
 
 bench:
-	$(call prepare,lab modules check)
+	$(call prepare,lab modules check jobs)
 	@$(MAKE) -s $(JOBS) all tools connectx
 	@testsuite/bench/run $(if $(COUNTED),--counted) $(PARTS)
 
@@ -98,5 +104,5 @@ print-%:
 
 -include $(wildcard $(BUILD)/testsuite/unit/*.d)
 
-.PHONY: test modules check check-all check-debug demo bench bench-read lint tools units shim without-bpf
+.PHONY: test modules check check-all check-debug check-journal demo bench bench-read lint tools units shim without-bpf
 .SECONDARY: $(patsubst $(BUILD)/%,$(BUILD)/testsuite/%.o,$(UNITS))

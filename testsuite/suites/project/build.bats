@@ -6,7 +6,7 @@ load ../host/captures
 copy_sources()
 {
 	unset MAKEFLAGS MAKELEVEL
-	cp -r "$TOP"/{configure,Makefile,include,lib,examples,man,rdma} .
+	cp -r "$TOP"/{configure,Makefile,include,lib,examples,man,rdma,systemd} .
 	install -D "$TOP/scripts/rdma-make-btf" scripts/rdma-make-btf
 	rm -f rdma/rdma
 }

@@ -36,6 +36,8 @@ load ../host/helpers
 	zgrep -c 'What a port is' $page
 	/usr/bin/rdma snoop mad duration 0.1 2>&1 | sed -n 1p
 	ls /usr/share/bash-completion/completions/rdma
+	grep ^ExecStart /lib/systemd/system/rdma-monitor.service
+	systemctl is-enabled rdma-monitor || true
 	dpkg --no-triggers -r rdma >&2
 	cksum /usr/bin/rdma /usr/share/man/man8/rdma* | diff before - >&2
 	dpkg-divert --list rdma
@@ -46,16 +48,19 @@ load ../host/helpers
 	1
 	listening on all links via bpf
 	/usr/share/bash-completion/completions/rdma
+	ExecStart=/usr/bin/rdma monitor errors
+	disabled
 	END
 }
 
 @test "the RPM package installs beside iproute's, and its program runs" {
 	make -s -C "$TOP" rpm OUT="$PWD"
 	run -0 rpm -qlp rdma-tool-*.rpm
-	equal "$(grep -v ^/opt/rdma-tool <<<"$output" | xargs)" '/etc/profile.d/rdma-tool.sh /usr/bin/rdma-tool'
+	equal "$(grep -v ^/opt/rdma-tool <<<"$output" | xargs)" \
+		'/etc/profile.d/rdma-tool.sh /usr/bin/rdma-tool /usr/lib/systemd/system/rdma-monitor.service'
 	rpm2cpio rdma-tool-*.rpm | cpio -id --quiet
 	contains "$(usr/bin/rdma-tool -V)" 'iproute2-7.2.0 compatible'
 	contains "$(rpmspec -q --buildrequires --define 'version 1' "$TOP/rpm/rdma-tool.spec" | xargs)" 'clang gcc libbpf-devel'
-	equal "$(grep -ho '^ExecStart=\S*' opt/rdma-tool/share/doc/rdma/examples/*.service | xargs)" \
-		'ExecStart=/opt/rdma-tool/bin/rdma ExecStart=/opt/rdma-tool/bin/rdma'
+	equal "$(grep -ho '^ExecStart=\S*' opt/rdma-tool/share/doc/rdma/examples/*.service usr/lib/systemd/system/* | uniq -c | xargs)" \
+		'3 ExecStart=/opt/rdma-tool/bin/rdma'
 }
