@@ -127,32 +127,42 @@ static const struct capability common[] = {
 	{}
 };
 
-static const struct capability ethernet[] = { GENERAL(port_type, MLX5_CAP_PORT_TYPE_ETH),
-					      GENERAL(eth_net_offloads, 1),
-					      GENERAL(cq_moderation, 1),
-					      GENERAL(max_tc, 8),
-					      GENERAL(log_max_wq_sz, 15),
-					      GENERAL(log_max_tir, 16),
-					      GENERAL(log_max_rqt_size, 11),
-					      GENERAL(log_max_vlan_list, 7),
-					      GENERAL(log_max_current_uc_list, 7),
-					      GENERAL(log_max_current_mc_list, 7),
-					      ETHERNET(csum_cap, 1),
-					      ETHERNET(vlan_cap, 1),
-					      ETHERNET(max_lso_cap, 18),
-					      ETHERNET(rss_ind_tbl_cap, 11),
-					      ETHERNET(self_lb_en_modifiable, 1),
-					      ETHERNET(wqe_inline_mode, 2),
+static const struct capability ethernet[] = {
+	GENERAL(port_type, MLX5_CAP_PORT_TYPE_ETH),
+	GENERAL(eth_net_offloads, 1),
+	GENERAL(cq_moderation, 1),
+	GENERAL(max_tc, 8),
+	GENERAL(log_max_wq_sz, 15),
+	GENERAL(log_max_tir, 16),
+	GENERAL(log_max_rqt_size, 11),
+	GENERAL(log_max_vlan_list, 7),
+	GENERAL(log_max_current_uc_list, 7),
+	GENERAL(log_max_current_mc_list, 7),
+	ETHERNET(csum_cap, 1),
+	ETHERNET(vlan_cap, 1),
+	ETHERNET(max_lso_cap, 18),
+	ETHERNET(rss_ind_tbl_cap, 11),
+	ETHERNET(self_lb_en_modifiable, 1),
+	ETHERNET(wqe_inline_mode, 2),
 
-					      GENERAL(roce, 1),
-					      GENERAL(cc_query_allowed, 1),
-					      ROCE(l3_type, 7),
-					      ROCE(roce_version, 1),
-					      CAPABILITY(PAGE_ROCE, roce_cap, roce_version,
-							 "roce_v2", 5),
-					      ROCE(roce_address_table_size, GIDS),
-					      ROCE(r_roce_min_src_udp_port, 0xc000),
-					      {} };
+	/* DCB, and the pages of capabilities that are registers. */
+	GENERAL(vport_group_manager, 1),
+	GENERAL(qos, 1),
+	GENERAL(qcam_reg, 1),
+	GENERAL(pcam_reg, 1),
+	GENERAL(mcam_reg, 1),
+	GENERAL(sbcam_reg, 1),
+	CAPABILITY(PAGE_DEBUG, debug_cap, stall_detect, "stall_detect", 1),
+
+	GENERAL(roce, 1),
+	GENERAL(cc_query_allowed, 1),
+	ROCE(l3_type, 7),
+	ROCE(roce_version, 1),
+	CAPABILITY(PAGE_ROCE, roce_cap, roce_version, "roce_v2", 5),
+	ROCE(roce_address_table_size, GIDS),
+	ROCE(r_roce_min_src_udp_port, 0xc000),
+	{}
+};
 
 /* The second port has no function behind it, and stays down. */
 static const struct capability multiport[] = { GENERAL(num_vhca_ports, 2),

@@ -57,6 +57,7 @@ static const struct {
 	{ OP(ATTACH_TO_MCG), change_membership },
 	{ OP(DETACH_FROM_MCG), change_membership },
 	{ OP(QUERY_Q_COUNTER), query_q_counter },
+	{ OP(QUERY_CONG_STATISTICS), query_congestion },
 	{ OP(MAD_IFC), sma_answer },
 	{ OP(QUERY_VPORT_STATE), query_vport_state },
 	{ OP(QUERY_NIC_VPORT_CONTEXT), query_vport_context },

@@ -6,6 +6,7 @@
 #include "model.h"
 
 #define MAX_WORDS 8
+#define NO_CABLE 1024
 
 /* struct mlx5_eqe_page_fault, for an RDMA operation */
 enum {
@@ -203,13 +204,41 @@ static void plug(struct request *request)
 
 static void unplug(struct request *request)
 {
+	request->adapter->model->down_reason = number(request, 0) ?: NO_CABLE;
 	plug_cable(request->adapter->model, false);
+}
+
+static void count_on_port(struct request *request)
+{
+	if (!port_count(request->adapter, request->words[0], number(request, 1),
+			number(request, 2)))
+		reject(request, "the port has no such counter", request->words[0]);
+}
+
+static void forget(struct request *request)
+{
+	struct adapter *adapter = request->adapter;
+
+	memset(adapter->port_counts, 0, sizeof(adapter->port_counts));
+	adapter->sent = adapter->received = (struct traffic){ 0 };
+	if (adapter->model->unplugged)
+		sma_forget_lid(adapter);
+}
+
+static void set_link(struct request *request)
+{
+	sma_set_link(request->adapter, number(request, 0), request->words[1], request->words[2]);
 }
 
 static void slow(struct request *request)
 {
 	request->adapter->is_slow = number(request, 0);
 	sma_follow_speed(request->adapter);
+}
+
+static void tolerate(struct request *request)
+{
+	request->adapter->model->tolerates_late_queries = number(request, 0);
 }
 
 static void crash(struct request *request)
@@ -228,7 +257,11 @@ static const struct verb {
 	{ "count", 3, 3, count, "QPN COUNTER N", "add to a counter of the QP's set" },
 	{ "break", 1, 1, break_qp, "QPN", "put a QP in the error state" },
 	{ "fault", 3, 3, fault, "RKEY ADDRESS LENGTH", "fault on a remote write to an ODP region" },
-	{ "unplug", 0, 0, unplug, "", "pull the cable" },
+	{ "port", 2, 3, count_on_port, "COUNTER N [PRIORITY]", "add to a counter of the port" },
+	{ "forget", 0, 0, forget, "", "clear the port's counters and, if it is down, its LID" },
+	{ "link", 3, 3, set_link, "LANES SPEED BEST", "set an InfiniBand link's rate" },
+	{ "unplug", 0, 1, unplug, "[STATUS]",
+	  "pull the cable, or take the link down for that reason" },
 	{ "plug", 0, 0, plug, "", "put the cable back" },
 	{ "slow", 1, 1, slow, "1|0", "run the link at a quarter of its rate, or not" },
 	{ "crash", 0, 0, crash, "", "stop the firmware until the driver starts it anew" },
@@ -239,6 +272,8 @@ static const struct verb {
 	{ "release", 0, 0, release, "", "run what is held, and forget a fault that waits" },
 	{ "withhold", 0, 1, withhold, "[CAPABILITY]", "leave it out when the driver next loads" },
 	{ "multiport", 1, 1, multiport, "1|0", "claim a second port when the driver next loads" },
+	{ "tolerate", 1, 1, tolerate, "1|0",
+	  "take a query of a QP that has gone for no violation" },
 	{ "commands", 0, 0, show_count, "", "count the firmware commands so far" },
 	{ "log", 1, 1, show_log, "COUNT", "name the commands since there were COUNT" },
 	{ "objects", 0, 0, show_objects, "", "count the objects of each kind" },

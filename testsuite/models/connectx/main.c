@@ -92,6 +92,7 @@ int main(int argc, char **argv)
 		adapter->socket = connect_to_qemu(&theirs[1 + i]);
 		bus_init(adapter);
 		sma_init(adapter);
+		qos_init(adapter);
 		add_option(&qemu, "-device", "x-pci-proxy-dev,id=connectx%d,addr=%x,fd=%d", i,
 			   FIRST_PCI_SLOT + i, theirs[1 + i]);
 	}

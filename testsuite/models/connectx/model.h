@@ -159,6 +159,9 @@ struct fault {
 	unsigned long skip;
 };
 
+#define PRIORITIES 8
+#define PORT_COUNTERS 32
+
 struct adapter {
 	struct model *model;
 	int index, socket;
@@ -185,6 +188,11 @@ struct adapter {
 	/* The numbers that QP 0 and QP 1 really have. */
 	u32 special_qps[2];
 	struct traffic sent, received;
+	u64 port_counts[PORT_COUNTERS][PRIORITIES];
+	struct {
+		u8 pfc, trust, priority_of_dscp[64];
+		bool heeds_pause, sends_pause;
+	} qos;
 	u8 port_info[64], pkeys[4][64];
 	u8 roce_addresses[GIDS][SIZE_OF(roce_addr_layout)];
 	struct membership {
@@ -194,7 +202,8 @@ struct adapter {
 };
 
 struct model {
-	bool ethernet, unplugged;
+	bool ethernet, unplugged, tolerates_late_queries;
+	u16 down_reason;
 	int qtest;
 	u64 next_resend_ns; /* 0 if no QP waits */
 	struct adapter adapters[ADAPTERS];
@@ -269,10 +278,35 @@ bool qp_count(struct adapter *adapter, struct object *qp, const char *counter, u
 handler_t query_q_counter;
 
 /* port.c */
+enum {
+	REGISTER_TRUST = 0x4002,
+	REGISTER_DSCP = 0x4013,
+	REGISTER_QOS_CAPABILITIES = 0x4019,
+	REGISTER_MTU = 0x5003,
+	REGISTER_SPEED = 0x5004,
+	REGISTER_STATUS = 0x5006,
+	REGISTER_FLOW_CONTROL = 0x5007,
+	REGISTER_PORT_COUNTERS = 0x5008,
+	REGISTER_DIAGNOSIS = 0x5031,
+	REGISTER_PORT_CAPABILITIES = 0x507f,
+	REGISTER_PCIE_COUNTERS = 0x9051,
+	REGISTER_MANAGEMENT_CAPABILITIES = 0x907f,
+	REGISTER_RESOURCE_DUMP = 0xc000,
+};
+
 void objects_forget_all(struct adapter *adapter);
 void plug_cable(struct model *model, bool plugged);
 handler_t query_vport_state, query_vport_context, query_vport_counter, access_register,
 	query_vport_pkey, set_roce_address;
+
+/* port_counters.c */
+bool port_count(struct adapter *adapter, const char *counter, u64 amount, unsigned int priority);
+void read_port_counters(const struct adapter *adapter, u16 register_id, const u8 *in, u8 *out);
+handler_t query_congestion;
+
+/* qos.c */
+void qos_init(struct adapter *adapter);
+void access_qos_register(struct adapter *adapter, u16 register_id, const u8 *given, u8 *out);
 
 /* dump.c */
 void dump_resource(struct adapter *adapter, const u8 *in, u8 *out);
@@ -322,6 +356,9 @@ void sma_init(struct adapter *adapter);
 u16 sma_lid(const struct adapter *adapter);
 void sma_follow_cable(struct adapter *adapter);
 void sma_follow_speed(struct adapter *adapter);
+/* A speed that is none from "FDR" to "XDR" is QDR. */
+void sma_set_link(struct adapter *adapter, unsigned int lanes, const char *speed, const char *best);
+void sma_forget_lid(struct adapter *adapter);
 handler_t sma_answer;
 
 enum port_change {

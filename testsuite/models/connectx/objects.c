@@ -238,6 +238,8 @@ enum status query_context(struct adapter *adapter, struct command *command)
 	if (USER_OF(command->in)) {
 		object = object_find(adapter, context->kind, id);
 		object = object && USER_OF(object->in) == USER_OF(command->in) ? object : NULL;
+	} else if (context->kind == KIND_QP && adapter->model->tolerates_late_queries) {
+		object = object_find(adapter, KIND_QP, id);
 	} else {
 		object = object_named(adapter, context->kind, id);
 	}

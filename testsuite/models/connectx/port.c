@@ -4,13 +4,6 @@
 
 #include "model.h"
 
-enum {
-	REGISTER_MTU = 0x5003,
-	REGISTER_SPEED = 0x5004,
-	REGISTER_STATUS = 0x5006,
-	REGISTER_RESOURCE_DUMP = 0xc000,
-};
-
 #define FRAME_BYTES 1522
 #define SPEED_100GBASE_CR4 BIT(20)
 #define SPEED_25GBASE_CR BIT(27)
@@ -30,6 +23,8 @@ void plug_cable(struct model *model, bool plugged)
 		return;
 	model->unplugged = !plugged;
 	for (int i = 0; i < ADAPTERS; i++) {
+		port_count(&model->adapters[i],
+			   model->ethernet ? "link_down_events_phy" : "link_downed", !plugged, 0);
 		sma_follow_cable(&model->adapters[i]);
 		raise_port_event(&model->adapters[i], plugged ? up : PORT_DOWN);
 	}
@@ -85,9 +80,39 @@ enum status set_roce_address(struct adapter *adapter, struct command *command)
 
 enum status access_register(struct adapter *adapter, struct command *command)
 {
+	const u8 *in = PART(access_register_in, command->in, register_data);
 	u8 *out = PART(access_register_out, command->out, register_data);
+	u16 id = GET(access_register_in, command->in, register_id);
 
-	switch (GET(access_register_in, command->in, register_id)) {
+	switch (id) {
+	case REGISTER_TRUST:
+	case REGISTER_DSCP:
+	case REGISTER_QOS_CAPABILITIES:
+	case REGISTER_FLOW_CONTROL:
+		access_qos_register(
+			adapter, id,
+			command->modifier == MLX5_ACCESS_REGISTER_IN_OP_MOD_WRITE ? in : NULL, out);
+		break;
+	case REGISTER_PORT_COUNTERS:
+	case REGISTER_PCIE_COUNTERS:
+		read_port_counters(adapter, id, in, out);
+		break;
+	case REGISTER_PORT_CAPABILITIES:
+		SET(pcam_reg, out, port_access_reg_cap_mask.regs_5000_to_507f.ppcnt, 1);
+		SET(pcam_reg, out, feature_cap_mask.enhanced_features.ppcnt_statistical_group, 1);
+		SET(pcam_reg, out, feature_cap_mask.enhanced_features.pfcc_mask, 1);
+		break;
+	case REGISTER_MANAGEMENT_CAPABILITIES:
+		SET(mcam_reg, out, mng_feature_cap_mask.enhanced_features.pcie_performance_group,
+		    1);
+		SET(mcam_reg, out, mng_feature_cap_mask.enhanced_features.pcie_outbound_stalled, 1);
+		SET(mcam_reg, out, mng_feature_cap_mask.enhanced_features.tx_overflow_buffer_pkt,
+		    1);
+		break;
+	case REGISTER_DIAGNOSIS:
+		SET(pddr_troubleshooting_page, PART(pddr_reg, out, page_data), status_opcode,
+		    adapter->model->unplugged ? adapter->model->down_reason : 0);
+		break;
 	case REGISTER_MTU:
 		SET(pmtu_reg, out, max_mtu, 10000);
 		SET(pmtu_reg, out, oper_mtu, FRAME_BYTES);
@@ -101,7 +126,7 @@ enum status access_register(struct adapter *adapter, struct command *command)
 		SET(paos_reg, out, admin_status, 1);
 		break;
 	case REGISTER_RESOURCE_DUMP:
-		dump_resource(adapter, PART(access_register_in, command->in, register_data), out);
+		dump_resource(adapter, in, out);
 		break;
 	}
 	return STATUS_OK;

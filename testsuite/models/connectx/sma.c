@@ -30,7 +30,8 @@ enum {
 	PHYS_DISABLED = 3,
 	PHYS_LINK_UP = 5,
 	WIDTH_1X = 1,
-	WIDTH_4X = 2
+	WIDTH_4X = 2,
+	WIDTH_2X = 16
 };
 
 enum {
@@ -96,6 +97,34 @@ void sma_follow_cable(struct adapter *adapter)
 void sma_follow_speed(struct adapter *adapter)
 {
 	set_field(adapter->port_info, active_width, adapter->is_slow ? WIDTH_1X : WIDTH_4X);
+}
+
+void sma_forget_lid(struct adapter *adapter)
+{
+	set_field(adapter->port_info, lid, 0);
+}
+
+/* Like the adapters that have two lanes, the port always offers four. */
+void sma_set_link(struct adapter *adapter, unsigned int lanes, const char *speed, const char *best)
+{
+	static const char speeds[] = "QDR FDR EDR HDR NDR XDR";
+	unsigned int active = ((strstr(speeds, speed) ?: speeds) - speeds) / 4;
+	unsigned int most = ((strstr(speeds, best) ?: speeds) - speeds) / 4;
+	const struct setting settings[] = {
+		{ { 176, 2 }, most ? 3 : 0 }, /* CapabilityMask: a second one, extended speeds */
+		{ { 240, 8 }, most ? 0x13 : 0x03 }, /* LinkWidthSupported */
+		{ active_width, lanes == 1 ? WIDTH_1X :
+				lanes == 2 ? WIDTH_2X :
+					     WIDTH_4X },
+		{ { 449, 2 }, active == 5 },	    /* LinkSpeedExtActive2 */
+		{ { 452, 1 }, most == 5 },	    /* LinkSpeedExtSupported2: XDR */
+		{ { 480, 16 }, most ? 0x1c30 : 0 }, /* CapabilityMask2: 2X, HDR, NDR and XDR */
+		{ { 496, 4 }, BIT(active) >> 1 },   /* LinkSpeedExtActive */
+		{ { 500, 4 }, BIT(most) - 1 },	    /* LinkSpeedExtSupported */
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
+		set_field(adapter->port_info, settings[i].field, settings[i].value);
 }
 
 void sma_init(struct adapter *adapter)

@@ -56,6 +56,17 @@ static int ask_for_path(void *adapter, u64 timeout_ms)
 
 DEFINE_DEBUGFS_ATTRIBUTE(path_query_file, NULL, ask_for_path, "%llu\n");
 
+/* The flag is meant to be constant, but OpenSM could not set such a port up. */
+static int require_grh(void *data, u64 is_required)
+{
+	struct sim_adapter *adapter = data;
+
+	adapter->ibdev.port_data[1].immutable.core_cap_flags =
+		RDMA_CORE_PORT_IBA_IB | (is_required ? RDMA_CORE_CAP_IB_GRH_REQUIRED : 0);
+	return 0;
+}
+DEFINE_DEBUGFS_ATTRIBUTE(grh_fops, NULL, require_grh, "%llu\n");
+
 void sim_debugfs_create(struct sim_adapter **adapters)
 {
 	ib_sa_register_client(&sa_client);
@@ -73,6 +84,7 @@ void sim_debugfs_create(struct sim_adapter **adapters)
 		debugfs_create_bool("abort", 0600, folder, &faults->abort);
 		debugfs_create_x16("status", 0600, folder, &faults->status);
 		debugfs_create_u32("delay_ms", 0600, folder, &faults->delay_ms);
+		debugfs_create_file_unsafe("grh", 0200, folder, adapters[i], &grh_fops);
 		debugfs_create_file_unsafe("path_query", 0200, folder, adapters[i],
 					   &path_query_file);
 	}

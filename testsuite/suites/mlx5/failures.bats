@@ -2,6 +2,7 @@
 # Whatever cannot be read is said, and shows in the exit status.
 # bats file_tags=roce,any-kernel,tool-only
 
+export JUDGES_DRIVER=1
 load helpers
 declare -g started qps
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # bats file_tags=roce,series
 
+export JUDGES_DRIVER=1
 load helpers
 declare -g started qps
 

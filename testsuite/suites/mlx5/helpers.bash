@@ -42,16 +42,32 @@ port_value()
 	query ".[0].$1" statistic show link mlx5_0/1
 }
 
+# keep_counting WORD...: repeat that order to the model, until stop_counting.
+keep_counting()
+{
+	start counting sh -c "trap exit TERM; while connectx $*; do :; done"
+	counting=$started
+}
+
+# The shell takes the signal only between two orders, so none arrives later.
+stop_counting()
+{
+	kill "$counting"
+	wait "$counting" || true
+}
+
 reload()
 {
 	mlx5 down
 	mlx5 up
 }
 
+# The tool asks firmware through debugfs, and may be too late. A file that judges the driver's own races sets JUDGES_DRIVER.
 setup()
 {
 	trace_only_failures
 	scratch
+	connectx tolerate $((!${JUDGES_DRIVER:-0}))
 	violations=$(connectx violations)
 }
 

@@ -2,6 +2,7 @@
 # Optional counters of bound QPs, which the series and Linux 6.15 have.
 # bats file_tags=roce,binding
 
+export JUDGES_DRIVER=1
 load helpers
 declare -g started qps
 

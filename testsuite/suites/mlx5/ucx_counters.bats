@@ -2,6 +2,7 @@
 # The bytes and errors of UCX and perftest jobs in QP counters.
 # bats file_tags=roce
 
+export JUDGES_DRIVER=1
 load helpers
 load devx
 declare -g started client server runner

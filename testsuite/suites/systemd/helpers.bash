@@ -10,6 +10,7 @@ setup()
 {
 	trace_only_failures
 	scratch
+	connectx tolerate 1
 	if [ ! -e /usr/local/bin/rdma ]; then
 		make -s -C "$TOP" -o rdma/rdma install PREFIX=/usr/local
 		cp /usr/local/share/doc/rdma/examples/*.{service,timer} /etc/systemd/system/
