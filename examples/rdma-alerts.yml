@@ -24,7 +24,7 @@ groups:
 
       # increase() extrapolates, so one event gives a little over 1.
       - alert: RdmaPortFlapping
-        expr: increase(rdma_port_errors_total{counter="link_downed"}[30m]) > 1.5
+        expr: increase(rdma_port_errors_total{counter=~"link_downed|link_down_events_phy"}[30m]) > 1.5
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.device }}/{{ $labels.port }} keeps going down"
@@ -51,6 +51,43 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.counter }} is rising on {{ $labels.device }}/{{ $labels.port }}"
+
+      # A healthy lossless fabric pauses now and then. These count microseconds, so this is a tenth of the time.
+      - alert: RdmaHostIsSlow
+        expr: rate(rdma_port_host_congestion_total{counter=~".*_pause_duration"}[5m]) > 1e5
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.device }}/{{ $labels.port }} keeps pausing the network ({{ $labels.counter }})"
+
+      - alert: RdmaNetworkIsSlow
+        expr: rate(rdma_port_network_congestion_total{counter=~".*_pause_duration"}[5m]) > 1e5
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The network keeps pausing {{ $labels.device }}/{{ $labels.port }} ({{ $labels.counter }})"
+
+      - alert: RdmaPacketsDiscarded
+        expr: rate(rdma_port_host_congestion_total{counter=~"rx_discards_phy|outbound_pci_buffer_overflow"}[5m]) > 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.device }}/{{ $labels.port }} drops packets that it has no room for"
+
+      # Each event is a second in which the adapter waited for PCIe for more than 30% of the time.
+      - alert: RdmaPcieStalled
+        expr: rate(rdma_port_host_congestion_total{counter=~"outbound_pci_stalled_.*_events"}[5m]) > 0.5
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.device }} keeps waiting for PCIe"
+
+      # The adapter has given up pausing, because the host took nothing in for seconds.
+      - alert: RdmaPauseStorm
+        expr: increase(rdma_port_errors_total{counter="tx_pause_storm_error_events"}[10m]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.device }}/{{ $labels.port }} has had a pause storm"
 
       # port_xmit_wait counts no fault, and fills up on any busy port.
       - alert: RdmaCounterSaturated

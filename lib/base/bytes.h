@@ -43,6 +43,16 @@ static inline bool is_ipv4(const uint8_t address[16])
 	return !get_be(address, 8) && get_be(address + 8, 4) == 0xffff;
 }
 
+/* How many of their first bits two such addresses share. */
+static inline unsigned int common_bits(const uint8_t one[16], const uint8_t other[16])
+{
+	unsigned int bits = 0;
+
+	while (bits < 128 && !((one[bits / 8] ^ other[bits / 8]) & 0x80 >> bits % 8))
+		bits++;
+	return bits;
+}
+
 /* Spreads every bit of @word over the result; chain it for a key of several words. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 {

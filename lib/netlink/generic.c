@@ -18,15 +18,23 @@ static int take_family(const struct nlmsghdr *message, void *family)
 	return 0;
 }
 
-int generic_family_find(struct generic_family *family, const char *name)
+struct nlmsghdr *generic_request(char buffer[GENERIC_REQUEST_SIZE], uint16_t family,
+				 uint8_t command)
 {
-	_Alignas(struct nlmsghdr) char buffer[64] = { 0 };
 	struct nlmsghdr *request = mnl_nlmsg_put_header(buffer);
 	struct genlmsghdr *header = mnl_nlmsg_put_extra_header(request, sizeof(*header));
 
-	request->nlmsg_type = GENL_ID_CTRL;
+	request->nlmsg_type = family;
 	request->nlmsg_flags = NLM_F_REQUEST;
-	header->cmd = CTRL_CMD_GETFAMILY;
+	header->cmd = command;
+	return request;
+}
+
+int generic_family_find(struct generic_family *family, const char *name)
+{
+	_Alignas(struct nlmsghdr) char buffer[GENERIC_REQUEST_SIZE] = { 0 };
+	struct nlmsghdr *request = generic_request(buffer, GENL_ID_CTRL, CTRL_CMD_GETFAMILY);
+
 	mnl_attr_put_strz(request, CTRL_ATTR_FAMILY_NAME, name);
 	return netlink_ask(NETLINK_GENERIC, request, take_family, family);
 }

@@ -3,7 +3,7 @@
 #include "check/check.h"
 #include "counters/hazards.h"
 
-static void check_encryption(const struct checked_port *checked)
+static void check_encryption(struct checked_port *checked)
 {
 	const struct scope scope = { .kernel = checked->device->kernel };
 	struct hazard hazard;
@@ -12,7 +12,7 @@ static void check_encryption(const struct checked_port *checked)
 	if (!speaks(checked, "roce"))
 		return;
 	result = hazard_to_encryption(
-		&(struct target){ &scope, checked->device, checked->report->port, NULL }, &hazard);
+		&(struct target){ &scope, checked->device, checked->number, NULL }, &hazard);
 	if (result == HAZARD)
 		cure(found(checked, LEVEL_FAIL, "%s", hazard.cause), "%s", hazard.cure);
 	else if (result)

@@ -2,12 +2,12 @@
 /* Whether the port has an address that a job here can use. */
 #include <net/if.h>
 
-#include "check/check.h"
+#include "check/facts.h"
 #include "kernel/gids.h"
 #include "kernel/netdev.h"
 #include "mad/address.h"
 
-static void check_roce(const struct checked_port *checked)
+static void check_roce(struct checked_port *checked)
 {
 	const struct ibv_gid_entry *best = port_best_gid(checked->port, WORTH_IPV4);
 	char ip[ADDRESS_TEXT_SIZE], netdev[IF_NAMESIZE];
@@ -21,8 +21,9 @@ static void check_roce(const struct checked_port *checked)
 			   "No GID belongs to an interface of this network namespace."),
 		     "Give the namespace an interface on the port, with an IP address.");
 	} else if (worth == WORTH_LINK_LOCAL) {
-		cure(found(checked, LEVEL_FAIL, "The port has only link-local GIDs."),
-		     "Give %s an IP address.", netdev);
+		found(checked, LEVEL_OK, "%s has only link-local GIDs, which do not cross routers.",
+		      netdev)
+			->is_news = true;
 	} else if (worth == WORTH_ROCE_V1) {
 		cure(found(checked, LEVEL_WARNING, "%s has only a RoCE v1 GID, at index %u.", ip,
 			   best->gid_index),
@@ -36,7 +37,7 @@ static void check_roce(const struct checked_port *checked)
 }
 
 /* iWARP connects by IP address, and its GID is only the MAC address. */
-static void check_iwarp(const struct checked_port *checked, const char *netdev)
+static void check_iwarp(struct checked_port *checked, const char *netdev)
 {
 	int result = netdev_has_address(netdev);
 
@@ -50,7 +51,7 @@ static void check_iwarp(const struct checked_port *checked, const char *netdev)
 		found(checked, LEVEL_OK, "%s has an IP address.", netdev);
 }
 
-static void check_gid(const struct checked_port *checked)
+static void check_gid(struct checked_port *checked)
 {
 	const struct port *port = checked->port;
 
@@ -59,6 +60,11 @@ static void check_gid(const struct checked_port *checked)
 	else if (port->sysfs_error)
 		found(checked, LEVEL_UNCHECKED, "Cannot read the GIDs in sysfs: %s.",
 		      strerror(-port->sysfs_error));
+	else if (why_no_roce(checked))
+		cure(found(checked, LEVEL_FAIL, "%s.", why_no_roce(checked)),
+		     is_in_switchdev_mode(checked) ?
+			     "Use a virtual function or a sub-function." :
+			     "Set devlink's parameter enable_roce, and reload the device.");
 	else if (speaks(checked, "roce"))
 		check_roce(checked);
 	else if (!port->gid_count || !gid_is_used(&port->gids[0].gid))

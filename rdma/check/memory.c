@@ -12,6 +12,8 @@
 #include "sys/privilege.h"
 
 #define TRIAL_BYTES (1 << 20)
+/* Above the defaults of 64 KiB, 8 MiB and 64 MiB, at which real jobs fail. */
+#define LEAST_LIMIT (256 << 20)
 #define RAISE_THE_LIMIT "Set 'ulimit -l unlimited' for the job, or LimitMEMLOCK in its service."
 
 /* Returns 0 or an errno. */
@@ -46,7 +48,7 @@ static rlim_t memlock_limit(void)
 }
 
 /* If the device does not open, only the limit is checked. */
-static void check_memory(const struct checked_port *checked)
+static void check_memory(struct checked_port *checked)
 {
 	const char *reason;
 	struct ibv_context *context = verbs_open(checked->device, &reason);
@@ -68,7 +70,8 @@ static void check_memory(const struct checked_port *checked)
 			   strerror(err)),
 		     "Check the cgroup's rdma.max, and the kernel's log.");
 	else if (limit != RLIM_INFINITY)
-		cure(found(checked, LEVEL_WARNING, "A process can register only %ju KiB of memory.",
+		cure(found(checked, limit < LEAST_LIMIT ? LEVEL_FAIL : LEVEL_WARNING,
+			   "A process can register only %ju KiB of memory.",
 			   (uintmax_t)limit >> 10),
 		     RAISE_THE_LIMIT);
 	else if (context)

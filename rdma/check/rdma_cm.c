@@ -5,11 +5,11 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "check/check.h"
+#include "check/device_node.h"
 #include "sys/textfile.h"
 
 /* sysfs is read because asking netlink for the node would load the module. */
-static void check_rdma_cm(const struct checked_port *checked)
+static void check_rdma_cm(struct checked_port *checked)
 {
 	char text[32], *minor;
 	int err = textfile_read(text, sizeof(text), "/sys/class/misc/rdma_cm/dev");
@@ -22,7 +22,12 @@ static void check_rdma_cm(const struct checked_port *checked)
 		cure(found(checked, LEVEL_WARNING,
 			   "rdma_ucm is not loaded, so there is no /dev/infiniband/rdma_cm."),
 		     "Run 'modprobe rdma_ucm' if jobs connect through librdmacm.");
-	else if (node_opens(checked, "rdma_cm", makedev(major, strtoul(minor + 1, NULL, 10))))
+	else if (device_node_is_withheld("rdma_cm"))
+		found(checked, LEVEL_OK,
+		      "/dev/infiniband/rdma_cm is not given to this process. NCCL and UCX do without it.")
+			->is_news = true;
+	else if (device_node_opens(checked, LEVEL_WARNING, "rdma_cm",
+				   makedev(major, strtoul(minor + 1, NULL, 10))))
 		found(checked, LEVEL_OK, "/dev/infiniband/rdma_cm opens.");
 }
 

@@ -4,31 +4,30 @@
 #include <infiniband/umad_sa.h>
 #include <stdlib.h>
 
-#include "check/check.h"
+#include "check/facts.h"
 #include "kernel/path_query.h"
 #include "kernel/schema.h"
 #include "kernel/umad.h"
 #include "sys/textfile.h"
 
 #define DEFAULT_PKEY 0x7fff
-#define FULL_MEMBER 0x8000
 
 #define SILENT "The SA at LID %u does not answer."
 #define CHECK_THE_WAY "Check that the subnet manager runs, and the way to it."
 #define CHECK_THE_PLACE "Check that the subnet manager still runs there."
 
 /* The SA listens in the default partition, which is not always the table's first. */
-static uint16_t default_pkey_index(const struct checked_port *checked)
+static uint16_t default_pkey_index(struct checked_port *checked)
 {
 	uint16_t pkey;
 
-	for (size_t i = 0; !sysfs_pkey(checked->device, checked->report->port, i, &pkey); i++)
+	for (size_t i = 0; !sysfs_pkey(checked->device, checked->number, i, &pkey); i++)
 		if ((pkey & DEFAULT_PKEY) == DEFAULT_PKEY)
 			return i;
 	return 0;
 }
 
-static int ask_sa(const struct checked_port *checked, uint16_t lid, struct umad_packet *reply,
+static int ask_sa(struct checked_port *checked, uint16_t lid, struct umad_packet *reply,
 		  const char **reason)
 {
 	struct umad_question question = { .class = UMAD_CLASS_SUBN_ADM,
@@ -38,28 +37,17 @@ static int ask_sa(const struct checked_port *checked, uint16_t lid, struct umad_
 					  .pkey_index = default_pkey_index(checked) };
 	char sl[8];
 
-	textfile_read(sl, sizeof(sl), SYSFS_PORT "sm_sl", checked->device->name,
-		      checked->report->port);
+	textfile_read(sl, sizeof(sl), SYSFS_PORT "sm_sl", checked->device->name, checked->number);
 	question.sl = strtoul(sl, NULL, 10);
-	return umad_ask(checked->device, checked->report->port, &question, reply, reason);
+	return umad_ask(checked->device, checked->number, &question, reply, reason);
 }
 
-/* A port may have no path to itself in a partition of which it is a limited member. */
-static uint16_t best_pkey(const struct checked_port *checked)
-{
-	uint16_t pkey;
-
-	for (size_t i = 0; !sysfs_pkey(checked->device, checked->report->port, i, &pkey); i++)
-		if (pkey & FULL_MEMBER && pkey & ~FULL_MEMBER)
-			return pkey;
-	return DEFAULT_PKEY;
-}
-
-/* As a job's user, to whom the node for management datagrams is closed. */
-static void check_by_path(const struct checked_port *checked, uint16_t lid, const char *reason)
+/* For a job's user, to whom umad is closed, and for a port that takes no packet without a GRH. */
+static void check_by_path(struct checked_port *checked, uint16_t lid, const char *reason)
 {
 	const struct port *port = checked->port;
-	uint16_t pkey = best_pkey(checked);
+	/* A port may have no path to itself in a partition of which it is a limited member. */
+	uint16_t pkey = first_full_pkey(checked, &(size_t){ 0 }) ?: DEFAULT_PKEY;
 	int outcome = 0;
 	int err = port->gid_count ? path_query(port->gids[0].gid.raw, pkey, &outcome) :
 				    -EADDRNOTAVAIL;
@@ -79,7 +67,7 @@ static void check_by_path(const struct checked_port *checked, uint16_t lid, cons
 }
 
 /* A port stays ACTIVE after its subnet manager has died. */
-static void check_sa(const struct checked_port *checked)
+static void check_sa(struct checked_port *checked)
 {
 	uint16_t lid = attrs_uint(&checked->port->reply.attrs, ATTR(SM_LID)), status;
 	struct umad_packet reply = { 0 };

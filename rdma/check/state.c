@@ -3,6 +3,7 @@
 #include <net/if.h>
 
 #include "check/check.h"
+#include "kernel/bond.h"
 #include "kernel/netdev.h"
 #include "kernel/schema.h"
 
@@ -11,7 +12,7 @@ enum {
 	PHYSICAL_DISABLED = 3,
 };
 
-static bool has_netdev_fault(const struct checked_port *checked, const char *netdev)
+static bool has_netdev_fault(struct checked_port *checked, const char *netdev)
 {
 	int flags = netdev_flags(netdev);
 
@@ -23,13 +24,13 @@ static bool has_netdev_fault(const struct checked_port *checked, const char *net
 		     "Run 'ip link set %s up'.", netdev);
 	else if (!(flags & IFF_RUNNING))
 		cure(found(checked, LEVEL_FAIL, "Its interface %s has no carrier.", netdev),
-		     "Check the cable and the port at its other end.");
+		     CHECK_THE_CABLE);
 	else
 		return false;
 	return flags >= 0;
 }
 
-static void check_state(const struct checked_port *checked)
+static void check_state(struct checked_port *checked)
 {
 	const struct attrs *attrs = &checked->port->reply.attrs;
 	uint64_t state = attrs_uint(attrs, ATTR(PORT_STATE));
@@ -37,8 +38,12 @@ static void check_state(const struct checked_port *checked)
 	const char *name = name_of(port_states, state) ?: "in an unknown state";
 	bool is_managed = speaks(checked, "ib") || speaks(checked, "opa");
 	const char *netdev = is_managed ? NULL : port_netdev(checked->port);
+	struct bond bond;
 
-	if (netdev && has_netdev_fault(checked, netdev))
+	/* The port of a bond names one member, which may be the one that is down. */
+	if (netdev && has_netdev_fault(checked, port_is_up(checked->port) ?
+							bond_or_alone(&bond, netdev)->name :
+							netdev))
 		return;
 	if (port_is_up(checked->port))
 		found(checked, LEVEL_OK, "The port is %s.", name)->is_news = true;
@@ -49,7 +54,7 @@ static void check_state(const struct checked_port *checked)
 		     "Start a subnet manager, or check the way to it.");
 	else if (is_managed && physical == PHYSICAL_POLLING)
 		cure(found(checked, LEVEL_FAIL, "The port is polling, and nothing answers it."),
-		     "Check the cable and the port at its other end.");
+		     CHECK_THE_CABLE);
 	else if (is_managed && physical == PHYSICAL_DISABLED)
 		cure(found(checked, LEVEL_FAIL, "The port is disabled."),
 		     "Check that it has a cable, and enable it with ibportstate.");

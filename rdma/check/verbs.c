@@ -3,10 +3,10 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "check/check.h"
+#include "check/device_node.h"
 #include "kernel/verbs.h"
 
-static void check_provider(const struct checked_port *checked, const struct verbs_node *node)
+static void check_provider(struct checked_port *checked, const struct verbs_node *node)
 {
 	const char *reason;
 	struct ibv_context *context = verbs_open(checked->device, &reason);
@@ -23,7 +23,7 @@ static void check_provider(const struct checked_port *checked, const struct verb
 		verbs.close_device(context);
 }
 
-static void check_verbs(const struct checked_port *checked)
+static void check_verbs(struct checked_port *checked)
 {
 	struct verbs_node node;
 	int err = verbs_node_of(checked->device, &node);
@@ -31,14 +31,14 @@ static void check_verbs(const struct checked_port *checked)
 	if (err && err != -ENOENT && err != -EOPNOTSUPP)
 		cure(found(checked, LEVEL_FAIL, "The kernel does not name its node: %s.",
 			   strerror(-err)),
-		     "Look for the driver's messages in the kernel's log.");
+		     READ_THE_LOG);
 	else if (err && access("/sys/class/infiniband_verbs", F_OK))
 		cure(found(checked, LEVEL_FAIL, "The kernel offers no verbs to programs."),
 		     "Run 'modprobe ib_uverbs'.");
 	else if (err)
 		cure(found(checked, LEVEL_WARNING, "Its driver offers no verbs to programs."),
 		     "Use it only for the kernel's clients and for management.");
-	else if (node_opens(checked, node.name, node.number))
+	else if (device_node_opens(checked, LEVEL_FAIL, node.name, node.number))
 		check_provider(checked, &node);
 }
 

@@ -3,10 +3,11 @@
 #include "collect/rises.h"
 #include "sys/loop.h"
 
-/* A sample of mlx5's counters costs up to three firmware commands, and one of the link's twelve. */
+/* A sample of mlx5's counters costs up to three firmware commands, one of the link's twelve, and its Ethernet's 45. */
 #define IDLE_INTERVAL_NS (19 * NS_PER_SECOND / 10)
 #define URGENT_INTERVAL_NS (NS_PER_SECOND / 10)
 #define LINK_INTERVAL_NS (30 * NS_PER_SECOND)
+#define ETHERNET_INTERVAL_NS (60 * NS_PER_SECOND)
 
 /* Retries take seconds to run out, and a counter rises before and after that. */
 #define RECENT_NS (10 * NS_PER_SECOND)
@@ -33,7 +34,7 @@ int rises_sample(struct rises *rises, const struct scope *scope, bool is_urgent)
 	uint64_t now_ns = clock_ns(CLOCK_MONOTONIC);
 
 	if (!sampler->takes_ports) {
-		*sampler = (struct sampler){ *scope, .takes_ports = true,
+		*sampler = (struct sampler){ *scope, .takes_ports = true, .takes_ethernet = true,
 					     .keeps_quiet_of_gone = true };
 		selection_add(&sampler->selection, "errors");
 	} else if (now_ns - sampler->time_ns <
@@ -43,6 +44,9 @@ int rises_sample(struct rises *rises, const struct scope *scope, bool is_urgent)
 	sampler->skips_link_counters = now_ns - rises->link_counters_ns < LINK_INTERVAL_NS;
 	if (!sampler->skips_link_counters)
 		rises->link_counters_ns = now_ns;
+	sampler->skips_ethernet = now_ns - rises->ethernet_ns < ETHERNET_INTERVAL_NS;
+	if (!sampler->skips_ethernet)
+		rises->ethernet_ns = now_ns;
 	if (sampler_take(sampler))
 		return -1;
 	for_each_in(set, sampler->sets, sampler->count)

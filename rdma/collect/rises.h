@@ -22,7 +22,7 @@ struct rise {
 /* All zero, it is ready. */
 struct rises {
 	struct sampler sampler;
-	uint64_t link_counters_ns;
+	uint64_t link_counters_ns, ethernet_ns;
 };
 
 /* Unless the last sample is recent enough. It reads the list of devices again, or returns -1. */

@@ -46,15 +46,30 @@ static bool sounds_like_error(const char *name)
 	return false;
 }
 
+/* ROLES if it is not there. */
+static enum counter_role role_in(const struct driver_counters *table, const char *name)
+{
+	enum counter_role role = 0;
+
+	while (role < ROLES && !is_listed(name, table->by_role[role]))
+		role++;
+	return role;
+}
+
+bool is_ethernet_counter(const char *name)
+{
+	return role_in(&ethernet_counters, name) < ROLES;
+}
+
 enum counter_role counter_role(const char *name)
 {
+	enum counter_role role = role_in(&ethernet_counters, name);
+
 	if (!strncmp(name, REPRESENTOR_PREFIX, strlen(REPRESENTOR_PREFIX)))
 		name += strlen(REPRESENTOR_PREFIX);
-	for (size_t i = 0; i < driver_counter_rows; i++)
-		for (enum counter_role role = 0; role < ROLES; role++)
-			if (is_listed(name, driver_counters[i].by_role[role]))
-				return role;
-	return sounds_like_error(name) ? ROLE_ERROR : ROLE_EVENT;
+	for (size_t i = 0; i < driver_counter_rows && role == ROLES; i++)
+		role = role_in(&driver_counters[i], name);
+	return role < ROLES ? role : sounds_like_error(name) ? ROLE_ERROR : ROLE_EVENT;
 }
 
 /* 0 for the counts of traffic, which have 32 or 64 bits. */

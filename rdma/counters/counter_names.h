@@ -16,6 +16,9 @@ bool counter_gives(const char *name, enum traffic traffic);
 /* From the drivers' tables or, for a name that is in none, by its words. */
 enum counter_role counter_role(const char *name);
 
+/* Whether it is one of the statistics that are taken from a port's interface. */
+bool is_ethernet_counter(const char *name);
+
 /* Whether it is one of sysfs's counters/ that the kernel reads as the attribute PortCounters. */
 bool sysfs_counter_is_narrow(const char *name);
 

@@ -5,6 +5,10 @@
 #include "base/memory.h"
 #include "counters/counter_set.h"
 
+const char *const slow_side_names[] = {
+	[SLOW_HOST] = "host", [SLOW_NETWORK] = "network", [SLOW_HOST | SLOW_NETWORK] = "both"
+};
+
 struct counter_set *counter_set_new(void)
 {
 	struct counter_set *set = zeroed(sizeof(*set));
@@ -54,6 +58,9 @@ struct counter *counter_set_add(struct counter_set *set, const char *name)
 	enum counter_role role = counter_role(name);
 	struct counter counter = { .is_copy = is_copy(set, name), .is_level = role == ROLE_LEVEL };
 
+	counter.congestion = role == ROLE_HOST_CONGESTION    ? SLOW_HOST :
+			     role == ROLE_NETWORK_CONGESTION ? SLOW_NETWORK :
+							       0;
 	counter.had_value = set->starts_at_zero;
 	counter.is_error = role == ROLE_ERROR && !counter.is_copy;
 	snprintf(counter.name, sizeof(counter.name), "%s", name);
@@ -202,4 +209,13 @@ void counter_set_end(struct counter_set *set)
 			set->errors.rate += set->counters[i].rate;
 		}
 	}
+}
+
+unsigned int counter_set_slow_sides(const struct counter_set *set)
+{
+	unsigned int sides = 0;
+
+	for_each_in(counter, set->counters, set->count)
+		sides |= counter->has_rate && counter->step ? counter->congestion : 0;
+	return sides;
 }

@@ -15,12 +15,22 @@ enum counter_origin {
 	FROM_HW_COUNTERS,
 	FROM_DEVICE_HW_COUNTERS,
 	FROM_OTHERS, /* a remainder */
+	FROM_ETHTOOL,
 };
+
+enum slow_side {
+	SLOW_HOST = 1,
+	SLOW_NETWORK = 2,
+};
+
+/* Of one or both. */
+extern const char *const slow_side_names[];
 
 struct counter {
 	char name[COUNTER_NAME_SIZE];
 	enum counter_origin origin;
 	bool is_error, is_level, is_copy;
+	enum slow_side congestion; /* 0 unless it counts that */
 	bool is_wanted;
 	bool is_lacking; /* sysfs says that the port has no such count */
 	struct retry retry;
@@ -64,6 +74,9 @@ struct counter_set {
 	bool has_listed_sysfs;
 	bool skips_link_counters; /* in this sample; they keep their values */
 	int sysfs_error;
+	struct retry ethernet_retry;
+	bool has_no_ethernet;
+	bool lacks_netdev; /* in this namespace, though it is an adapter's RoCE port */
 };
 
 struct counter_set *counter_set_new(void);
@@ -82,5 +95,8 @@ void counter_set_take(struct counter_set *set, struct counter *counter, uint64_t
 /* Netlink's counters are all there, and sysfs's not yet: makes those that are remainders. */
 void counter_set_derive(struct counter_set *set);
 void counter_set_end(struct counter_set *set);
+
+/* The sides whose counters of congestion have risen in the last interval. */
+unsigned int counter_set_slow_sides(const struct counter_set *set);
 
 #endif

@@ -10,6 +10,8 @@
 #define ERRORS(...) .by_role[ROLE_ERROR] = NAMES(__VA_ARGS__)
 #define EVENTS(...) .by_role[ROLE_EVENT] = NAMES(__VA_ARGS__)
 #define LEVELS(...) .by_role[ROLE_LEVEL] = NAMES(__VA_ARGS__)
+#define HOST_CONGESTION(...) .by_role[ROLE_HOST_CONGESTION] = NAMES(__VA_ARGS__)
+#define CONGESTION(...) .by_role[ROLE_NETWORK_CONGESTION] = NAMES(__VA_ARGS__)
 #define TRAFFIC(tx_bytes, rx_bytes, tx_packets, rx_packets) \
 	.traffic = { { .name = (tx_bytes) }, { .name = (rx_bytes) }, \
 		     { .name = (tx_packets) }, { .name = (rx_packets) } }
@@ -24,6 +26,7 @@ const struct driver_counters driver_counters[] = {
 		       "port_xmit_discards", "port_xmit_constraint_errors",
 		       "port_rcv_constraint_errors", "local_link_integrity_errors",
 		       "excessive_buffer_overrun_errors", "VL15_dropped"),
+		CONGESTION("port_xmit_wait"),
 	},
 	{ /* mlx5 */
 		TRAFFIC("rdma_tx_bytes", "rdma_rx_bytes", "rdma_tx_packets", "rdma_rx_packets"),
@@ -37,6 +40,9 @@ const struct driver_counters driver_counters[] = {
 		/* Every orderly teardown flushes the receives that it had posted. */
 		EVENTS("req_cqe_error", "resp_cqe_error", "req_cqe_flush_error",
 		       "resp_cqe_flush_error"),
+		/* A switch marks a packet, its receiver sends a CNP, and its sender slows down. */
+		CONGESTION("np_ecn_marked_roce_packets", "np_cnp_sent", "rp_cnp_handled",
+			     "rp_cnp_ignored", "cc_rx_ce_pkts", "cc_rx_cnp_pkts", "cc_tx_cnp_pkts"),
 	},
 	{ /* mlx4 */
 		ERRORS("rq_num_lle", "sq_num_lle", "rq_num_lqpoe", "sq_num_lqpoe", "rq_num_lpe",
@@ -54,6 +60,7 @@ const struct driver_counters driver_counters[] = {
 		       "remote_invalid_req_err", "remote_access_err", "remote_op_err", "dup_req",
 		       "res_*", "oos_drop_count", "rx_out_of_buffer"),
 		LEVELS("active_*", "watermark_*", "db_fifo_register"),
+		CONGESTION("rx_ecn_marked_pkts", "rx_cnp_pkts", "tx_cnp_pkts", "np_cnp_pkts"),
 	},
 	{ /* efa, whose traffic is named as bnxt_re's */
 		ERRORS("rx_drops", "rdma_read_wr_err", "rdma_write_wr_err", "retrans_pkts",
@@ -78,6 +85,7 @@ const struct driver_counters driver_counters[] = {
 		       "tcpInProtoErrors", "RNR sent", "RNR received", "Nak Sequence Error",
 		       "Nak Sequence Error Implied", "RTO", "Rcvd Out of order packets",
 		       "CRC errors"),
+		CONGESTION("RxECNMrkd", "cnpHandled", "cnpIgnored", "cnpSent"),
 	},
 	{ /* cxgb4 */
 		.traffic = { [TX_PACKETS] = { "ip4OutSegs", .plus = "ip6OutSegs" },
@@ -87,6 +95,7 @@ const struct driver_counters driver_counters[] = {
 	{ /* hns */
 		TRAFFIC(NULL, NULL, "tx_pkt", "rx_pkt"),
 		ERRORS("rx_err_pkt", "tx_err_pkt", "trp_get_mpt_err_pkt", "trp_get_irrl_err_pkt"),
+		CONGESTION("rx_cnp_pkt", "tx_cnp_pkt"),
 	},
 	{ /* mana, whose bytes are named as bnxt_re's */
 		TRAFFIC(NULL, NULL, "tx_packets", "rx_packets"),
@@ -111,10 +120,27 @@ const struct driver_counters driver_counters[] = {
 		ERRORS("tx_rdma_retx_pkts", "req_rx_dup_response", "req_rx_inval_pkts",
 		       "resp_rx_dup_request", "resp_rx_outof_buf", "resp_rx_outouf_seq",
 		       "resp_rx_inval_request", "resp_rx_outof_atomic", "resp_rx_ccl_cts_outouf_seq"),
+		CONGESTION("rx_rdma_ecn_pkts", "rx_rdma_cnp_pkts", "tx_rdma_cnp_pkts"),
 	},
 };
 
 const size_t driver_counter_rows = ARRAY_SIZE(driver_counters);
+
+/* mlx5's. FEC corrects bits on every healthy link. */
+const struct driver_counters ethernet_counters = {
+	ERRORS("rx_crc_errors_phy", "rx_symbol_err_phy", "rx_pcs_symbol_err_phy",
+	       "link_down_events_phy", "module_bus_stuck", "module_high_temp", "module_bad_shorted",
+	       "rx_pci_signal_integrity", "tx_pci_signal_integrity", "tx_pause_storm_error_events"),
+	EVENTS("rx_corrected_bits_phy", "rx_err_lane_?_phy", "module_unplug"),
+	LEVELS("outbound_pci_stalled_rd", "outbound_pci_stalled_wr"),
+	HOST_CONGESTION("tx_pause_ctrl_phy", "tx_global_pause", "tx_global_pause_duration",
+		  "tx_prio?_pause", "tx_prio?_pause_duration", "tx_pause_storm_warning_events",
+		  "rx_discards_phy", "rx_prio?_discards", "rx_prio?_buf_discard",
+		  "rx_prio?_cong_discard", "rx_prio?_marked", "outbound_pci_buffer_overflow",
+		  "outbound_pci_stalled_rd_events", "outbound_pci_stalled_wr_events"),
+	CONGESTION("rx_pause_ctrl_phy", "rx_global_pause", "rx_global_pause_duration",
+		     "rx_prio?_pause", "rx_prio?_pause_duration", "tx_discards_phy"),
+};
 
 const struct counter_copy counter_copies[] = {
 	/* bnxt_re */

@@ -15,8 +15,10 @@ enum traffic {
 
 enum counter_role {
 	ROLE_EVENT,
-	ROLE_ERROR, /* a fault that no other counter with this role counts too */
-	ROLE_LEVEL, /* such as the number of QPs, which has no rate */
+	ROLE_ERROR,		 /* a fault that no other counter with this role counts too */
+	ROLE_LEVEL,		 /* such as the number of QPs, which has no rate */
+	ROLE_HOST_CONGESTION,	 /* this host takes data in more slowly than it comes */
+	ROLE_NETWORK_CONGESTION, /* the network, or the peer behind it, does */
 	ROLES,
 };
 
@@ -26,7 +28,7 @@ struct traffic_source {
 	bool counts_words; /* of 4 bytes, at any link width */
 };
 
-/* Lists of names end with NULL. A final '*' stands for any ending. */
+/* Lists of names end with NULL. After their first letter they are patterns, as for a shell. */
 struct driver_counters {
 	struct traffic_source traffic[TRAFFIC_KINDS];
 	const char *const *by_role[ROLES];
@@ -35,6 +37,9 @@ struct driver_counters {
 /* Where a port has the traffic counters of several rows, the first is the best. */
 extern const struct driver_counters driver_counters[];
 extern const size_t driver_counter_rows;
+
+/* Of an interface's thousands of statistics, only these are taken. */
+extern const struct driver_counters ethernet_counters;
 
 /* A count that repeats, or is part of, another that the same port has. */
 extern const struct counter_copy {

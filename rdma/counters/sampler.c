@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "counters/ethernet_counters.h"
 #include "counters/qp_process.h"
 #include "counters/sampler.h"
 #include "counters/sysfs_counters.h"
@@ -125,14 +126,20 @@ static void ask_driver(struct sampler *sampler, struct counter_set *set, const s
 			"the driver's counters of", set->driver_retry.err);
 }
 
-static void sample_port(struct sampler *sampler, const struct device *device, uint32_t port)
+const struct counter_set *sampler_add_port(struct sampler *sampler, const struct device *device,
+					   uint32_t port)
 {
 	struct counter_set *set = begin_set(sampler, device, port, NULL);
 
 	set->skips_link_counters = sampler->skips_link_counters && set->interval_ns;
 	ask_driver(sampler, set, &(struct target){ &sampler->scope, device, port, NULL });
 	sysfs_counters_sample(set, device, &sampler->selection, &sampler->read_errors);
+	for_each_in(counter, set->counters, sampler->skips_ethernet ? set->count : 0)
+		counter->has_value |= counter->origin == FROM_ETHTOOL && counter->had_value;
+	if (sampler->takes_ethernet && (!sampler->skips_ethernet || !set->interval_ns))
+		ethernet_counters_sample(set, device, &sampler->selection, &sampler->read_errors);
 	counter_set_end(set);
+	return set;
 }
 
 struct device_sample {
@@ -207,7 +214,7 @@ void sampler_add_device(struct sampler *sampler, const struct device *device)
 										    device);
 	for (uint64_t port = 1; sampler->takes_ports && port <= device->port_count; port++)
 		if (scope_has_port(&sampler->scope, port))
-			sample_port(sampler, device, port);
+			sampler_add_port(sampler, device, port);
 }
 
 static void drop_absent(struct sampler *sampler)

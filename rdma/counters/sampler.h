@@ -11,6 +11,8 @@ struct sampler {
 	bool takes_ports, takes_qps;
 	bool takes_unbound;	  /* with QPs, in place of ports */
 	bool skips_link_counters; /* those of sysfs, which cost a firmware command each */
+	bool takes_ethernet;	  /* the counters of a RoCE port's interface, which cost about 45 */
+	bool skips_ethernet;
 	bool keeps_quiet_of_gone;
 	struct selection selection;
 	struct read_errors read_errors;
@@ -30,6 +32,10 @@ int sampler_take(struct sampler *sampler);
 
 /* For add_more(): a device outside the scope. */
 void sampler_add_device(struct sampler *sampler, const struct device *device);
+
+/* For a caller that has its own list of ports, and so takes no samples of a scope. */
+const struct counter_set *sampler_add_port(struct sampler *sampler, const struct device *device,
+					   uint32_t port);
 
 /* Returns -1 if anything could not be read. */
 int sampler_end(struct sampler *sampler);

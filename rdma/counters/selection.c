@@ -31,7 +31,8 @@ bool selection_needs(const struct selection *selection, const struct counter *co
 			return true;
 	if (counter->is_error && (by_default || is_named(selection, "errors")))
 		return true;
-	return by_default ? selection->is_everything : is_named(selection, counter->name);
+	return by_default ? selection->is_everything || counter->congestion :
+			    is_named(selection, counter->name);
 }
 
 int selection_check(const struct selection *selection, struct counter_set *const *sets,
@@ -45,7 +46,8 @@ int selection_check(const struct selection *selection, struct counter_set *const
 
 		for (size_t i = 0; i < count; i++)
 			exists |= counter_set_find_any(sets[i], selection->names[name]) ||
-				  sets[i]->driver_retry.err || sets[i]->sysfs_error;
+				  sets[i]->driver_retry.err || sets[i]->sysfs_error ||
+				  sets[i]->ethernet_retry.err;
 		if (exists)
 			continue;
 		for (size_t i = 0; i < TRAFFIC_KINDS; i++)

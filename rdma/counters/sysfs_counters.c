@@ -173,7 +173,7 @@ void sysfs_counters_sample(struct counter_set *set, const struct device *device,
 	for (size_t i = 0; i < set->count; i++) {
 		struct counter *counter = &set->counters[i];
 
-		if (counter->origin == FROM_NETLINK || counter->origin == FROM_OTHERS ||
+		if (counter->origin == FROM_NETLINK || counter->origin >= FROM_OTHERS ||
 		    !counter->is_wanted || counter->is_lacking)
 			continue;
 		if (was_refused && sysfs_counter_is_narrow(counter->name))

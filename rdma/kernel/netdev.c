@@ -2,28 +2,23 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <ifaddrs.h>
-#include <linux/ethtool.h>
-#include <linux/sockios.h>
+#include <linux/if_ether.h>
 #include <net/if.h>
 #include <netinet/in.h>
 #include <netpacket/packet.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/memory.h"
+#include "base/bytes.h"
 #include "kernel/netdev.h"
 #include "sys/textfile.h"
-
-/* The count of a mask's 32-bit words is a signed byte. */
-#define MAX_MODE_WORDS 127
 
 /* As the kernel counts them: IPv6, UDP, BTH, XRC, an atomic's and the ICRC. */
 #define LONGEST_ROCE_HEADERS 96
 
-static int ask(const char *netdev, unsigned long command, struct ifreq *request)
+int netdev_ask(const char *netdev, unsigned long command, struct ifreq *request)
 {
 	int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0), err;
 
@@ -39,7 +34,7 @@ int netdev_flags(const char *netdev)
 {
 	struct ifreq request = { 0 };
 
-	return ask(netdev, SIOCGIFFLAGS, &request) ?: (uint16_t)request.ifr_flags;
+	return netdev_ask(netdev, SIOCGIFFLAGS, &request) ?: (uint16_t)request.ifr_flags;
 }
 
 bool netdev_lacks_carrier(const char *netdev)
@@ -51,46 +46,75 @@ bool netdev_lacks_carrier(const char *netdev)
 	       *carrier == '0';
 }
 
-unsigned int netdev_roce_mtu(const char *netdev)
+unsigned int netdev_mtu(const char *netdev)
 {
 	struct ifreq request = { 0 };
-	int mtu = 4096;
 
-	if (ask(netdev, SIOCGIFMTU, &request))
-		return 0;
-	while (mtu > 256 && mtu + LONGEST_ROCE_HEADERS > request.ifr_mtu)
+	return netdev_ask(netdev, SIOCGIFMTU, &request) ? 0 : request.ifr_mtu;
+}
+
+unsigned int netdev_roce_mtu(const char *netdev)
+{
+	unsigned int own = netdev_mtu(netdev), mtu = 4096;
+
+	while (mtu > 256 && mtu + LONGEST_ROCE_HEADERS > own)
 		mtu /= 2;
-	return mtu;
+	return own ? mtu : 0;
 }
 
 bool netdev_has_mac(const char *netdev, const uint8_t *mac)
 {
 	struct ifreq request = { 0 };
 
-	return !ask(netdev, SIOCGIFHWADDR, &request) &&
+	return !netdev_ask(netdev, SIOCGIFHWADDR, &request) &&
 	       !memcmp(request.ifr_hwaddr.sa_data, mac, ETH_ALEN);
 }
 
-bool netdev_accepts_local(const char *netdev)
+uint64_t netdev_ipv4_setting(const char *netdev, const char *name)
 {
-	char all[8], own[8];
+	uint64_t all, own;
 
-	textfile_read(all, sizeof(all), "/proc/sys/net/ipv4/conf/all/accept_local");
-	textfile_read(own, sizeof(own), "/proc/sys/net/ipv4/conf/%s/accept_local", netdev);
-	return *all != '0' || *own != '0';
+	textfile_number(&all, "/proc/sys/net/ipv4/conf/all/%s", name);
+	textfile_number(&own, "/proc/sys/net/ipv4/conf/%s/%s", netdev, name);
+	return MAX(all, own);
+}
+
+bool ip_of_socket(uint8_t ip[16], const struct sockaddr *socket)
+{
+	struct in6_addr address = { .s6_addr = { [10] = 0xff, [11] = 0xff } };
+
+	if (socket && socket->sa_family == AF_INET)
+		address.s6_addr32[3] = ((const struct sockaddr_in *)socket)->sin_addr.s_addr;
+	else if (socket && socket->sa_family == AF_INET6)
+		address = ((const struct sockaddr_in6 *)socket)->sin6_addr;
+	else
+		return false;
+	memcpy(ip, &address, sizeof(address));
+	return true;
+}
+
+socklen_t socket_of_ip(struct sockaddr_storage *socket, const uint8_t ip[16], uint16_t port,
+		       uint32_t netdev_index)
+{
+	struct sockaddr_in v4 = { .sin_family = AF_INET, .sin_port = htons(port) };
+	struct sockaddr_in6 v6 = { .sin6_family = AF_INET6,
+				   .sin6_port = htons(port),
+				   .sin6_scope_id = netdev_index };
+	socklen_t size = is_ipv4(ip) ? sizeof(v4) : sizeof(v6);
+
+	memcpy(&v4.sin_addr, ip + 12, sizeof(v4.sin_addr));
+	memcpy(&v6.sin6_addr, ip, sizeof(v6.sin6_addr));
+	*socket = (struct sockaddr_storage){ 0 };
+	memcpy(socket, is_ipv4(ip) ? (void *)&v4 : (void *)&v6, size);
+	return size;
 }
 
 static bool is_address(const struct sockaddr *socket, const uint8_t wanted[16])
 {
-	struct in6_addr address = { .s6_addr = { [10] = 0xff, [11] = 0xff } };
+	struct in6_addr address;
 
-	if (socket->sa_family == AF_INET)
-		address.s6_addr32[3] = ((const struct sockaddr_in *)socket)->sin_addr.s_addr;
-	else if (socket->sa_family == AF_INET6)
-		address = ((const struct sockaddr_in6 *)socket)->sin6_addr;
-	else
-		return false;
-	return wanted ? !memcmp(&address, wanted, 16) : !IN6_IS_ADDR_LINKLOCAL(&address);
+	return ip_of_socket(address.s6_addr, socket) &&
+	       (wanted ? !memcmp(&address, wanted, 16) : !IN6_IS_ADDR_LINKLOCAL(&address));
 }
 
 /* An address with a label is listed as "eth0:LABEL". */
@@ -141,42 +165,6 @@ bool netdev_has_gid(const struct ifaddrs *all, uint32_t index, const uint8_t gid
 		    (is_address(each->ifa_addr, gid) || is_made_from_mac(each->ifa_addr, gid)))
 			return true;
 	return false;
-}
-
-static int ask_ethtool(const char *netdev, void *command)
-{
-	return ask(netdev, SIOCETHTOOL, &(struct ifreq){ .ifr_data = command });
-}
-
-/* The kernel's name for a mode begins with its speed, as "100000baseCR4/Full" does. */
-int netdev_speeds(const char *netdev, uint32_t *speed, uint32_t *best_speed)
-{
-	struct ethtool_link_settings *link =
-		zeroed(sizeof(*link) + sizeof(uint32_t[3][MAX_MODE_WORDS]));
-	struct ethtool_gstrings *names =
-		zeroed(sizeof(*names) + sizeof(char[MAX_MODE_WORDS * 32][ETH_GSTRING_LEN]));
-	int err;
-
-	/* The first reply gives only the size of the masks, negated. */
-	link->cmd = ETHTOOL_GLINKSETTINGS;
-	err = ask_ethtool(netdev, link);
-	link->link_mode_masks_nwords = (int8_t)-link->link_mode_masks_nwords;
-	err = err ?: ask_ethtool(netdev, link);
-	*names = (struct ethtool_gstrings){ ETHTOOL_GSTRINGS, ETH_SS_LINK_MODES, 0 };
-	err = err ?: ask_ethtool(netdev, names);
-
-	*speed = link->speed == (uint32_t)SPEED_UNKNOWN ? 0 : link->speed;
-	*best_speed = 0;
-	for (size_t mode = 0; !err && mode < names->len; mode++) {
-		const char *name = (const char *)names->data + mode * ETH_GSTRING_LEN;
-		uint32_t megabits = strtoul(name, NULL, 10);
-
-		if (link->link_mode_masks[mode / 32] >> mode % 32 & 1)
-			*best_speed = MAX(*best_speed, megabits);
-	}
-	free(link);
-	free(names);
-	return err;
 }
 
 bool netdev_is_representor(const char *netdev)

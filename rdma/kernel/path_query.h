@@ -3,9 +3,7 @@
 #ifndef KERNEL_PATH_QUERY_H
 #define KERNEL_PATH_QUERY_H
 
-#include "kernel/sysfs.h"
-
-#define RDMA_CM_NODE "/dev/infiniband/rdma_cm"
+#include "kernel/ucma.h"
 
 /*
  * For the path from a port's @gid to itself. Returns 0 if it was asked for, or a negative errno.

@@ -6,6 +6,7 @@
 #include "kernel/device.h"
 
 #define BUS_NAME_SIZE 64
+#define SYSFS_PCI "/sys/bus/pci/devices/%s/"
 
 /* All zero if sysfs does not say. */
 struct pcie_link {
@@ -24,5 +25,43 @@ struct pci_place {
 
 /* Returns 0, also for a device that is on no bus, or a negative errno. */
 int pci_place_read(struct pci_place *place, const struct device *device);
+
+/* The function that has the link: a virtual one has none of its own. */
+static inline const char *pci_physical(const struct pci_place *place)
+{
+	return *place->parent ? place->parent : place->address;
+}
+
+/* @which is "current" or "max". */
+struct pcie_link pcie_link_read(const char *function, const char *which);
+
+/* What it carries each way, less its encoding. */
+double pcie_gigabits(const struct pcie_link *link);
+
+#define DEEPEST_PCI_PATH 16
+
+/* A function, and then the bridges above it, up to the root port. */
+struct pci_path {
+	char functions[DEEPEST_PCI_PATH][BUS_NAME_SIZE];
+	size_t count;
+};
+
+void pci_path_read(struct pci_path *path, const char *function);
+
+struct pci_function {
+	char address[BUS_NAME_SIZE];
+	uint16_t vendor, device, class; /* without the programming interface */
+};
+
+struct pci_function pci_function_read(const char *address);
+
+/* Returns how many there are, or a negative errno. The caller frees the array. */
+int pci_functions_list(struct pci_function **functions);
+
+/* False if its configuration reads as all ones, as when it has fallen off the bus. */
+bool pci_answers(const char *function);
+
+/* Returns 1 if its ACS sends peer-to-peer traffic up to the root, 0 if not, or -EACCES. */
+int pci_redirects(const char *bridge);
 
 #endif

@@ -49,14 +49,14 @@ const char *port_netdev(const struct port *port)
 	return attrs_string(&port->reply.attrs, ATTR(NDEV_NAME));
 }
 
-struct port_rate port_rate_of(uint8_t width, uint8_t speed)
+struct port_rate port_rate_of(uint8_t width, uint16_t speed)
 {
 	static const uint8_t lanes_by_width[] = { [1] = 1, [2] = 4, [4] = 8, [8] = 12, [16] = 2 };
 	/* One lane at each bit of active_speed. */
 	static const struct port_rate speeds[] = {
 		{ 2500, 1, "SDR" },    { 5000, 1, "DDR" },   { 10000, 1, "QDR" },
 		{ 10000, 1, "FDR10" }, { 14000, 1, "FDR" },  { 25000, 1, "EDR" },
-		{ 50000, 1, "HDR" },   { 100000, 1, "NDR" },
+		{ 50000, 1, "HDR" },   { 100000, 1, "NDR" }, { 200000, 1, "XDR" },
 	};
 	struct port_rate rate = { 0 };
 

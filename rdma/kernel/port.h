@@ -53,7 +53,7 @@ bool port_is_up(const struct port *port);
 const char *port_netdev(const struct port *port);
 
 /* Each is one bit, as in struct ibv_port_attr. */
-struct port_rate port_rate_of(uint8_t width, uint8_t speed);
+struct port_rate port_rate_of(uint8_t width, uint16_t speed);
 
 /* Of an enum ibv_mtu; 0 if it is none. */
 unsigned int mtu_bytes(unsigned int mtu);

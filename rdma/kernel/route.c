@@ -3,6 +3,8 @@
 #include <linux/neighbour.h>
 #include <linux/rtnetlink.h>
 #include <netinet/in.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "base/bytes.h"
 #include "kernel/nldev.h"
@@ -35,6 +37,7 @@ static int take_route(const struct nlmsghdr *message, void *context)
 	struct route *route = context;
 
 	route->is_local = header->rtm_type == RTN_LOCAL;
+	route->prefix_length = header->rtm_dst_len;
 	attr_for_each(attr, header + 1, mnl_nlmsg_get_payload_len(message) - sizeof(*header)) {
 		if (attr_type(attr) == RTA_OIF)
 			route->netdev_index = attr_uint(attr);
@@ -78,10 +81,12 @@ int route_find(struct route *route, const struct route_query *query)
 {
 	/* Given an interface, IPv4 makes a route up; only the table's own entry shows that. */
 	int err = ask_for_route(route, query, RTM_F_FIB_MATCH);
+	uint8_t prefix_length = route->prefix_length;
 
 	/* That entry may have several next hops, and this picks one. */
 	if (!err && !route->netdev_index)
 		err = ask_for_route(route, query, 0);
+	route->prefix_length = prefix_length;
 	if (!err && !if_indextoname(route->netdev_index, route->netdev))
 		err = -errno;
 	return err == -EHOSTUNREACH ? -ENETUNREACH : err;
@@ -123,5 +128,25 @@ int route_has_neighbour(struct route *route)
 
 	header->ndm_ifindex = (int)route->netdev_index;
 	err = netlink_ask(NETLINK_ROUTE, request, take_neighbour, &neighbour);
+	route->is_next_hop_confirmed = neighbour.state & NUD_REACHABLE;
 	return err && err != -ENOENT ? err : !!(neighbour.state & HAS_ADDRESS);
+}
+
+/* Each file has a line for each processor, which ends with that count. */
+uint64_t neighbour_table_overflows(void)
+{
+	static const char *const paths[] = { "/proc/net/stat/arp_cache",
+					     "/proc/net/stat/ndisc_cache" };
+	uint64_t overflows = 0;
+	char line[256];
+
+	for_each_in(path, paths, ARRAY_SIZE(paths)) {
+		FILE *file = fopen(*path, "re");
+
+		while (file && fgets(line, sizeof(line), file))
+			overflows += strtoull(strrchr(line, ' ') ?: "", NULL, 16);
+		if (file)
+			fclose(file);
+	}
+	return overflows;
 }

@@ -14,6 +14,8 @@ struct route {
 	char netdev[IF_NAMESIZE];
 	uint8_t next_hop[16];
 	uint8_t next_mac[ETH_ALEN]; /* once the neighbour has been asked for */
+	bool is_next_hop_confirmed; /* likewise: it has answered in the last half minute */
+	uint8_t prefix_length;
 	bool has_gateway;
 	bool is_local;
 };
@@ -35,5 +37,8 @@ bool route_to_own_address(struct route *route, const uint8_t address[16]);
 
 /* Returns 1 if the next hop has a link-layer address, 0 if not, or a negative errno. */
 int route_has_neighbour(struct route *route);
+
+/* How often the kernel has had no room for a neighbour; 0 outside the first namespace. */
+uint64_t neighbour_table_overflows(void);
 
 #endif

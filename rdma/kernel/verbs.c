@@ -165,6 +165,26 @@ bool verbs_may_bind_counters(const struct verbs_node *node)
 	return !prefix || kallsyms_find(NULL, function, &address);
 }
 
+int verbs_try_dmabuf(struct ibv_context *context)
+{
+	struct ibv_mr *(*reg_dmabuf_mr)(struct ibv_pd * pd, uint64_t offset, size_t length,
+					uint64_t address, int fd, int access);
+	const struct dynlib_symbol symbol = { "ibv_reg_dmabuf_mr", &reg_dmabuf_mr, NULL };
+	struct ibv_pd *pd;
+	int err;
+
+	/* It came with rdma-core 34. */
+	if (dynlib_load("libibverbs.so.1", &symbol, 1))
+		return EOPNOTSUPP;
+	pd = verbs.alloc_pd(context);
+	if (!pd)
+		return -errno;
+	reg_dmabuf_mr(pd, 0, getpagesize(), 0, -1, IBV_ACCESS_LOCAL_WRITE);
+	err = errno;
+	verbs.dealloc_pd(pd);
+	return err;
+}
+
 bool verbs_limits(const struct device *device, struct ibv_device_attr *limits)
 {
 	const char *reason;

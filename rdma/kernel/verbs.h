@@ -54,6 +54,12 @@ bool verbs_can_disassociate(const struct verbs_node *node);
 /* False if its driver is known to have no per-QP counters. */
 bool verbs_may_bind_counters(const struct verbs_node *node);
 
+/*
+ * The errno of registering a dma-buf that does not exist, by which libraries test for support.
+ * A negative one says why that could not be tried.
+ */
+int verbs_try_dmabuf(struct ibv_context *context);
+
 /* False if it cannot be opened from here. */
 bool verbs_limits(const struct device *device, struct ibv_device_attr *limits);
 

@@ -48,6 +48,17 @@ static inline uint16_t cm_reject_reason(const uint8_t *mad)
 	return get_be(mad + MAD_HEADER_SIZE + 10, 2);
 }
 
+/* Port 0 of rdma_cm's UDP space, where nothing can listen, and which link check asks for. */
+#define CM_PROBED_SERVICE 0x1110000
+
+/* Whether it is the refusal that such a probe is after. This one takes a MAD of any length. */
+static inline bool cm_answers_probe(const uint8_t *mad, size_t length)
+{
+	return length >= CM_SIDR_REP_HEAD_SIZE && mad_class(mad) == MAD_CLASS_CM &&
+	       mad_attr(mad) == MAD_ATTR_CM_SIDR_REP && !mad_status(mad) &&
+	       cm_resolved_service_id(mad) == CM_PROBED_SERVICE;
+}
+
 /* NULL unless the service ID is rdma_cm's, whose low 16 bits are then a port. */
 static inline const char *cm_port_space(uint64_t service_id)
 {

@@ -1,16 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* rdma link check: the words, the waiting, and the lines. */
-#include "check/check.h"
-#include "cli/quantity.h"
+/* rdma link check: the waiting, the lines and the verdict. */
+#include "check/run.h"
+#include "cmd/link/check_words.h"
 #include "cmd/link/link.h"
 #include "print/diag.h"
 #include "print/print.h"
-#include "scope/words.h"
 #include "table/head.h"
 
 #define ROUND_INTERVAL_NS (NS_PER_SECOND / 4)
 
-static void print_finding(const struct report *report, const struct finding *finding)
+/* The node's own lines have as many words before the level as a link's. */
+static void print_head(const struct checked_port *checked)
+{
+	if (checked->device) {
+		print_link_head(checked->device, checked->number);
+	} else if (*checked->device_name) {
+		print_link_head_unindexed(&(struct device){ .name = checked->device_name },
+					  checked->number);
+	} else {
+		print_key_as("ifname", "link ");
+		print_null("-");
+		print_text(" ");
+	}
+}
+
+static void print_finding(const struct checked_port *checked, const struct finding *finding)
 {
 	static const struct {
 		const char *name;
@@ -23,9 +37,7 @@ static void print_finding(const struct report *report, const struct finding *fin
 	};
 
 	print_row_begin();
-	print_link_head(
-		&(struct device){ .index = report->device_index, .name = report->device_name },
-		report->port);
+	print_head(checked);
 	print_key_as("level", "");
 	print_color(levels[finding->level].color);
 	print_string(levels[finding->level].name);
@@ -40,14 +52,27 @@ static void print_finding(const struct report *report, const struct finding *fin
 	}
 	if (finding->gid_index >= 0)
 		print_json_uint("gid_index", finding->gid_index);
+	if (*finding->peer)
+		print_json_string("peer", finding->peer);
+	if (finding->round_trip_ns)
+		print_json_uint("round_trip_us", finding->round_trip_ns / 1000);
 	print_row_end();
 }
 
-/* What is waited for may not exist yet, and that is said only when the time is up. */
-static bool can_be_checked(const struct scope *scope)
+static void print_findings(const struct checked_port *checked)
 {
-	return !devices_read(scope->kernel) &&
-	       (!scope->word || devices_find(scope->kernel, scope->word, scope->name_length));
+	for_each_in(finding, checked->findings, checked->count)
+		if (finding->level != LEVEL_OK || finding->is_news || print_style.verbose)
+			print_finding(checked, finding);
+}
+
+/* A port that has never been up may only be late, unless the site has said how many there are. */
+static bool is_worth_waiting(const struct checked_node *node)
+{
+	for_each_in(checked, node->ports, node->count)
+		if (failure_of(*checked) || ((*checked)->may_come_up && !node->expected->ports))
+			return true;
+	return failure_of(&node->whole);
 }
 
 static int check_until(struct checked_node *node, uint64_t deadline_ns)
@@ -55,56 +80,69 @@ static int check_until(struct checked_node *node, uint64_t deadline_ns)
 	for (bool goes_on = true;;) {
 		bool is_last = !goes_on || clock_ns(CLOCK_MONOTONIC) >= deadline_ns;
 
-		free_reports(node);
-		kernel_drop_caches(node->scope->kernel);
-		if ((is_last || can_be_checked(node->scope)) && check_ports(node))
-			return -1;
-		if (node->count && !count_failing_ports(node))
-			return 0;
-		if (is_last || (node->count && clock_ns(CLOCK_MONOTONIC) >= deadline_ns))
-			return node->count ? 0 : fail("There are no RDMA devices here.");
+		/* Even the kernel's RDMA may be yet to come, and that is said only when the time is up. */
+		kernel_drop_caches(node->kernel);
+		if (is_last || !devices_read(node->kernel)) {
+			if (check_round(node, is_last))
+				return -1;
+			if (!is_worth_waiting(node) || is_last ||
+			    clock_ns(CLOCK_MONOTONIC) >= deadline_ns)
+				return 0;
+		}
 		goes_on = loop_sleep(node->loop, clock_ns(CLOCK_MONOTONIC) + ROUND_INTERVAL_NS);
 	}
 }
 
-static int run(const struct scope *scope, uint64_t wait_ns)
+static int give_verdict(const struct checked_node *node)
+{
+	const struct finding *worst = failure_of(&node->whole);
+	size_t failing = 0, counted = 0;
+
+	for_each_in(checked, node->ports, node->count) {
+		const struct finding *failure = failure_of(*checked);
+		bool fails = failure && failure->level == LEVEL_FAIL;
+
+		failing += fails;
+		counted += fails || (*checked)->is_in_use;
+		worst = worst ?: failure;
+	}
+	if (failing)
+		return fail("A job would fail on %zu of %zu port%s.", failing, counted,
+			    counted == 1 ? "" : "s");
+	if (worst && worst->level == LEVEL_FAIL)
+		return fail("%s", worst->cause);
+	return worst ? fail("Under strict, the check of %s fails the node.", worst->check) : 0;
+}
+
+static int run(struct kernel *kernel, const struct check_request *request)
 {
 	struct loop loop;
-	struct checked_node node = { scope, .loop = &loop };
+	struct checked_node node = { kernel, &request->expected, .loop = &loop };
 	int result;
 
 	loop_begin(&loop, false);
-	result = check_until(&node, clock_ns(CLOCK_MONOTONIC) + wait_ns);
+	result = check_until(&node, clock_ns(CLOCK_MONOTONIC) + request->wait_ns);
 	if (!result)
-		check_node(&node);
+		check_at_end(&node);
 	loop_end(&loop);
 
 	print_list_begin();
-	for_each_in(report, node.reports, node.count)
-		for (size_t i = 0; i < report->count; i++)
-			if (report->findings[i].level != LEVEL_OK || report->findings[i].is_news ||
-			    print_style.verbose)
-				print_finding(report, &report->findings[i]);
+	for_each_in(checked, node.ports, node.count)
+		print_findings(*checked);
+	print_findings(&node.whole);
 	print_list_end();
-	if (count_failing_ports(&node))
-		result = fail("A job would fail on %zu of %zu port%s.", count_failing_ports(&node),
-			      node.count, node.count == 1 ? "" : "s");
-	free_reports(&node);
+	result = result ?: give_verdict(&node);
+	check_free(&node);
 	return result;
 }
 
-int link_check(struct args *args)
+int link_check_command(struct args *args)
 {
-	struct scope scope = SCOPE_ALL(args);
-	uint64_t wait_ns = 0;
-	bool waits;
+	struct check_request request;
+	int result = check_request_parse(&request, args);
 
-	scope_offer(args, true);
-	waits = args_accept(args, "wait");
-	if (!waits && args->count && scope_parse_link(&scope, args, LINK_PORTS))
-		return -1;
-	waits = waits || args_accept(args, "wait");
-	if ((waits && args_seconds(args, "wait", &wait_ns)) || args_end(args))
-		return -1;
-	return run(&scope, wait_ns);
+	request.expected.shows_policy = print_style.verbose;
+	result = result ?: run(args->context, &request);
+	check_request_free(&request);
+	return result;
 }

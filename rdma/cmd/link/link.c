@@ -71,12 +71,14 @@ static const struct field fields[] = {
 
 static int help(struct args *args __maybe_unused)
 {
-	return print_usage("Usage: @ link show [ DEV[/PORT] ] [ netdev NETDEV ] [ state STATE ]\n"
-			   "       @ link add NAME type TYPE netdev NETDEV\n"
-			   "       @ link delete DEV\n"
-			   "       @ link check [ DEV[/PORT] ] [ wait SECONDS ]\n"
-			   "where  TYPE := { rxe | siw }\n"
-			   "With -v, show adds the rate, the MTU and the GIDs.\n");
+	return print_usage(
+		"Usage: @ link show [ DEV[/PORT] ] [ netdev NETDEV ] [ state STATE ]\n"
+		"       @ link add NAME type TYPE netdev NETDEV\n"
+		"       @ link delete DEV\n"
+		"       @ link check [ DEV[/PORT],... ] [ wait SECONDS ] [ ports N ] [ rate GBPS ]\n"
+		"                    [ mtu BYTES ] [ strict ] [ peer ADDRESS... [ timeout SECONDS ] ]\n"
+		"where  TYPE := { rxe | siw }\n"
+		"With -v, show adds the rate, the MTU and the GIDs.\n");
 }
 
 static int show_port(const struct target *target)
@@ -124,7 +126,7 @@ int link_command(struct args *args)
 {
 	static const struct command commands[] = {
 		{ "add", link_add }, { "delete", link_delete }, { "show", show },
-		{ "list", show },    { "help", help },		{ "check", link_check },
+		{ "list", show },    { "help", help },		{ "check", link_check_command },
 	};
 
 	return args_dispatch(args, "link command", commands, show);

@@ -7,7 +7,7 @@
 #include "kernel/port.h"
 
 int link_add(struct args *args);
-int link_check(struct args *args);
+int link_check_command(struct args *args);
 void link_print_verbose(const struct port *port);
 
 #endif

@@ -223,6 +223,7 @@ bool query_keeps(const struct query *query, const struct event *event)
 	return (!query->read_path ||
 		scope_has_link(&query->scope, event->link.name, event->link.port)) &&
 	       mad_filter_keeps(&query->wanted, &record->origin, record->data) &&
+	       (!(query->wanted.tests & MAD_FILTER_ERRORS) || event->severity != SEVERITY_INFO) &&
 	       mad_types_keep(&query->types, record->data) &&
 	       (query->direction < 0 || query->direction == record->origin.direction) &&
 	       keeps_peer(query, event) && keeps_process(query, event) &&

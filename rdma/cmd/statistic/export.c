@@ -34,6 +34,8 @@ static const struct family {
 enum group {
 	ERRORS,
 	EVENTS,
+	HOST_CONGESTION,
+	NETWORK_CONGESTION,
 	LEVELS,
 	STUCK,
 	UNREADABLE,
@@ -43,6 +45,10 @@ enum group {
 static const struct family group_families[GROUPS] = {
 	[ERRORS] = { "errors_total", "counter", "A count of errors, by the kernel's name." },
 	[EVENTS] = { "events_total", "counter", "Any other count, by the kernel's name." },
+	[HOST_CONGESTION] = { "host_congestion_total", "counter",
+			      "An event that shows this host to be slow." },
+	[NETWORK_CONGESTION] = { "network_congestion_total", "counter",
+				 "An event that shows the network to be slow." },
 	[LEVELS] = { "level", "gauge", "A value that the driver lists among its counts." },
 	[STUCK] = { "saturated", "gauge", "1 for a count that has stopped at its limit." },
 	[UNREADABLE] = { "unreadable", "gauge", "1 for a count that cannot be read." },
@@ -57,6 +63,8 @@ static bool is_in_group(const struct counter *counter, enum group group)
 		return false;
 	if (counter->is_level)
 		return group == LEVELS;
+	if (group == HOST_CONGESTION || group == NETWORK_CONGESTION)
+		return counter->congestion == (group == HOST_CONGESTION ? SLOW_HOST : SLOW_NETWORK);
 	return group == (counter->is_error ? ERRORS : EVENTS);
 }
 
@@ -100,6 +108,8 @@ static void print_group(const struct counter_set *set, enum group group)
 		print_sample(set, "counter", "hw_counters", 1);
 	if (group == UNREADABLE && set->sysfs_error)
 		print_sample(set, "counter", "counters", 1);
+	if (group == UNREADABLE && (set->ethernet_retry.err || set->lacks_netdev))
+		print_sample(set, "counter", "ethernet", 1);
 }
 
 static void print_counters(const struct sampler *sampler, bool of_qps)
@@ -215,7 +225,7 @@ int export_command(struct args *args)
 {
 	struct exporter export = {
 		.sampler = { SCOPE_ALL(args), .takes_ports = true, .takes_qps = true,
-			     .selection.is_everything = true },
+			     .takes_ethernet = true, .selection.is_everything = true },
 		.namespaces.take = take_device,
 	};
 	int result = args_keywords(args, keywords, &export) ?: run(&export);

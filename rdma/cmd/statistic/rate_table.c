@@ -97,14 +97,15 @@ static void catch_up(struct counter *counter, const struct trend *model)
 		extend_trend(counter, 0);
 }
 
-/* An error that has risen keeps its line, so that looking away misses none. */
+/* An error or a sign of congestion that has risen keeps its line, so that looking away misses none. */
 static void add_summary(struct rate_table *table, struct counter_set *set)
 {
 	add_line(NULL, &set->traffic[TX_BYTES], table);
 	for (size_t i = 0; i < set->count; i++) {
 		struct counter *counter = &set->counters[i];
 
-		if (!counter->is_error || !(counter->growth || counter->is_stuck))
+		if (counter->is_error ? !counter->growth && !counter->is_stuck :
+					!counter->congestion || !counter->growth)
 			continue;
 		if (!counter->history)
 			catch_up(counter, set->traffic[TX_BYTES].history);
@@ -158,11 +159,16 @@ static void draw_trend(struct grid *grid, const struct counter *counter, enum co
 
 static void draw_summary(struct grid *grid, const struct counter_set *set)
 {
+	unsigned int sides = counter_set_slow_sides(set);
+
 	for (enum traffic kind = 0; kind < TRAFFIC_KINDS; kind++)
 		draw_rate(grid, &set->traffic[kind], kind <= RX_BYTES,
 			  kind <= RX_BYTES ? BITS_WIDTH : COUNT_WIDTH);
 	draw_rate(grid, &set->errors, false, COUNT_WIDTH);
-	draw_trend(grid, &set->traffic[TX_BYTES], COLOR_NONE);
+	if (sides)
+		grid_text(grid, COLOR_WARNING, "  slow: %s", slow_side_names[sides]);
+	else
+		draw_trend(grid, &set->traffic[TX_BYTES], COLOR_NONE);
 }
 
 static void draw_counter(struct grid *grid, const struct line *line)
@@ -187,7 +193,8 @@ static void draw_error(struct rate_table *table, const struct counter *counter)
 	if (counter->is_stuck)
 		snprintf(text, sizeof(text), "  %s, stuck at its limit", counter->name);
 	else
-		snprintf(text, sizeof(text), "  %s +%" PRIu64, counter->name, counter->growth);
+		snprintf(text, sizeof(text), "  %s%s +%" PRIu64, counter->congestion ? "~ " : "",
+			 counter->name, counter->growth);
 	grid_name(grid, color, width, text);
 	draw_rate(grid, counter, false, COUNT_WIDTH);
 	draw_trend(grid, counter, color);
@@ -215,7 +222,8 @@ static void draw_head(struct rate_table *table, const char *label, uint64_t inte
 	struct grid *grid = &table->grid;
 	char clock[TIME_TEXT_SIZE];
 
-	grid_text(grid, COLOR_NONE, "%s  every %gs  ? unknown  ! rising errors  q quits",
+	grid_text(grid, COLOR_NONE,
+		  "%s  every %gs  ? unknown  ! rising errors  ~ congestion  q quits",
 		  time_text(clock, "%T", clock_ns(CLOCK_REALTIME)),
 		  (double)interval_ns / NS_PER_SECOND);
 	grid_end_line(grid);

@@ -46,15 +46,32 @@ static void print_rate(const char *name, struct counter *counter, void *context 
 	}
 }
 
-/* The sum hides which it was, and those that it leaves out. */
-static void print_notable_errors(const struct counter_set *set)
+/* The sum of errors hides which it was, and those that it leaves out. */
+static bool is_notable(const struct counter *counter)
 {
-	for (size_t i = 0; i < set->count; i++) {
-		struct counter *counter = &set->counters[i];
+	if (counter->has_rate)
+		return counter->step && (counter->is_error || counter->congestion);
+	return counter->is_error;
+}
 
-		if (counter->is_error && (!counter->has_rate || counter->rate > 0))
-			print_rate(counter->name, counter, NULL);
-	}
+static void print_class(const char *name, struct counter *counter, void *context __maybe_unused)
+{
+	if (counter && (counter->is_error || counter->congestion))
+		print_string_pair(name, counter->is_error ? "error" : "congestion");
+}
+
+/* @print is called for each counter that the line has. */
+static void print_counters(const char *key, const struct selection *selection,
+			   struct counter_set *set,
+			   void (*print)(const char *name, struct counter *counter, void *context))
+{
+	print_key_as(key, "");
+	print_object_begin();
+	selection_for_each(selection, set, print, NULL);
+	for_each_in(counter, set->counters, set->count)
+		if (!selection->name_count && !selection->is_everything && is_notable(counter))
+			print(counter->name, counter, NULL);
+	print_object_end();
 }
 
 static void print_set(const struct sampler *sampler, struct counter_set *set, uint64_t now_ns)
@@ -80,12 +97,11 @@ static void print_set(const struct sampler *sampler, struct counter_set *set, ui
 		print_string_pair("cgroup", cgroup);
 	print_fraction_pair("interval", (double)set->interval_ns / NS_PER_SECOND);
 
-	print_key_as("rates", "");
-	print_object_begin();
-	selection_for_each(&sampler->selection, set, print_rate, NULL);
-	if (!sampler->selection.name_count && !sampler->selection.is_everything)
-		print_notable_errors(set);
-	print_object_end();
+	print_counters("rates", &sampler->selection, set, print_rate);
+	if (print_style.json)
+		print_counters("classes", &sampler->selection, set, print_class);
+	if (counter_set_slow_sides(set))
+		print_string_pair("slow_side", slow_side_names[counter_set_slow_sides(set)]);
 	print_row_end();
 }
 
@@ -151,13 +167,27 @@ static void tell_of_unbound_qps(struct watch *watch)
 			 *watch->note ? " " : "", watch->without_devx.text);
 }
 
+static void tell_of_absent_interfaces(struct watch *watch)
+{
+	struct word_list devices = { 0 };
+
+	for_each_in(set, watch->sampler.sets, watch->sampler.count)
+		if ((*set)->lacks_netdev)
+			word_list_add(&devices, (*set)->device_name);
+	if (devices.length)
+		snprintf(
+			watch->note, sizeof(watch->note),
+			"Note: pauses and other Ethernet counters are left out for %s, whose interface is not in this network namespace.",
+			devices.text);
+}
+
 static int run(struct watch *watch)
 {
 	struct sampler *sampler = &watch->sampler;
 	bool draws = !print_style.json && screen_is_usable();
 	uint64_t due_ns = clock_ns(CLOCK_MONOTONIC);
 
-	sampler->takes_ports = !sampler->takes_qps;
+	sampler->takes_ports = sampler->takes_ethernet = !sampler->takes_qps;
 	sampler->takes_unbound = sampler->takes_qps;
 	sampler->selection.is_everything = print_style.detail;
 	sampler->read_errors.is_quiet = draws;
@@ -167,6 +197,8 @@ static int run(struct watch *watch)
 		return -1;
 	if (sampler->takes_qps)
 		tell_of_unbound_qps(watch);
+	else
+		tell_of_absent_interfaces(watch);
 	if (draws)
 		rate_table_draw(sampler, watch->interval_ns, watch->note);
 	if (!draws && *watch->note)

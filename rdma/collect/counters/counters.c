@@ -10,6 +10,7 @@ static bool has_turned(const struct rises *rises, const struct counter *counter,
 {
 	const struct rise *rise = counter->history;
 	uint64_t read_ns = counter->origin == FROM_PORT_COUNTERS ? rises->link_counters_ns :
+			   counter->origin == FROM_ETHTOOL	 ? rises->ethernet_ns :
 								   rises->sampler.time_ns;
 
 	if (to_rising)

@@ -5,6 +5,7 @@
 #include "collect/mad/decoder.h"
 #include "collect/mad/pairing.h"
 #include "collect/mad/reassembly.h"
+#include "mad/cm.h"
 
 #define SMALL_PAIRING 4096
 
@@ -47,7 +48,9 @@ static void report(const struct mad_decoder *decoder, struct decoded_mad *decode
 		[MAD_EVENT_SEND_ERROR] = "[MAD_SEND_ERROR]",
 	};
 	const struct mad_record *record = decoded->record;
-	bool has_failed = mad_is_failure(&record->origin, record->data);
+	bool has_failed = mad_is_failure(&record->origin, record->data) &&
+			  !(record->origin.event == MAD_EVENT_MAD &&
+			    cm_answers_probe(record->data, record->length));
 	struct event event;
 
 	event_init(&event, has_failed ? failures[record->origin.event] : "[MAD]",

@@ -187,6 +187,17 @@ static unsigned int symptoms_of_uncounted(const struct qp_failure *failure)
 	return qp->path.rnr_retry == ENDLESS_RETRIES ? SYMPTOM_TIMEOUT : 0;
 }
 
+/* An older mlx5 has no counter for it, and shows only the retries and a failed request. */
+static bool has_run_out_of_rnr_retries(const struct qp_failure *failure)
+{
+	const unsigned int signs = SYMPTOM_NOT_READY | SYMPTOM_FAILED_COMPLETION;
+	const struct tracked_qp *qp = failure->qp;
+
+	return (failure->symptoms & (signs | SYMPTOM_TIMEOUT)) == signs && qp->has_path &&
+	       qp->path.rnr_retry != ENDLESS_RETRIES &&
+	       !rises_can_show(counters_of(failure->watched, qp->port), SYMPTOM_NOT_READY_EXCEEDED);
+}
+
 const char *qp_cause(struct qp_failure *failure, struct cause *cause)
 {
 	/* The first that finds a fault gives the cause. It is tried if one of its symptoms shows, or it has none. */
@@ -213,6 +224,8 @@ const char *qp_cause(struct qp_failure *failure, struct cause *cause)
 
 	if (failure->qp->is_uncounted)
 		failure->symptoms = symptoms_of_uncounted(failure);
+	else if (has_run_out_of_rnr_retries(failure))
+		failure->symptoms |= SYMPTOM_NOT_READY_EXCEEDED;
 	path_facts_read(&failure->facts, failure->watched, failure->kernel, failure->qp);
 	for (size_t i = 0; i < ARRAY_SIZE(causes) && !text; i++)
 		if (!causes[i].symptoms || causes[i].symptoms & failure->symptoms)

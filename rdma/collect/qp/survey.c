@@ -180,9 +180,13 @@ static void ask(struct survey *survey, struct tracked_qp *qp)
 	struct watched_device *watched = survey->watched;
 	bool wants_firmware = watched->devx != DEVX_ABSENT && qp_is_reliable(qp) &&
 			      may_be_retrying(watched, qp);
-	int err = is_hidden(watched, qp) || wants_firmware ? ask_firmware(survey, qp) : -EAGAIN;
 	struct attrs reply;
+	int err;
 
+	/* The driver logs a query in its own name for a QP that has gone, as this one may have. */
+	if (wants_firmware && !qp->has_handle && !qp->devx_user && !is_hidden(watched, qp))
+		wants_firmware = !qp_get(watched->device, qp->path.qpn, &reply);
+	err = is_hidden(watched, qp) || wants_firmware ? ask_firmware(survey, qp) : -EAGAIN;
 	/* That it counts nowhere was only a guess. */
 	if (survey->firmware_error && !qp->has_handle)
 		qp->is_uncounted = false;

@@ -5,6 +5,7 @@
 
 #include "collect/verbs/call.h"
 #include "collect/verbs/expected.h"
+#include "kernel/ucma.h"
 
 /* Older headers lack it. */
 #define ACCESS_RELAXED_ORDERING (1 << 20)
@@ -47,6 +48,11 @@ static bool tests_address(const struct verb_call *call)
 	return call->verb == VERB_BIND_ADDR && call->error != EADDRINUSE && !call_source_port(call);
 }
 
+static bool is_own_probe(const struct verb_call *call)
+{
+	return is_of_cm(call) && ucma_is_own_address(call->cm.destination);
+}
+
 static bool tests_feature(const struct verb_call *call)
 {
 	return call->verb > VERB_CREATE_COMP_CHANNEL && !is_of_cm(call) &&
@@ -70,6 +76,7 @@ const char *expected_by_itself(const struct verb_call *call)
 		  "The library is testing for relaxed ordering with on-demand paging." },
 		{ searches_inline_size, "The library is searching for the largest inline size." },
 		{ tests_address, "The library is testing whether the address has an RDMA device." },
+		{ is_own_probe, "rdma link check is probing." },
 		{ tests_feature, "The library is testing for support." },
 		{ does_without_device_memory,
 		  "The library does without the adapter's own memory." },

@@ -38,12 +38,13 @@ int judge_call(struct call *call, struct cause *cause)
 	const struct ib_uverbs_modify_qp modify = modification_of(call->raw);
 	struct kernel *own = call->stream->scope.kernel;
 	struct judgement judgement = { call, cause, 0 };
-	bool is_elsewhere = call->caller.netns && call->caller.netns != netns_of_process(0);
-	bool enters = is_elsewhere && cause &&
-		      (is_of_cm(call->raw) || modify.attr_mask & IBV_QP_AV);
+	bool is_elsewhere = cause && call->caller.netns &&
+			    call->caller.netns != netns_of_process(0);
+	bool enters = is_elsewhere && (is_of_cm(call->raw) || modify.attr_mask & IBV_QP_AV);
 	int err = 0;
 
-	port_cache_sweep(&call->stream->ports);
+	if (cause)
+		port_cache_sweep(&call->stream->ports);
 	call->link = (struct event_link){ .index = INDEX_OMITTED };
 	call->is_in_callers_netns = true;
 	if (enters)

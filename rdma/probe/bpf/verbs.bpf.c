@@ -63,7 +63,7 @@ static __always_inline __u64 size_to_follow(const struct verb_call *call)
 			return CALL_HEAD_SIZE + MODIFY_QP_SIZE;
 		return CALL_HEAD_SIZE + (devx_opcode(call->devx.command) < DEVX_2ERR ?
 						 sizeof(call->devx) :
-						 2 * DEVX_HEADER_SIZE);
+						 2UL * DEVX_HEADER_SIZE);
 	case VERB_OPEN_DEVICE:
 	case VERB_CREATE_QP:
 	case VERB_DESTROY_QP:

@@ -215,7 +215,14 @@ maybe()
 		"mknod /dev/infiniband/rdma_cm c $(tr : ' ' </sys/class/misc/rdma_cm/dev); rdma -v link check sim1")
 	finds 0 'ok sa: The SA at LID 1 answers a path query.' "${without_umad[@]}"
 	finds 1 'fail sa: The SA at LID 1 does not answer.' with_fault drop 1 "${without_umad[@]}"
-	finds 1 'unchecked sa: Cannot ask the SA: /dev/infiniband/umad' without /dev/infiniband rdma link check sim1
+	echo 1 >"$SWITCHES/grh"
+	run rdma -v link check sim1
+	echo 0 >"$SWITCHES/grh"
+	contains "$status $output" '0 link sim1/1 ok state'
+	contains "$output" 'ok sa: The SA at LID 1 answers'
+	finds 0 'ok peer: ' rdma link check sim1 peer "$(gid_of sim0)"
+	CLASS=7 finds 1 'but it gives no RDMA answer.' with_fault drop 1 rdma link check sim1 peer "$(gid_of sim0)" timeout 2
+	finds 0 'unchecked sa: Cannot ask the SA: /dev/infiniband/umad' without /dev/infiniband rdma link check sim1
 }
 
 # bats test_tags=any-kernel

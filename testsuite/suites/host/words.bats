@@ -134,6 +134,19 @@ load helpers
 	link check a/- | Name a port
 	link check a b | Unknown parameter 'b'
 	link check wait soon | wait
+	link check , | Name a link
+	link check a,b/x | the port
+	link check ports 0 | ports
+	link check rate fast | rate takes Gb/s
+	link check rate nan | rate takes Gb/s
+	link check mtu 12 | mtu
+	link check strict strict | given twice
+	link check peer | give a peer's address
+	link check peer node17 | has on its RDMA network, not 'node17'
+	link check peer 10.0.0.1 10.0.0.0/24 | not '10.0.0.0/24'
+	link check peer 224.0.0.1 | not '224.0.0.1'
+	link check timeout 3 | timeout is for peer
+	link check peer 10.0.0.1 timeout 61 | at most 60 seconds
 	system list | Unknown system command 'list'
 	system show netns x | Unknown parameter 'x'
 	system set netns sh | Valid here: exclusive, shared.

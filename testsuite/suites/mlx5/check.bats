@@ -27,6 +27,7 @@ with_pcie()
 
 # bats test_tags=roce,ib
 @test "a healthy port passes every check that the model allows" {
+	connectx forget
 	prints '[["pcie","unchecked"]]' query 'map(select(.level != "ok") | [.check, .level])' link check mlx5_0
 }
 
@@ -43,12 +44,12 @@ with_pcie()
 }
 
 # bats test_tags=roce
-@test "-v dev gives the place on the bus, and a slow slot is a warning" {
+@test "-v dev gives the place on the bus, and a slow link in an unknown slot is a warning" {
 	prints "$(address)" query '.[0].pci' -v dev show mlx5_0
 	prints "$(rdma dev show rxe0)" rdma -v dev show rxe0
 	run -0 with_pcie 8.0 16 rdma -v dev show mlx5_0
 	equal "${lines[1]}" "    pci $(address) numa_node 1 pcie_speed 8GT/s pcie_width x16 max_pcie_speed 16GT/s max_pcie_width x16 "
-	finds 0 "warning pcie: $(address) has a PCIe link of 8 GT/s x16, and can do 16 GT/s x16." \
+	finds 0 "warning pcie: $(address) has a PCIe link of 8 GT/s x16, and can do 16 GT/s x16; what its slot can do is not known." \
 		with_pcie 8.0 16 rdma link check mlx5_0
 	finds 0 'warning pcie' with_pcie 16.0 4 rdma link check mlx5_0
 	finds 0 'ok pcie' with_pcie 16.0 16 rdma -v link check mlx5_0
@@ -57,8 +58,9 @@ with_pcie()
 # bats test_tags=roce
 @test "error counters that rise, or can rise no more, are a warning" {
 	job job 1
-	start counting sh -c "while connectx count ${qps[0]} out_of_buffer 1; do :; done"
+	keep_counting count "${qps[0]}" out_of_buffer 1
 	await finds 0 'warning errors: Error counters are rising: out_of_buffer +' rdma link check mlx5_0
+	stop_counting
 	finds 0 'warning errors: Error counters have stopped at their limit: symbol_error.' \
 		with_file /sys/class/infiniband/mlx5_0/ports/1/counters/symbol_error 65535 rdma link check mlx5_0
 }
@@ -79,6 +81,7 @@ with_pcie()
 	start check rdma link check mlx5_0 wait 600
 	subnet start 0x0200000000000061
 	wait "$started"
+	ulimit -l unlimited
 	finds 0 'ok sa: The SA at LID 1 answers a path query.' as_nobody -v link check mlx5_0
 	told links '^\[SM_RESTART\].* mlx5_0 port 1$'
 }

@@ -41,3 +41,27 @@ tests:
           - {labels: '{alertname="RdmaDeviceMissing",device="gone"}', value: 1}
           - {labels: '{alertname="RdmaRetriesExceeded",port="2"}', value: 1}
           - {labels: '{alertname="RdmaPortFlapping",port="3"}', value: 1}
+  # Congestion on ports 1 to 6, and what a busy, healthy port 7 has of it.
+  - interval: 1m
+    input_series:
+      - {series: 'rdma_port_host_congestion_total{port="1",counter="tx_prio3_pause_duration"}', values: 0+12000000x20}
+      - {series: 'rdma_port_network_congestion_total{port="2",counter="rx_global_pause_duration"}', values: 0+12000000x20}
+      - {series: 'rdma_port_host_congestion_total{port="3",counter="rx_discards_phy"}', values: 0+600x20}
+      - {series: 'rdma_port_host_congestion_total{port="4",counter="outbound_pci_stalled_wr_events"}', values: 0+60x20}
+      - {series: 'rdma_port_errors_total{port="5",counter="tx_pause_storm_error_events"}', values: 0x15 1x5}
+      - {series: 'rdma_port_errors_total{port="6",counter="link_down_events_phy"}', values: 0x9 1x4 2x5}
+      - {series: 'rdma_port_host_congestion_total{port="7",counter="tx_prio3_pause_duration"}', values: 0+600000x20}
+      - {series: 'rdma_port_host_congestion_total{port="7",counter="tx_prio3_pause"}', values: 0+12000000x20}
+      - {series: 'rdma_port_host_congestion_total{port="7",counter="outbound_pci_stalled_rd_events"}', values: 0+3x20}
+      - {series: 'rdma_port_network_congestion_total{port="7",counter="rx_prio3_pause_duration"}', values: 0+600000x20}
+      - {series: 'rdma_port_network_congestion_total{port="7",counter="np_cnp_sent"}', values: 0+12000000x20}
+    promql_expr_test:
+      - expr: count by (alertname, port) (ALERTS{alertstate="firing"})
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="RdmaHostIsSlow",port="1"}', value: 1}
+          - {labels: '{alertname="RdmaNetworkIsSlow",port="2"}', value: 1}
+          - {labels: '{alertname="RdmaPacketsDiscarded",port="3"}', value: 1}
+          - {labels: '{alertname="RdmaPcieStalled",port="4"}', value: 1}
+          - {labels: '{alertname="RdmaPauseStorm",port="5"}', value: 1}
+          - {labels: '{alertname="RdmaPortFlapping",port="6"}', value: 1}

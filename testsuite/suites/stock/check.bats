@@ -8,12 +8,12 @@ declare -g started
 @test "a healthy port passes, and its RoCE v2 index is named" {
 	prints 'link rxe0/1 ok state: The port is ACTIVE.
 link rxe0/1 ok gid: RoCE v2 GID index 1 is 10.9.0.1, on veth0.' rdma link check rxe0
-	prints '["state","gid","verbs","memory","rdma_cm","encryption","errors"]' \
+	prints '["state","gid","verbs","memory","rdma_cm","encryption","rails","link","errors"]' \
 		query 'map(select(.level == "ok").check)' -v link check rxe0/1
 	prints '[["rxe0",1,1],["rxe1",1,1]]' query 'map(select(.gid_index) | [.ifname, .port, .gid_index])' link check
 }
 
-@test "an interface that is down, has no carrier or has no address fails its port alone" {
+@test "an interface that is down or has no carrier fails its port alone" {
 	add_link 2
 	ip link set other2 down
 	await finds 1 'fail state: Its interface test2 has no carrier. Check the cable' rdma link check rxe2
@@ -21,8 +21,6 @@ link rxe0/1 ok gid: RoCE v2 GID index 1 is 10.9.0.1, on veth0.' rdma link check 
 	finds 1 "fail state: Its interface test2 is down. Run 'ip link set test2 up'." rdma link check rxe2
 	refuses 'A job would fail on 1 of 3 ports.' rdma link check
 	rdma link check rxe0
-	printf '%s\n' 'address flush dev test2' 'link set test2 up' 'link set other2 up' | ip -batch -
-	await finds 1 'fail gid: The port has only link-local GIDs. Give test2 an IP address.' rdma link check rxe2
 }
 
 # Debian's kernels have no software iWARP, so the device is canned, and hidden from libibverbs,
@@ -45,7 +43,7 @@ link rxe0/1 ok gid: RoCE v2 GID index 1 is 10.9.0.1, on veth0.' rdma link check 
 }
 
 @test "wait returns once the device is there and well, and fails when the time is up" {
-	refuses 'Wrong device name - rxe2' rdma link check rxe2 wait 0.3
+	finds 1 'rxe2/- fail state: There is no such device.' rdma link check rxe2 wait 0.3
 	start_waiting check rdma link check rxe2 wait 600
 	add_link 2
 	wait "$started"
@@ -56,14 +54,13 @@ link rxe0/1 ok gid: RoCE v2 GID index 1 is 10.9.0.1, on veth0.' rdma link check 
 
 @test "a node that is absent, stale or closed is named" {
 	finds 1 'fail verbs: /dev/infiniband/uverbs0 does not exist.' without /dev/infiniband rdma link check rxe0
-	finds 1 'fail rdma_cm: /dev/infiniband/rdma_cm does not exist.' without /dev/infiniband rdma link check rxe0
 	finds 1 "fail verbs: /dev/infiniband/uverbs0 is not the kernel's device 231:192." without /dev/infiniband \
 		sh -c 'mknod /dev/infiniband/uverbs0 c 1 3 && rdma link check rxe0'
 	mode=$(stat -c %a /dev/infiniband/rdma_cm)
 	chmod 600 /dev/infiniband/rdma_cm
 	run as_nobody link check rxe0
 	chmod "$mode" /dev/infiniband/rdma_cm
-	contains "$status $output" 'fail rdma_cm: Cannot open /dev/infiniband/rdma_cm: Permission denied.'
+	contains "$status $output" 'warning rdma_cm: Cannot open /dev/infiniband/rdma_cm: Permission denied.'
 }
 
 @test "a module that is not loaded is a warning, and the check does not load it" {
@@ -86,7 +83,8 @@ link rxe0/1 ok gid: RoCE v2 GID index 1 is 10.9.0.1, on veth0.' rdma link check 
 	local unprivileged=(setpriv --bounding-set=-ipc_lock rdma link check rxe0)
 
 	finds 1 'fail memory: The limit on locked memory is 64 KiB' prlimit --memlock=65536 "${unprivileged[@]}"
-	finds 0 'warning memory: A process can register only 8192 KiB' prlimit --memlock=8388608 "${unprivileged[@]}"
+	finds 1 'fail memory: A process can register only 8192 KiB' prlimit --memlock=8388608 "${unprivileged[@]}"
+	finds 0 'warning memory: A process can register only 1048576 KiB' prlimit --memlock=$((1 << 30)) "${unprivileged[@]}"
 	finds 0 'ok memory' prlimit --memlock=65536 rdma -v link check rxe0
 }
 
@@ -100,5 +98,5 @@ link rxe0/1 ok gid: RoCE v2 GID index 1 is 10.9.0.1, on veth0.' rdma link check 
 @test "what cannot be read is said, and a port that does not answer fails" {
 	finds 0 'unchecked errors: Cannot read all of the counters' without /sys/class/infiniband rdma link check rxe0
 	finds 1 'fail state: The kernel cannot query the port: Input/output error.' failing_request 2 link check rxe0
-	finds 1 'fail verbs: The kernel does not name its node: Input/output error.' failing_request 3 link check rxe0
+	finds 1 'fail verbs: The kernel does not name its node: Input/output error.' failing_request 5 link check rxe0
 }

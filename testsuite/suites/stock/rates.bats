@@ -13,7 +13,7 @@ as_hardware()
 	mkdir -p port/counters/VL15_dropped
 	echo 'N/A (no PMA)' >port/counters/port_rcv_errors
 	echo 65535 >port/counters/symbol_error
-	echo 1000 | tee port/counters/port_{xmit,rcv}_data port/counters/port_xmit_wait >/dev/null
+	echo 1000 | tee port/counters/port_{xmit,rcv}_data port/counters/unicast_xmit_packets >/dev/null
 	unshare -m sh -c "mount --bind port $PORT && exec \"\$@\"" - "$@"
 }
 
@@ -57,9 +57,9 @@ as_hardware()
 	equal "$stderr" 'Cannot read VL15_dropped of rxe0/1: Is a directory.
 Warning: rxe0/1 does not count port_rcv_errors. It stays unknown.'
 	equal "$(grep -c port_rcv_errors calls) $(grep -c VL15 calls) $(grep -c port_xmit_data calls)" '1 3 4'
-	run ! grep -E 'rxe1|port_xmit_wait' calls
-	# The device list and rxe0's counters, for each sample.
-	equal "$(grep -c ^sendto calls)" 8
+	run ! grep -E 'rxe1|unicast_xmit_packets' calls
+	# The device list and rxe0's counters, for each sample, and once its interface.
+	equal "$(grep -c ^sendto calls)" 9
 	refuses "Unknown counter 'x'. Valid here: tx_bytes, rx_bytes, tx_packets, rx_packets, errors, sent_pkts" \
 		rdma statistic watch counters sent_pkts,x
 }
