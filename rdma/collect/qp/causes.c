@@ -18,6 +18,20 @@ static const char *meaning(const struct qp_failure *failure, unsigned int sympto
 	return cause->format;
 }
 
+/* The counters are the port's, so QPs that fail together show each other's symptoms. */
+static bool is_mixed(const struct qp_failure *failure)
+{
+	static const unsigned int faults[] = { SYMPTOM_TIMEOUTS_EXCEEDED,
+					       SYMPTOM_NOT_READY_EXCEEDED,
+					       SYMPTOM_ACCESS_REFUSED | SYMPTOM_BAD_ACCESS,
+					       SYMPTOM_REQUEST_REFUSED | SYMPTOM_TOO_LONG };
+	unsigned int count = 0;
+
+	for_each_in(fault, faults, ARRAY_SIZE(faults))
+		count += (failure->symptoms & *fault) != 0;
+	return failure->fate == FATE_FAILED && count > 1;
+}
+
 static const char *lost_device(const struct qp_failure *failure, struct cause *cause)
 {
 	if (failure->fate == FATE_DEVICE_FAILED)
@@ -27,7 +41,9 @@ static const char *lost_device(const struct qp_failure *failure, struct cause *c
 
 static const char *refusal(const struct qp_failure *failure, struct cause *cause)
 {
-	return failure->fate == FATE_STALLED ? NULL : meaning(failure, SYMPTOMS_OF_REFUSAL, cause);
+	if (failure->fate == FATE_STALLED || is_mixed(failure))
+		return NULL;
+	return meaning(failure, SYMPTOMS_OF_REFUSAL, cause);
 }
 
 /* Other QPs may count either kind of retry. Only soft-RoCE repeats for ever what gets no answer. */
@@ -91,8 +107,9 @@ static const char *different_mtus(const struct qp_failure *failure, struct cause
 
 static const char *invalid_request(const struct qp_failure *failure, struct cause *cause)
 {
-	return failure->fate == FATE_STALLED ? NULL :
-					       meaning(failure, SYMPTOM_REQUEST_REFUSED, cause);
+	if (failure->fate == FATE_STALLED || is_mixed(failure))
+		return NULL;
+	return meaning(failure, SYMPTOM_REQUEST_REFUSED, cause);
 }
 
 /* One that ended after the retries had begun may only have met the same fault. */
@@ -108,6 +125,14 @@ static const char *peer_gone(const struct qp_failure *failure, struct cause *cau
 	return CAUSE(
 		"The peer has gone: it was on this node, and has no QP %u for this one any more.",
 		failure->qp->path.remote_qpn);
+}
+
+static const char *one_of_several(const struct qp_failure *failure, struct cause *cause)
+{
+	if (!is_mixed(failure))
+		return NULL;
+	return CAUSE(
+		"QPs have failed together for different reasons, and the port's counters do not say which was this one's.");
 }
 
 static const char *limited_pkey(const struct qp_failure *failure, struct cause *cause)
@@ -198,6 +223,19 @@ static bool has_run_out_of_rnr_retries(const struct qp_failure *failure)
 	       !rises_can_show(counters_of(failure->watched, qp->port), SYMPTOM_NOT_READY_EXCEEDED);
 }
 
+/* Its settings may rule out that it ran out of RNR retries, and soft-RoCE's timers tell either way. */
+static unsigned int own_symptoms(const struct qp_failure *failure)
+{
+	const struct tracked_qp *qp = failure->qp;
+	unsigned int others = failure->symptoms & ~SYMPTOM_NOT_READY_EXCEEDED;
+
+	if (others == failure->symptoms || (qp->has_path && qp->path.rnr_retry == ENDLESS_RETRIES))
+		return others;
+	if (qp->not_ready_ns + NS_PER_SECOND > failure->time_ns)
+		return SYMPTOM_NOT_READY_EXCEEDED;
+	return failure->watched->is_rxe && qp->waiting_ns ? others : failure->symptoms;
+}
+
 const char *qp_cause(struct qp_failure *failure, struct cause *cause)
 {
 	/* The first that finds a fault gives the cause. It is tried if one of its symptoms shows, or it has none. */
@@ -213,6 +251,7 @@ const char *qp_cause(struct qp_failure *failure, struct cause *cause)
 		{ different_mtus, 0 },
 		{ invalid_request, 0 },
 		{ peer_gone, SYMPTOMS_OF_SILENCE },
+		{ one_of_several, 0 },
 		{ limited_pkey, SYMPTOMS_OF_SILENCE },
 		{ loss, SYMPTOMS_OF_SILENCE },
 		{ link_local_gid, SYMPTOMS_OF_SILENCE },
@@ -226,6 +265,8 @@ const char *qp_cause(struct qp_failure *failure, struct cause *cause)
 		failure->symptoms = symptoms_of_uncounted(failure);
 	else if (has_run_out_of_rnr_retries(failure))
 		failure->symptoms |= SYMPTOM_NOT_READY_EXCEEDED;
+	if (is_mixed(failure))
+		failure->symptoms = own_symptoms(failure);
 	path_facts_read(&failure->facts, failure->watched, failure->kernel, failure->qp);
 	for (size_t i = 0; i < ARRAY_SIZE(causes) && !text; i++)
 		if (!causes[i].symptoms || causes[i].symptoms & failure->symptoms)

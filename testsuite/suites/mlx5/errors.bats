@@ -62,6 +62,16 @@ teardown_file()
 }
 
 # bats test_tags=any-kernel
+@test "of jobs that fail together for different reasons, none is given the other's cause" {
+	watch_errors errors
+	doom_job 1 RETRIES=7 doomed mlx5_0 write 10.8.0.77
+	doom_job 2 doomed mlx5_0 rnr
+	fail_together
+	contains "$(cause_of 1)" 'The peer is silent'
+	contains "$(cause_of 2)" 'QPs have failed together for different reasons'
+}
+
+# bats test_tags=any-kernel
 @test "firmware tells a stalled QP from an idle one, and without debugfs the stall is inferred" {
 	watch_errors errors
 	start_waiting blind unshare -m sh -c 'umount -l /sys/kernel/debug; exec rdma -j monitor errors'

@@ -46,6 +46,17 @@ meets_fate()
 	told errors "QP_ERROR.*slurm:$1\""
 }
 
+# fail_together: jobs 1 and 2 meet their fates between two samples of the monitor named errors.
+fail_together()
+{
+	kill -STOP "$(<errors.pid)"
+	send 1
+	send 2
+	kill -CONT "$(<errors.pid)"
+	told errors slurm:1
+	told errors slurm:2
+}
+
 # lines_of TYPE JQ_EXPRESSION [NAME]: its value for each line whose type has that word.
 lines_of()
 {

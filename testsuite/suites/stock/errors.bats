@@ -50,6 +50,15 @@ drop_packets()
 	prints '' cat errors.err qps.err
 }
 
+@test "jobs that fail together for different reasons each get their own cause" {
+	watch_errors errors
+	doom_job 1 doomed rxe0 retry
+	doom_job 2 doomed rxe0 rnr
+	fail_together
+	contains "$(cause_of 1)" 'The peer has gone'
+	contains "$(cause_of 2)" 'The peer answered, but'
+}
+
 @test "a QP that retries for ever is a stall, and its idle and its busy neighbours are none" {
 	add_pair
 	watch_errors errors
