@@ -49,6 +49,7 @@ struct tracked_qp {
 	uint64_t waiting_since_ns,
 		waiting_ns;    /* first and last seen waiting for an answer at this PSN */
 	uint64_t not_ready_ns; /* when its peer was last seen to have no receive request */
+	uint64_t missing_ns;   /* the kernel had lost it, and the call that says why was unread */
 	uint32_t psn;
 	bool has_psn, is_failure_certain, is_stalled, has_resumed;
 	bool is_settled;    /* its failure has been reported, or is older than the monitor */

@@ -79,6 +79,10 @@ static bool may_have_failed(const struct watched_device *watched, const struct w
 {
 	if (!qp->was_ready || qp->is_settled || qp->is_uncounted)
 		return false;
+	/* It has failed, or was made, too late to be among those that were counted. */
+	if (qp->failed_ns > watched->listed_ns ||
+	    (qp->ended_ns > watched->listed_ns && !qp->seen_ns && !qp->is_unreadable))
+		return false;
 	if (is_network ? !qp_is_reliable(qp) :
 			 qp->owner->exited_ns && qp->ended_ns >= qp->owner->exited_ns)
 		return false;
@@ -90,14 +94,15 @@ static bool may_have_failed(const struct watched_device *watched, const struct w
 }
 
 /* Retries take a while, so the QPs that have used them up may have been seen to wait. */
-static void keep_waiting_ones(struct qp_set *set, const struct watched_port *port)
+static void keep_waiting_ones(struct qp_set *set, const struct watched_port *port, bool is_rxe)
 {
 	size_t waiting = 0;
 
 	for (size_t i = 0; i < set->count; i++) {
 		struct tracked_qp *qp = set->qps[i];
 
-		if ((qp->failed_ns && qp->failed_ns < qp->ended_ns) || was_seen_to_wait(qp)) {
+		if ((qp->failed_ns && qp->failed_ns < qp->ended_ns) || was_seen_to_wait(qp) ||
+		    (is_rxe && qp->waiting_ns)) {
 			set->qps[i] = set->qps[waiting];
 			set->qps[waiting++] = qp;
 		}
@@ -119,7 +124,7 @@ static void infer(struct watched_device *watched, uint32_t number)
 			qp->is_settled = qp->ended_ns;
 		}
 	}
-	keep_waiting_ones(&possible, port);
+	keep_waiting_ones(&possible, port, watched->is_rxe);
 	report_inferred(watched, &possible, FATE_FAILED, port->listed_deaths);
 	port->deaths -= port->listed_deaths;
 	port->listed_deaths = 0;

@@ -69,7 +69,7 @@ static int64_t count_surplus(struct watched_device *watched)
 	for_each_qp(qp, qps_of(watched)) {
 		if (!qp->has_handle && qp->owner->has_exited)
 			qp_table_remove(watched->watch->table, qp, qp->owner->teardown_ns);
-		known += !qp->is_gone && !is_hidden(watched, qp);
+		known += !qp->is_gone && !qp->missing_ns && !is_hidden(watched, qp);
 		watched->is_stale |= !qp->is_gone && !qp->has_handle &&
 				     qp->owner->teardown_ns > watched->listed_ns;
 	}
@@ -120,6 +120,10 @@ static void look(struct watched_device *watched, double share)
 
 static void poll_device(struct watched_device *watched, uint64_t last_sample_ns, double share)
 {
+	/* The calls have been read since, so this is left only for one that was lost. */
+	for_each_qp(qp, qps_of(watched))
+		if (qp->missing_ns)
+			qp_table_remove(watched->watch->table, qp, qp->missing_ns);
 	for (uint32_t number = 1; number <= watched->port_count; number++)
 		follow_counters(watched, number, last_sample_ns);
 	if (watched->has_failed)

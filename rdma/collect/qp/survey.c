@@ -202,7 +202,9 @@ static void ask(struct survey *survey, struct tracked_qp *qp)
 		else if (err != -ENOENT && err != -EAGAIN)
 			note_error(survey, "the QPs of", err);
 	}
-	if (err == -ENOENT)
+	if (err == -ENOENT && qp->has_handle && !watched->watch->base.stream->is_draining)
+		qp->missing_ns = clock_ns(CLOCK_MONOTONIC);
+	else if (err == -ENOENT)
 		qp_table_remove(survey->table, qp,
 				qp->owner->teardown_ns > qp->seen_ns ? qp->owner->teardown_ns :
 								       clock_ns(CLOCK_MONOTONIC));
@@ -211,8 +213,8 @@ static void ask(struct survey *survey, struct tracked_qp *qp)
 /* Each port has a QP 0 and a QP 1, so those show only in a listing. */
 static bool is_worth_asking(const struct tracked_qp *qp)
 {
-	return !qp->is_gone && qp->path.qpn >= qp_kind.first_unique_id && qp->subtype < DEVX_DCT &&
-	       (!qp->has_handle || qp_is_in_use(qp));
+	return !qp->is_gone && !qp->missing_ns && qp->path.qpn >= qp_kind.first_unique_id &&
+	       qp->subtype < DEVX_DCT && (!qp->has_handle || qp_is_in_use(qp));
 }
 
 /* One pass, and then a request for each QP that it lacks, since it may have skipped that. */

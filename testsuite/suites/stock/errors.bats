@@ -16,6 +16,11 @@ add_pair()
 	ip neighbour add 10.9.2.1 dev other2 lladdr "$(</sys/class/net/test2/address)"
 }
 
+lists_failed_qp()
+{
+	[ -n "$(rdma resource show qp state err)" ]
+}
+
 drop_packets()
 {
 	tc qdisc replace dev test2 root netem loss 100%
@@ -38,10 +43,10 @@ drop_packets()
 	meets_fate 5 THEN=error doomed rxe0 rnr
 	finish errors TERM
 	for name in errors qps; do
-		equal "$(lines_of QP_ '[.event_type, .rdma_dev, .port, .pid, .comm, .job, .peer, .inferred, .cause[:17]]' $name)" "$(
+		equal "$(lines_of QP_ '[.event_type, .rdma_dev, .port, .pid, .comm, .job, .peer, .cause[:17]]' $name)" "$(
 			cat <<-END
-			["[QP_ERROR]","rxe0",1,$(<4.pid),"doomed","slurm:4","10.9.0.1",false,"The peer has gone"]
-			["[QP_ERROR]","rxe0",1,$(<5.pid),"doomed","slurm:5","10.9.0.1",false,"The peer answered"]
+			["[QP_ERROR]","rxe0",1,$(<4.pid),"doomed","slurm:4","10.9.0.1","The peer has gone"]
+			["[QP_ERROR]","rxe0",1,$(<5.pid),"doomed","slurm:5","10.9.0.1","The peer answered"]
 			END
 		)"
 	done
@@ -57,6 +62,24 @@ drop_packets()
 	fail_together
 	contains "$(cause_of 1)" 'The peer has gone'
 	contains "$(cause_of 2)" 'The peer answered, but'
+}
+
+# bats test_tags=any-kernel
+@test "a job that dies between the reading of the calls and a listing is seen, with its cause" {
+	start_waiting errors rdma -j monitor qp
+	monitor=$started
+	doom_job 1 doomed rxe0 retry
+	start tracer strace -p "$monitor" -e trace=sendto -e inject=sendto:signal=STOP:when=1
+	await grep -q 'stopped by SIGSTOP' tracer.err
+	kill "$started"
+	wait "$started" || true
+	send 1
+	await lists_failed_qp
+	kill "$(<1.pid)"
+	wait "$(<1.pid)" || true
+	kill -CONT "$monitor"
+	told errors slurm:1
+	prints '[false,"The peer has gone"]' lines_of QP_ '[.inferred, .cause[:17]]'
 }
 
 @test "a QP that retries for ever is a stall, and its idle and its busy neighbours are none" {
