@@ -33,6 +33,7 @@
 /* clang-format on */
 
 #define CHECK_THE_CABLE "Check the cable and the port at its other end."
+#define POWER_CYCLE "Power the node off and on, and reseat the adapter if it happens again."
 #define READ_THE_LOG "Look for the driver's messages in the kernel's log."
 
 enum level {

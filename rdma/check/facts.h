@@ -5,8 +5,6 @@
 
 #include "check/check.h"
 
-#define FULL_MEMBER 0x8000
-
 /* Its device then only stands for the ports of the adapter's switch. */
 bool is_in_switchdev_mode(const struct checked_port *checked);
 

@@ -86,7 +86,7 @@ static void check_pcie(struct checked_port *checked)
 		return;
 	else if (!pci_answers(place->address))
 		cure(found(checked, LEVEL_FAIL, "%s no longer answers on the bus.", place->address),
-		     "Power the node off and on, and reseat the adapter if it happens again.");
+		     POWER_CYCLE);
 	else if (!place->link.width || !place->best_link.width)
 		found(checked, LEVEL_UNCHECKED, "sysfs gives no PCIe link for %s.", place->address);
 	else

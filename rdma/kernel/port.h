@@ -8,6 +8,9 @@
 #include "base/names.h"
 #include "kernel/sysfs.h"
 
+/* The bit of a P_Key that a limited member lacks. */
+#define FULL_MEMBER 0x8000
+
 /* What to read beyond the port's state, addresses and network interface. */
 enum port_part {
 	PORT_LINK = 1 << 0,	  /* link layer and rate */

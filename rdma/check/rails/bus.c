@@ -69,7 +69,7 @@ static void judge(struct checked_port *whole, const struct pci_function *functio
 	if (!pci_answers(function->address))
 		cure(found(whole, LEVEL_FAIL, "The adapter at %s no longer answers on the bus.",
 			   function->address),
-		     "Power the node off and on, and reseat the adapter if it happens again.");
+		     POWER_CYCLE);
 	else if (reason)
 		found(whole, LEVEL_OK, "The adapter at %s has no RDMA device: %s.",
 		      function->address, reason);

@@ -3,7 +3,6 @@
 #include "kernel/gids.h"
 
 #define ENDLESS_RETRIES 7
-#define FULL_MEMBER 0x8000
 
 #define SYMPTOMS_OF_SILENCE (SYMPTOM_TIMEOUT | SYMPTOM_TIMEOUTS_EXCEEDED)
 /* These show that packets got through. */
